@@ -1,0 +1,36 @@
+import { join } from 'node:path';
+import { readText } from '../text/files.ts';
+import { MB } from '../text/units.ts';
+import { PROJECT_CONFIG, userConfigFile } from './locations.ts';
+import type { ProjectSettings, UserSettings } from './schema.ts';
+
+export interface ConfigFile<Settings> {
+  readonly path: string;
+  readonly settings: Settings;
+  /** `file:line` of a key, for an error that only shows when the setting is used. */
+  locate(key: readonly PropertyKey[]): string;
+}
+
+/** The two files stay apart because only the user's is trusted: a project's may be a stranger's. */
+export interface Config {
+  readonly user: ConfigFile<UserSettings>;
+  readonly project: ConfigFile<ProjectSettings>;
+}
+
+export const MAX_CONFIG_BYTES = 1 * MB;
+
+export async function loadConfig(root: string | undefined): Promise<Config> {
+  const userPath = userConfigFile();
+  const projectPath = join(root ?? '', PROJECT_CONFIG);
+  const user = readText(userPath, MAX_CONFIG_BYTES);
+  const project = root && readText(projectPath, MAX_CONFIG_BYTES);
+  if (!user && !project) return { user: emptyFile(userPath), project: emptyFile(projectPath) };
+
+  // The YAML parser and the schemas double start-up time, so only people with a config file pay for them.
+  const { parseProjectConfig, parseUserConfig } = await import('./parse.ts');
+  return { user: parseUserConfig(userPath, user ?? ''), project: parseProjectConfig(projectPath, project ?? '') };
+}
+
+function emptyFile(path: string): ConfigFile<Record<never, never>> {
+  return { path, settings: {}, locate: () => path };
+}

@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
+
+export const PLAN_FILE = 'Polaris.md';
+export const STATE_FOLDER = '.polaris';
+export const PROJECT_CONFIG = `${STATE_FOLDER}/config.yaml`;
+
+const XDG = {
+  config: ['XDG_CONFIG_HOME', '.config'],
+  state: ['XDG_STATE_HOME', '.local/state'],
+  cache: ['XDG_CACHE_HOME', '.cache'],
+} as const;
+
+export function userFolder(kind: keyof typeof XDG): string {
+  const [variable, fallback] = XDG[kind];
+  const base = process.env[variable];
+  return join(base && isAbsolute(base) ? base : join(homedir(), fallback), 'polaris');
+}
+
+export function userConfigFile(): string {
+  const named = process.env.POLARIS_CONFIG;
+  return named ? resolve(named) : join(userFolder('config'), 'config.yaml');
+}
+
+/** The git checkout around `folder`, else the nearest folder that has Polaris's files. */
+export function findProject(folder: string): string | undefined {
+  return nearestWith(folder, ['.git']) ?? nearestWith(folder, [STATE_FOLDER, PLAN_FILE]);
+}
+
+function nearestWith(folder: string, names: string[]): string | undefined {
+  if (names.some((name) => existsSync(join(folder, name)))) return folder;
+  return dirname(folder) === folder ? undefined : nearestWith(dirname(folder), names);
+}

@@ -1,0 +1,3 @@
+import { orEmpty, section, text } from './values.ts';
+
+export const loopSettings = { worktree: orEmpty(section({ setup: text })) };

@@ -1,0 +1,27 @@
+// The words that config files and flags share. They are apart from the schemas so that a flag need not load zod.
+
+export const PRESET_NAMES = ['claude', 'codex', 'gemini', 'qwen', 'opencode', 'kimi'] as const;
+export type PresetName = (typeof PRESET_NAMES)[number];
+
+export const POLICIES = ['refuse', 'ask', 'read', 'auto'] as const;
+export type Policy = (typeof POLICIES)[number];
+
+/** The model calls that Polaris makes on its own behalf. */
+export const STAGES = ['plan', 'review', 'hyde', 'summary'] as const;
+export type Stage = (typeof STAGES)[number];
+
+export const TASK_TYPES = [
+  'debug',
+  'refactor',
+  'scaffold',
+  'ui_frontend',
+  'architecture',
+  'test_gen',
+  'explain',
+  'research',
+  'image_to_code',
+  'terminal_cli',
+  'algorithm',
+  'general',
+] as const;
+export type TaskType = (typeof TASK_TYPES)[number];

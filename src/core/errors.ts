@@ -1,0 +1,61 @@
+/** What went wrong, in the terms that decide a command's exit code. */
+export type ErrorKind = 'input' | 'unavailable' | 'limit' | 'interrupted';
+
+/** An expected failure. `message` says what is wrong and `advice` what to do about it. */
+export abstract class PolarisError extends Error {
+  abstract readonly kind: ErrorKind;
+  readonly advice: string | undefined;
+
+  constructor(message: string, advice?: string, options?: ErrorOptions) {
+    super(message, options);
+    this.advice = advice;
+  }
+}
+
+/** Bad usage, config or input. Nothing was changed. */
+export class InputError extends PolarisError {
+  readonly kind = 'input';
+}
+
+/** An agent, program or service is missing, signed out or failed. */
+export class UnavailableError extends PolarisError {
+  readonly kind = 'unavailable';
+}
+
+/** A timeout or budget ended the work. */
+export class LimitError extends PolarisError {
+  readonly kind = 'limit';
+}
+
+export type StopSignal = 'SIGHUP' | 'SIGINT' | 'SIGPIPE' | 'SIGTERM';
+
+/** The reason that a command's abort signal carries. */
+export class Interrupted extends PolarisError {
+  readonly kind = 'interrupted';
+
+  constructor(readonly signal: StopSignal) {
+    super('interrupted');
+  }
+}
+
+/** The `code` of a Node or SQLite error, such as `ENOENT`. */
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
+
+export function errorMessage(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+const STORAGE_FAULTS: [code: RegExp, advice: string][] = [
+  [/^(ENOSPC|EDQUOT|SQLITE_FULL|SQLITE_IOERR)/, 'The disk may be full. Free some space and run the command again.'],
+  [/^(EACCES|EPERM|EROFS|SQLITE_READONLY|SQLITE_CANTOPEN)/, 'Check that you may read and write there.'],
+  [/^SQLITE_BUSY/, 'Another process holds the store. Try again when it has finished.'],
+];
+
+/** The error as an expected failure, or undefined if it is a bug. Storage faults can surface from any write. */
+export function asExpected(error: unknown): PolarisError | undefined {
+  if (error instanceof PolarisError) return error;
+  const fault = STORAGE_FAULTS.find(([code]) => code.test(errorCode(error) ?? ''));
+  return fault && new UnavailableError(errorMessage(error), fault[1], { cause: error });
+}

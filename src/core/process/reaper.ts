@@ -1,0 +1,50 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+
+/**
+ * A shell that waits for its input to close, and then kills a child's whole tree. The kernel closes that input when
+ * Polaris dies, so the clean-up needs no chance to run in Polaris itself.
+ *
+ * A descendant can leave the process group, but it keeps its environment, so a marker there finds it.
+ */
+const SCRIPT = `
+read -r group || exit 0
+read -r _
+kill -s KILL -- "-$group"
+marked() {
+  if [ -r /proc/self/environ ]; then grep -lsF "$1" /proc/[0-9]*/environ | cut -d/ -f3
+  else ps -axEww -o pid=,command= | awk -v head="$1" 'index($0, " " head "1") { print $1 }'
+  fi
+}
+for _ in 1 2 3; do
+  strays=$(marked "$1=")
+  [ -n "$strays" ] || break
+  kill -s KILL $strays
+done`;
+
+export interface Reaper {
+  /** To be added to the child's environment. */
+  readonly marker: Record<string, string>;
+  watch(group: number): void;
+  reap(): Promise<void>;
+}
+
+export function startReaper(): Reaper {
+  const name = `POLARIS_CHILD_${process.pid}_${Math.random().toString(36).slice(2)}`;
+  const shell = spawn('/bin/sh', ['-c', SCRIPT, 'polaris-reaper', name], {
+    cwd: '/',
+    env: { PATH: `/usr/bin:/bin:${process.env.PATH}` },
+    stdio: ['pipe', 'ignore', 'ignore'],
+    detached: true,
+  });
+  const done = once(shell, 'exit');
+  shell.stdin.on('error', () => shell.stdin.destroy());
+  return {
+    marker: { [name]: '1' },
+    watch: (group) => void shell.stdin.write(`${group}\n`),
+    async reap() {
+      shell.stdin.end();
+      await done;
+    },
+  };
+}

@@ -1,0 +1,30 @@
+import { existsSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Database, isDamage, type Migrations, openDatabase } from './database.ts';
+import { CALLS_TABLE } from './history/calls.ts';
+import { NOTES_TABLE } from './history/notes.ts';
+import { OUTCOMES_TABLE } from './history/outcomes.ts';
+
+const MIGRATIONS: Migrations = [
+  [
+    CALLS_TABLE,
+
+    NOTES_TABLE,
+
+    OUTCOMES_TABLE,
+  ].join(';'),
+];
+
+/** Opens `history.db` in `folder`. It is the user's data, so a damaged file is set aside and never deleted. */
+export function openHistory(folder: string): Database {
+  const path = join(folder, 'history.db');
+  try {
+    return openDatabase(path, MIGRATIONS);
+  } catch (error) {
+    if (!isDamage(error)) throw error;
+    const aside = `${path}.damaged-${Date.now()}`;
+    for (const suffix of ['-wal', '-shm', '']) if (existsSync(path + suffix)) renameSync(path + suffix, aside + suffix);
+    process.emitWarning(`${path} is damaged. It was kept as ${aside}, and a new history was started.`);
+    return openDatabase(path, MIGRATIONS);
+  }
+}

@@ -1,0 +1,25 @@
+import type { TaskType } from '../../config/vocabulary.ts';
+import type { Database } from '../database.ts';
+
+export const OUTCOMES_TABLE = `
+  CREATE TABLE outcomes (
+    id INTEGER PRIMARY KEY,
+    at INTEGER NOT NULL,
+    agent TEXT NOT NULL,
+    model TEXT,
+    task_type TEXT NOT NULL,
+    passed INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX outcomes_by_type ON outcomes (task_type, id)`;
+
+/** What the gate made of an agent's work. A turn that an outage ended has no outcome. */
+export interface Outcome {
+  agent: string;
+  model?: string;
+  taskType: TaskType;
+  passed: boolean;
+}
+
+export function recordOutcome(history: Database, { agent, model, taskType, passed }: Outcome): void {
+  history.prepare('INSERT INTO outcomes VALUES (NULL, ?, ?, ?, ?, ?)').run(Date.now(), agent, model, taskType, +passed);
+}

@@ -1,0 +1,32 @@
+import { type Config, loadConfig } from './config/load.ts';
+import { findProject, userFolder } from './config/locations.ts';
+import type { Database } from './store/database.ts';
+import { openHistory } from './store/history.ts';
+import { prepareStateFolder } from './store/state-folder.ts';
+
+/** Where a command runs, and with which settings. */
+export interface Workspace {
+  /** The current folder, with symlinks resolved. */
+  readonly cwd: string;
+  /** The project's top folder, or `cwd` outside a project. */
+  readonly root: string;
+  readonly inProject: boolean;
+  readonly config: Config;
+  /** The project's history, or the user's outside a project. It is opened on first use. */
+  history(): Database;
+}
+
+export async function openWorkspace(cwd: string = process.cwd()): Promise<Workspace> {
+  const project = findProject(cwd);
+  let history: Database | undefined;
+  return {
+    cwd,
+    root: project ?? cwd,
+    inProject: project !== undefined,
+    config: await loadConfig(project),
+    history() {
+      if (!history?.open) history = openHistory(project ? prepareStateFolder(project) : userFolder('state'));
+      return history;
+    },
+  };
+}
