@@ -1,0 +1,17 @@
+import type { Command } from './command.ts';
+
+type Loader = () => Promise<{ default: Command }>;
+
+/** Every command. Each is loaded only when it is run. */
+export const COMMANDS = new Map<string, Loader>([
+  // ask
+  // index, search
+  // qa
+  // loop, plan
+  // route, usage, proxy
+  // mcp, init, status
+]);
+
+export function loadAll(): Promise<(readonly [name: string, command: Command])[]> {
+  return Promise.all([...COMMANDS].map(async ([name, load]) => [name, (await load()).default] as const));
+}
