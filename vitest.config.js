@@ -8,15 +8,19 @@ const textFiles = {
   load: (id) => (id.endsWith('.scm') ? `export default ${JSON.stringify(readFileSync(id, 'utf8'))}` : undefined),
 };
 
-export default defineConfig({
+// The timeouts are a generous bound on hangs. No test measures speed.
+const project = (name, files) => ({
   plugins: [textFiles],
+  test: { name, ...files, testTimeout: 300_000, hookTimeout: 900_000, expect: { requireAssertions: true } },
+});
+
+export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
-    exclude: ['test/fixtures/**'],
     globalSetup: 'test/support/build.ts',
-    // A generous bound on hangs. No test measures speed.
-    testTimeout: 180_000,
-    hookTimeout: 180_000,
-    expect: { requireAssertions: true },
+    projects: [
+      project('main', { include: ['test/**/*.test.ts'], exclude: ['test/fixtures/**', 'test/real/**'] }),
+      // These need programs that npm doesn't install: toolchains, real agents, a browser.
+      project('real', { include: ['test/real/**/*.test.ts'] }),
+    ],
   },
 });
