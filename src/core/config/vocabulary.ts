@@ -25,3 +25,6 @@ export const TASK_TYPES = [
   'general',
 ] as const;
 export type TaskType = (typeof TASK_TYPES)[number];
+
+/** An agent's or a provider's name. It has no slash, since a route is `NAME/MODEL`. */
+export const NAME_PATTERN = /^\w[\w.-]{0,63}$/;

@@ -1,23 +1,32 @@
 import * as z from 'zod/mini';
-import { POLICIES } from '../vocabulary.ts';
-import { orEmpty, section, text, word } from './values.ts';
+import { NAME_PATTERN, POLICIES, PRESET_NAMES } from '../vocabulary.ts';
+import { duration, orEmpty, section, text, word } from './values.ts';
+
+const name = z.string().check(z.regex(NAME_PATTERN, 'is not a usable name\nUse letters, digits, dots, - and _.'));
 
 const agent = section({
+  preset: z.enum(PRESET_NAMES),
   command: text,
   args: z.array(word),
-  env: z.record(z.string(), word),
+  env: orEmpty(z.record(z.string(), word)),
+  pass_env: z.array(text),
   policy: z.enum(POLICIES),
   model: text,
+  remote_folder: z.string().check(z.startsWith('/', 'must be an absolute path')),
+  start_timeout: duration,
 });
+export type AgentSettings = z.output<typeof agent>;
 
 const provider = z.strictObject({
   api: z.enum(['openai', 'anthropic', 'voyage']),
   base_url: z.optional(z.url({ protocol: /^https?$/, error: 'must be an http or https address' })),
   key_env: z.optional(text),
+  model: z.optional(text),
 });
 export type ProviderSettings = z.output<typeof provider>;
 
 export const agentSettings = {
-  agents: orEmpty(z.record(z.string(), orEmpty(agent))),
-  providers: orEmpty(z.record(z.string(), provider)),
+  agents: orEmpty(z.record(name, orEmpty(agent))),
+  providers: orEmpty(z.record(name, provider)),
+  cache_ttl: duration,
 };

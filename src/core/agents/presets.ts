@@ -1,0 +1,64 @@
+import type { PresetName } from '../config/vocabulary.ts';
+
+export interface Preset {
+  title: string;
+  command: string;
+  args: readonly string[];
+  install: string;
+  signIn: string;
+  /** Variables that say where the agent keeps its sign-in, passed on from the user's environment. */
+  homeVariables?: readonly string[];
+  /** Variables that make it ask before it acts, for an agent that has no mode for that. */
+  askingEnv?: Record<string, string>;
+}
+
+export const PRESETS: Record<PresetName, Preset> = {
+  claude: {
+    title: 'Claude Code',
+    command: 'claude-agent-acp',
+    args: [],
+    install: 'npm install -g @agentclientprotocol/claude-agent-acp',
+    signIn: 'claude auth login',
+    homeVariables: ['CLAUDE_CONFIG_DIR'],
+  },
+  codex: {
+    title: 'Codex',
+    command: 'codex-acp',
+    args: [],
+    install: 'npm install -g @agentclientprotocol/codex-acp',
+    signIn: 'codex login',
+    homeVariables: ['CODEX_HOME'],
+  },
+  gemini: {
+    title: 'Gemini CLI',
+    command: 'gemini',
+    args: ['--acp'],
+    install: 'npm install -g @google/gemini-cli',
+    signIn: 'gemini',
+    homeVariables: ['GEMINI_CLI_HOME'],
+  },
+  qwen: {
+    title: 'Qwen Code',
+    command: 'qwen',
+    args: ['--acp'],
+    install: 'npm install -g @qwen-code/qwen-code',
+    signIn: 'qwen',
+    homeVariables: ['QWEN_HOME'],
+  },
+  opencode: {
+    title: 'OpenCode',
+    command: 'opencode',
+    args: ['acp'],
+    install: 'npm install -g opencode-ai',
+    signIn: 'opencode auth login',
+    // A project's own opencode.json could grant the permissions again.
+    askingEnv: { OPENCODE_PERMISSION: '{"*":"ask"}', OPENCODE_DISABLE_PROJECT_CONFIG: '1' },
+  },
+  kimi: {
+    title: 'Kimi CLI',
+    command: 'kimi',
+    args: ['acp'],
+    install: 'uv tool install kimi-cli',
+    signIn: 'kimi',
+  },
+};
