@@ -2,9 +2,12 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import { installGrammars } from './grammars.js';
 
 process.chdir(join(import.meta.dirname, '..'));
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
+
+installGrammars();
 
 rmSync('dist', { recursive: true, force: true });
 const { metafile } = await build({

@@ -1,0 +1,84 @@
+import { basename, extname } from 'node:path';
+
+export interface Language {
+  /** Extensions, with their dot, and whole file names. All are in lower case. */
+  readonly files: readonly string[];
+  /** The programs that a script with no extension may name after `#!`. */
+  readonly interpreters?: readonly string[];
+  /** Only a language that has a query has a grammar, `grammars/NAME.wasm`. */
+  readonly queries?: readonly string[];
+}
+
+const TABLE = {
+  bash: { files: ['.sh', '.bash', '.zsh', '.ksh'], interpreters: ['sh', 'bash', 'dash', 'zsh'], queries: ['bash'] },
+  c: { files: ['.c', '.h'], queries: ['c'] },
+  cpp: { files: ['.cc', '.cpp', '.cxx', '.hh', '.hpp', '.hxx', '.ipp', '.cu', '.cuh'], queries: ['c', 'cpp'] },
+  csharp: { files: ['.cs', '.csx'], queries: ['csharp'] },
+  css: { files: ['.css'], queries: ['css'] },
+  elixir: { files: ['.ex', '.exs'], interpreters: ['elixir'], queries: ['elixir'] },
+  go: { files: ['.go'], queries: ['go'] },
+  haskell: { files: ['.hs'], queries: ['haskell'] },
+  hcl: { files: ['.hcl', '.tf', '.tfvars'], queries: ['hcl'] },
+  java: { files: ['.java'], queries: ['java'] },
+  javascript: { files: ['.js', '.jsx', '.mjs', '.cjs'], interpreters: ['node'], queries: ['javascript', 'jsx'] },
+  julia: { files: ['.jl'], interpreters: ['julia'], queries: ['julia'] },
+  kotlin: { files: ['.kt', '.kts'], queries: ['kotlin'] },
+  lua: { files: ['.lua'], interpreters: ['lua', 'luajit'], queries: ['lua'] },
+  objc: { files: ['.m', '.mm'], queries: ['c', 'objc'] },
+  ocaml: { files: ['.ml', '.mli'], queries: ['ocaml'] },
+  php: { files: ['.php'], interpreters: ['php'], queries: ['php'] },
+  powershell: { files: ['.ps1', '.psm1'], interpreters: ['pwsh'], queries: ['powershell'] },
+  python: { files: ['.py', '.pyi', '.pyw'], interpreters: ['python'], queries: ['python'] },
+  ruby: {
+    files: ['.rb', '.rake', '.gemspec', '.ru', 'rakefile', 'gemfile'],
+    interpreters: ['ruby'],
+    queries: ['ruby'],
+  },
+  rust: { files: ['.rs'], queries: ['rust'] },
+  scala: { files: ['.scala', '.sc', '.sbt'], queries: ['scala'] },
+  tsx: { files: ['.tsx'], queries: ['javascript', 'typescript', 'jsx'] },
+  typescript: { files: ['.ts', '.mts', '.cts'], queries: ['javascript', 'typescript'] },
+  zig: { files: ['.zig'], queries: ['zig'] },
+
+  markdown: { files: ['.md', '.mdx', '.markdown'] },
+
+  // These are cut by lines. They have names so that a search can be limited to them.
+  dart: { files: ['.dart'] },
+  html: { files: ['.html', '.htm'] },
+  json: { files: ['.json', '.jsonc'] },
+  sql: { files: ['.sql'] },
+  svelte: { files: ['.svelte'] },
+  swift: { files: ['.swift'] },
+  toml: { files: ['.toml'] },
+  vue: { files: ['.vue'] },
+  xml: { files: ['.xml'] },
+  yaml: { files: ['.yaml', '.yml'] },
+  text: { files: [] },
+} satisfies Record<string, Language>;
+
+export type LanguageName = keyof typeof TABLE;
+
+export const LANGUAGES: Readonly<Record<LanguageName, Language>> = TABLE;
+
+export const LANGUAGE_NAMES = Object.keys(TABLE).filter((name): name is LanguageName => name in TABLE);
+
+const BY_FILE = new Map(LANGUAGE_NAMES.flatMap((name) => LANGUAGES[name].files.map((file) => [file, name])));
+
+const SHEBANG = /^#! *\S*\/(?:env +(?:-\S+ +)*)?([a-z]+)/;
+const CPP_ONLY = /^[ \t]*(?:class \w|namespace\b.*\{|template ?<|public:)/m;
+const OBJC_ONLY = /^@(?:interface|protocol) /m;
+
+/** A file's language, or `text`. Its content, if given, settles what its name can't: a script, or a `.h` file. */
+export function languageOf(path: string, text = ''): LanguageName {
+  const name = basename(path).toLowerCase();
+  const extension = extname(name);
+  if (extension === '.h' && OBJC_ONLY.test(text)) return 'objc';
+  if (extension === '.h' && CPP_ONLY.test(text)) return 'cpp';
+  return BY_FILE.get(extension || name) ?? scriptLanguage(text) ?? 'text';
+}
+
+function scriptLanguage(text: string): LanguageName | undefined {
+  const program = SHEBANG.exec(text)?.[1];
+  if (!program) return undefined;
+  return LANGUAGE_NAMES.find((name) => LANGUAGES[name].interpreters?.includes(program));
+}
