@@ -1,0 +1,63 @@
+import { basename } from 'node:path';
+
+export type TestLanguage = 'javascript' | 'python' | 'go' | 'rust' | 'java' | 'ruby';
+
+interface Convention {
+  readonly source: RegExp;
+  /** Where the usual runners look, the surest first: a file that moves down this list may no longer be run. */
+  readonly discovered: readonly RegExp[];
+}
+
+const CONVENTIONS: Record<TestLanguage, Convention> = {
+  javascript: {
+    source: /\.[cm]?[jt]sx?$/,
+    discovered: [/\.(test|spec)\.\w+$|(^|\/)__tests__\//, /[._-](test|spec|cy)\.\w+$|(^|\/)(tests?|spec)([/-]|\.\w+$)/],
+  },
+  python: { source: /\.py$/, discovered: [/(^|\/)test_[^/]*$|_test\.py$/, /(^|\/)test[^/]*$/] },
+  go: { source: /\.go$/, discovered: [/(^|\/)[^_./][^/]*_test\.go$/] },
+  rust: { source: /\.rs$/, discovered: [/^(?!(.*\/)?(examples|benches)\/[^/]+$)/] },
+  java: {
+    source: /\.java$/,
+    discovered: [/^(?!.*src\/main\/)(.*\/)?(Test\w*|\w*(Tests?|TestCase))\.java$/, /(^|\/)src\/\w*[tT]est\w*\//],
+  },
+  ruby: {
+    source: /\.rb$/,
+    discovered: [
+      /(^|\/)spec\/.*_spec\.rb$|(^|\/)test\/(.*_test|(.*\/)?(test|spec)_[^/]*)\.rb$/,
+      /_(spec|test)\.rb$|(^|\/)test_[^/]*$/,
+    ],
+  },
+};
+
+const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__|__mocks__|testing|e2e|\w*test_?(utils?|helpers?|support))\//i;
+const SUPPORT_FILE =
+  /conftest|sitecustomize|(jest|vitest|mocha|tests?)[._-]?(setup|util|helper)|setup[._-]?(tests?|jest|vitest)/i;
+
+// Runners pass over these folders, or people put things there so that they do.
+const PARKED =
+  /(^|\/)(\.[^/]+|_[^_/][^/]*|node_modules|vendor|testdata|_*fixtures_*|dist|build|target|venv|disabled|skip(ped)?|ignored|archived?|attic|quarantined?)\//;
+
+export function testLanguageOf(path: string): TestLanguage | undefined {
+  return Object.keys(CONVENTIONS)
+    .filter(isTestLanguage)
+    .find((language) => CONVENTIONS[language].source.test(path));
+}
+
+function isTestLanguage(text: string): text is TestLanguage {
+  return text in CONVENTIONS;
+}
+
+/** How surely a runner finds tests in this file: 0 if none does, and more is surer. */
+export function discoveryOf(path: string): number {
+  const language = testLanguageOf(path);
+  const patterns = language ? CONVENTIONS[language].discovered : [];
+  const index = patterns.findIndex((pattern) => pattern.test(path));
+  if (index < 0) return 0;
+  return PARKED.test(path) ? 1 : 3 - index;
+}
+
+/** Whether a file holds tests or their set-up. Rust's may be in any source file. */
+export function isTestCode(path: string): boolean {
+  if (!testLanguageOf(path)) return false;
+  return discoveryOf(path) > 0 || TEST_FOLDER.test(path) || SUPPORT_FILE.test(basename(path));
+}
