@@ -2,8 +2,13 @@ import * as z from 'zod/mini';
 import { STAGES, TASK_TYPES } from '../vocabulary.ts';
 import { orEmpty, section, text } from './values.ts';
 
-const routes = orEmpty(section(Object.fromEntries(['default', ...STAGES, ...TASK_TYPES].map((key) => [key, text]))));
+function eachOf<Schema extends z.ZodMiniType>(keys: readonly string[], schema: Schema) {
+  return orEmpty(section(Object.fromEntries(keys.map((key) => [key, schema]))));
+}
 
-export const userRouting = { routes };
+const routes = eachOf(['default', ...STAGES, ...TASK_TYPES], text);
+const strengths = eachOf(TASK_TYPES, orEmpty(z.record(z.string(), z.number().check(z.gte(0), z.lte(100)))));
 
-export const projectRouting = { routes, ownership: orEmpty(z.record(z.string(), text)) };
+export const userRouting = { routes, strengths };
+
+export const projectRouting = { routes, strengths, ownership: orEmpty(z.record(z.string(), text)) };

@@ -23,3 +23,19 @@ export interface Outcome {
 export function recordOutcome(history: Database, { agent, model, taskType, passed }: Outcome): void {
   history.prepare('INSERT INTO outcomes VALUES (NULL, ?, ?, ?, ?, ?)').run(Date.now(), agent, model, taskType, +passed);
 }
+
+export interface PastOutcome {
+  at: number;
+  agent: string;
+  passed: boolean;
+}
+
+/** The latest outcomes for a type of task, newest first. */
+export function latestOutcomes(history: Database, taskType: TaskType, limit: number): PastOutcome[] {
+  return history
+    .prepare<[TaskType, number], { at: number; agent: string; passed: number }>(
+      'SELECT at, agent, passed FROM outcomes WHERE task_type = ? ORDER BY id DESC LIMIT ?',
+    )
+    .all(taskType, limit)
+    .map((row) => ({ ...row, passed: row.passed === 1 }));
+}

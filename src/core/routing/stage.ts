@@ -1,0 +1,31 @@
+import { enabledAgents } from '../agents/registry.ts';
+import type { Stage } from '../config/vocabulary.ts';
+import type { Route } from '../models/types.ts';
+import type { Workspace } from '../workspace.ts';
+import { configuredRoutes, obstacleTo, unavailable } from './routes.ts';
+
+export interface StageRoute {
+  route: Route;
+  /** The config names this route, as the stage's own or as `default`. */
+  routed: boolean;
+}
+
+/**
+ * Who answers one of Polaris's own calls, or undefined if nobody is at hand. A route to something missing throws.
+ * Without a route, an agent that is not in `avoid` is preferred, so that nobody reviews their own work.
+ */
+export function routeStage(
+  { config }: Workspace,
+  stage: Stage,
+  { avoid = [] }: { avoid?: readonly string[] | undefined } = {},
+): StageRoute | undefined {
+  const [choice] = [...configuredRoutes(config, stage), ...configuredRoutes(config, 'default')];
+  if (choice) {
+    const obstacle = obstacleTo(config, choice);
+    if (obstacle) throw unavailable(choice, obstacle);
+    return { route: choice.route, routed: true };
+  }
+  const agents = enabledAgents(config).filter(({ installed, remote }) => installed && !remote);
+  const agent = agents.find(({ name }) => !avoid.includes(name)) ?? agents[0];
+  return agent && { route: { name: agent.name }, routed: false };
+}
