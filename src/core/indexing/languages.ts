@@ -1,44 +1,69 @@
 import { basename, extname } from 'node:path';
+import bash from './queries/bash.scm';
+import c from './queries/c.scm';
+import cpp from './queries/cpp.scm';
+import csharp from './queries/csharp.scm';
+import css from './queries/css.scm';
+import elixir from './queries/elixir.scm';
+import go from './queries/go.scm';
+import haskell from './queries/haskell.scm';
+import hcl from './queries/hcl.scm';
+import java from './queries/java.scm';
+import javascript from './queries/javascript.scm';
+import jsx from './queries/jsx.scm';
+import julia from './queries/julia.scm';
+import kotlin from './queries/kotlin.scm';
+import lua from './queries/lua.scm';
+import objc from './queries/objc.scm';
+import ocaml from './queries/ocaml.scm';
+import php from './queries/php.scm';
+import powershell from './queries/powershell.scm';
+import python from './queries/python.scm';
+import ruby from './queries/ruby.scm';
+import rust from './queries/rust.scm';
+import scala from './queries/scala.scm';
+import typescript from './queries/typescript.scm';
+import zig from './queries/zig.scm';
 
 export interface Language {
   /** Extensions, with their dot, and whole file names. All are in lower case. */
   readonly files: readonly string[];
   /** The programs that a script with no extension may name after `#!`. */
   readonly interpreters?: readonly string[];
-  /** Only a language that has a query has a grammar, `grammars/NAME.wasm`. */
+  /** Joined, they are its query (see docs/languages.md). A language that has one has a grammar, `grammars/NAME.wasm`. */
   readonly queries?: readonly string[];
 }
 
 const TABLE = {
-  bash: { files: ['.sh', '.bash', '.zsh', '.ksh'], interpreters: ['sh', 'bash', 'dash', 'zsh'], queries: ['bash'] },
-  c: { files: ['.c', '.h'], queries: ['c'] },
-  cpp: { files: ['.cc', '.cpp', '.cxx', '.hh', '.hpp', '.hxx', '.ipp', '.cu', '.cuh'], queries: ['c', 'cpp'] },
-  csharp: { files: ['.cs', '.csx'], queries: ['csharp'] },
-  css: { files: ['.css'], queries: ['css'] },
-  elixir: { files: ['.ex', '.exs'], interpreters: ['elixir'], queries: ['elixir'] },
-  go: { files: ['.go'], queries: ['go'] },
-  haskell: { files: ['.hs'], queries: ['haskell'] },
-  hcl: { files: ['.hcl', '.tf', '.tfvars'], queries: ['hcl'] },
-  java: { files: ['.java'], queries: ['java'] },
-  javascript: { files: ['.js', '.jsx', '.mjs', '.cjs'], interpreters: ['node'], queries: ['javascript', 'jsx'] },
-  julia: { files: ['.jl'], interpreters: ['julia'], queries: ['julia'] },
-  kotlin: { files: ['.kt', '.kts'], queries: ['kotlin'] },
-  lua: { files: ['.lua'], interpreters: ['lua', 'luajit'], queries: ['lua'] },
-  objc: { files: ['.m', '.mm'], queries: ['c', 'objc'] },
-  ocaml: { files: ['.ml', '.mli'], queries: ['ocaml'] },
-  php: { files: ['.php'], interpreters: ['php'], queries: ['php'] },
-  powershell: { files: ['.ps1', '.psm1'], interpreters: ['pwsh'], queries: ['powershell'] },
-  python: { files: ['.py', '.pyi', '.pyw'], interpreters: ['python'], queries: ['python'] },
+  bash: { files: ['.sh', '.bash', '.zsh', '.ksh'], interpreters: ['sh', 'bash', 'dash', 'zsh'], queries: [bash] },
+  c: { files: ['.c', '.h'], queries: [c] },
+  cpp: { files: ['.cc', '.cpp', '.cxx', '.hh', '.hpp', '.hxx', '.ipp', '.cu', '.cuh'], queries: [c, cpp] },
+  csharp: { files: ['.cs', '.csx'], queries: [csharp] },
+  css: { files: ['.css'], queries: [css] },
+  elixir: { files: ['.ex', '.exs'], interpreters: ['elixir'], queries: [elixir] },
+  go: { files: ['.go'], queries: [go] },
+  haskell: { files: ['.hs'], queries: [haskell] },
+  hcl: { files: ['.hcl', '.tf', '.tfvars'], queries: [hcl] },
+  java: { files: ['.java'], queries: [java] },
+  javascript: { files: ['.js', '.jsx', '.mjs', '.cjs'], interpreters: ['node'], queries: [javascript, jsx] },
+  julia: { files: ['.jl'], interpreters: ['julia'], queries: [julia] },
+  kotlin: { files: ['.kt', '.kts'], queries: [kotlin] },
+  lua: { files: ['.lua'], interpreters: ['lua', 'luajit'], queries: [lua] },
+  objc: { files: ['.m', '.mm'], queries: [c, objc] },
+  ocaml: { files: ['.ml'], queries: [ocaml] },
+  php: { files: ['.php'], interpreters: ['php'], queries: [php] },
+  powershell: { files: ['.ps1', '.psm1'], interpreters: ['pwsh'], queries: [powershell] },
+  python: { files: ['.py', '.pyi', '.pyw'], interpreters: ['python'], queries: [python] },
   ruby: {
     files: ['.rb', '.rake', '.gemspec', '.ru', 'rakefile', 'gemfile'],
     interpreters: ['ruby'],
-    queries: ['ruby'],
+    queries: [ruby],
   },
-  rust: { files: ['.rs'], queries: ['rust'] },
-  scala: { files: ['.scala', '.sc', '.sbt'], queries: ['scala'] },
-  tsx: { files: ['.tsx'], queries: ['javascript', 'typescript', 'jsx'] },
-  typescript: { files: ['.ts', '.mts', '.cts'], queries: ['javascript', 'typescript'] },
-  zig: { files: ['.zig'], queries: ['zig'] },
+  rust: { files: ['.rs'], queries: [rust] },
+  scala: { files: ['.scala', '.sc', '.sbt'], queries: [scala] },
+  tsx: { files: ['.tsx'], queries: [javascript, typescript, jsx] },
+  typescript: { files: ['.ts', '.mts', '.cts'], queries: [javascript, typescript] },
+  zig: { files: ['.zig'], queries: [zig] },
 
   markdown: { files: ['.md', '.mdx', '.markdown'] },
 

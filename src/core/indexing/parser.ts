@@ -6,6 +6,7 @@ import { LANGUAGES, type LanguageName } from './languages.ts';
 
 let runtime: Promise<typeof TreeSitter> | undefined;
 const parsers = new Map<LanguageName, Promise<TreeSitter.Parser>>();
+const queries = new Map<LanguageName, TreeSitter.Query>();
 
 /**
  * Parses `text` and gives its tree to `read`, which must not keep a node: the tree is freed when it returns.
@@ -31,8 +32,26 @@ export async function withTree<T>(
   }
 }
 
+/** As `withTree`, but `read` also gets every match of the language's query. */
+export async function withMatches<T>(
+  language: LanguageName,
+  text: string,
+  read: (root: TreeSitter.Node, matches: TreeSitter.QueryMatch[]) => T,
+): Promise<T | undefined> {
+  const source = LANGUAGES[language].queries?.join('\n');
+  if (!source) return undefined;
+  const { Query } = await loadRuntime();
+  return withTree(language, text, (tree) => {
+    const query = queries.get(language) ?? new Query(tree.language, source);
+    queries.set(language, query);
+    const isLate = timeLimit(text);
+    const matches = query.matches(tree.rootNode, { progressCallback: isLate });
+    return isLate() ? undefined : read(tree.rootNode, matches);
+  });
+}
+
 /** Starts a clock, and returns a function that says whether work on `text` has taken too long. */
-export function timeLimit(text: string): () => boolean {
+function timeLimit(text: string): () => boolean {
   const deadline = performance.now() + 2 * SECOND + (text.length / (100 * KB)) * SECOND;
   return () => performance.now() > deadline;
 }
@@ -44,9 +63,13 @@ function parserFor(language: LanguageName): Promise<TreeSitter.Parser> {
 }
 
 async function createParser(language: LanguageName): Promise<TreeSitter.Parser> {
-  runtime ??= startRuntime();
-  const { Language, Parser } = await runtime;
+  const { Language, Parser } = await loadRuntime();
   return new Parser().setLanguage(await Language.load(installedFile(`grammars/${language}.wasm`)));
+}
+
+function loadRuntime(): Promise<typeof TreeSitter> {
+  runtime ??= startRuntime();
+  return runtime;
 }
 
 async function startRuntime(): Promise<typeof TreeSitter> {

@@ -1,0 +1,60 @@
+import type { Lines, Span } from './lines.ts';
+
+/** What a chunk can be, and what may be defined inside one. */
+export const KINDS = {
+  class: 'methods',
+  struct: 'methods',
+  enum: 'methods',
+  interface: 'methods',
+  trait: 'methods',
+  impl: 'methods',
+  module: 'definitions',
+  suite: 'definitions',
+  section: 'definitions',
+  variable: 'definitions',
+  function: 'locals',
+  method: 'locals',
+  property: 'locals',
+  macro: 'locals',
+  type: 'locals',
+  test: 'locals',
+  route: 'locals',
+  rule: 'locals',
+  resource: 'locals',
+  /** Code or text outside any definition. */
+  block: 'locals',
+} as const;
+
+export type Kind = keyof typeof KINDS;
+
+export interface Definition extends Span {
+  name: string;
+  kind: Kind;
+  /** The row that it starts on, not counting the comments and decorators above it. */
+  head: number;
+  /** In order. They lie below `head` and share no row. */
+  children: Definition[];
+}
+
+export interface Call {
+  name: string;
+  row: number;
+}
+
+/** What is known of a file's structure. */
+export interface Outline {
+  definitions: Definition[];
+  calls: Call[];
+  imports: string[];
+  /** The best row within `choices` for a new piece to start on. */
+  breakIn(choices: Span): number;
+}
+
+/** Text with no known structure breaks between paragraphs where it can. */
+export function plainOutline(lines: Lines): Outline {
+  const breakIn = ({ first, last }: Span) => {
+    for (let row = last; row >= first; row--) if (lines.isBlank(row - 1)) return row;
+    return last;
+  };
+  return { definitions: [], calls: [], imports: [], breakIn };
+}

@@ -1,0 +1,67 @@
+import type { Node, QueryMatch } from 'web-tree-sitter';
+import { type Candidate, readCaptures } from './captures.ts';
+import type { Lines, Span } from './lines.ts';
+import { type Definition, KINDS, type Outline, plainOutline } from './outline.ts';
+
+/** Definitions nested deeper than this stay in their parent. */
+const MAX_DEPTH = 32;
+
+/** The outline is good only while the tree of `root` lives. */
+export function syntaxOutline(root: Node, matches: readonly QueryMatch[], lines: Lines): Outline {
+  const { candidates, calls, imports, leading } = readCaptures(matches, lines);
+  const breakIn = (choices: Span) => {
+    const row = outermostStart(root, choices, lines) ?? plainOutline(lines).breakIn(choices);
+    return topOfComments(row, choices.first, leading);
+  };
+  return { definitions: nest(candidates, leading, lines), calls, imports, breakIn };
+}
+
+/** Makes a tree of definitions, each with the comments and decorators above it. */
+function nest(candidates: readonly Candidate[], leading: Map<number, number>, lines: Lines): Definition[] {
+  const top: Definition[] = [];
+  const open: Definition[] = [];
+  const clauses = new Set<Definition>();
+  for (const candidate of candidates) {
+    while (candidate.head > (open.at(-1)?.last ?? candidate.head)) open.pop();
+    const parent = open.at(-1);
+    if (parent && (candidate.last > parent.last || open.length >= MAX_DEPTH)) continue;
+
+    const siblings = parent?.children ?? top;
+    const previous = siblings.at(-1);
+    candidate.first = topOfComments(candidate.head, (previous?.last ?? parent?.head ?? -1) + 1, leading);
+    if (candidate.kind === 'function' && parent && KINDS[parent.kind] === 'methods') candidate.kind = 'method';
+
+    const continues = previous && clauses.has(previous) && follows(candidate, previous, lines);
+    const definition = continues ? previous : candidate;
+    definition.last = candidate.last;
+    if (!continues) siblings.push(definition);
+    if (candidate.isClause) clauses.add(definition);
+    open.push(definition);
+  }
+  return top;
+}
+
+function follows(next: Definition, previous: Definition, lines: Lines): boolean {
+  return next.name === previous.name && !lines.trim({ first: previous.last + 1, last: next.first - 1 });
+}
+
+function topOfComments(row: number, highest: number, leading: Map<number, number>): number {
+  let top = row;
+  for (let above = leading.get(top - 1); above !== undefined && above >= highest; above = leading.get(top - 1)) {
+    top = above;
+  }
+  return top;
+}
+
+/** The first row of the largest node that reaches the last of the choices and starts among them. */
+function outermostStart(root: Node, choices: Span, lines: Lines): number | undefined {
+  const offset = lines.offsetOf(choices.last) + Math.max(0, lines.indentOf(choices.last));
+  let node: Node | null = root;
+  for (let depth = 0; node && depth < 4 * MAX_DEPTH; depth++) {
+    const { row, column } = node.startPosition;
+    if (row > choices.last) return choices.last;
+    if (row >= choices.first && column <= lines.indentOf(row)) return row;
+    node = node.firstChildForIndex(offset);
+  }
+  return undefined;
+}

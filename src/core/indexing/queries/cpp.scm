@@ -1,0 +1,8 @@
+(class_specifier name: (_) @signature body: (_)) @class
+(namespace_definition name: (_) @name) @module
+(alias_declaration name: (_) @name) @type
+(concept_definition name: (_) @name) @type
+
+(call_expression function: [(qualified_identifier) (template_function)] @callee)
+(new_expression type: (_) @callee)
+(template_declaration "template" @leading)

@@ -1,0 +1,8 @@
+(class_definition name: (_) @name) @class
+(function_definition name: (_) @name) @function
+(module (expression_statement (assignment left: (identifier) @name) @variable))
+
+(call function: [(identifier) @call (attribute attribute: (_) @call)])
+(import_statement name: [(dotted_name) @import (aliased_import name: (_) @import)])
+(import_from_statement module_name: (_) @import)
+[(comment) (decorator)] @leading

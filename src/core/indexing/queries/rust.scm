@@ -1,0 +1,19 @@
+(function_item name: (_) @name) @function
+(function_signature_item name: (_) @name) @function
+(struct_item name: (_) @name) @struct
+(union_item name: (_) @name) @struct
+(enum_item name: (_) @name) @enum
+(trait_item name: (_) @name) @trait
+(impl_item type: (_) @signature) @impl
+(mod_item name: (_) @name body: (_)) @module
+(macro_definition name: (_) @name) @macro
+(source_file (type_item name: (_) @name) @type)
+(const_item name: (_) @name) @variable
+(static_item name: (_) @name) @variable
+
+(call_expression function: [(identifier) @call (field_expression field: (_) @call) (scoped_identifier name: (_) @call)])
+(generic_function function: [(identifier) @call (field_expression field: (_) @call) (scoped_identifier name: (_) @call)])
+(macro_invocation macro: (_) @callee)
+(use_declaration argument: [(scoped_identifier) @import (scoped_use_list path: (_) @import) (use_as_clause path: (_) @import) (use_wildcard (_) @import)])
+(mod_item name: (_) @import !body)
+[(line_comment) (block_comment) (attribute_item)] @leading
