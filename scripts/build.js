@@ -14,6 +14,7 @@ const { metafile } = await build({
   entryPoints: {
     main: 'src/cli/main.ts',
     man: 'src/cli/man.ts',
+    'index-worker': 'src/core/indexing/worker.ts',
   },
   outdir: 'dist',
   bundle: true,

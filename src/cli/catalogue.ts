@@ -5,7 +5,8 @@ type Loader = () => Promise<{ default: Command }>;
 /** Every command. Each is loaded only when it is run. */
 export const COMMANDS = new Map<string, Loader>([
   // ask
-  // index, search
+  ['index', () => import('../commands/index.ts')],
+  ['search', () => import('../commands/search.ts')],
   // qa
   // loop, plan
   // route, usage, proxy

@@ -1,0 +1,119 @@
+import { join, relative } from 'node:path';
+import type { ChalkInstance } from 'chalk';
+import { termsOf } from '../../core/indexing/terms.ts';
+import { matchingLines } from '../../core/search/matching-lines.ts';
+import type { Query } from '../../core/search/query.ts';
+import type { Hit } from '../../core/search/search.ts';
+import type { StoredChunk } from '../../core/store/index/chunks.ts';
+import { oneLine, printable } from '../../core/text/printable.ts';
+import type { Workspace } from '../../core/workspace.ts';
+import type { Output } from '../terminal.ts';
+
+const MATCHES_SHOWN = 3;
+const MAX_PIPED_TEXT = 200;
+
+export interface HitsView {
+  workspace: Workspace;
+  query: Query;
+  /** Point at the line that matches even inside a definition, as a list of callers must. */
+  atMatch: boolean;
+  explain: boolean;
+}
+
+export function pathFromHere({ root, cwd }: Workspace, path: string): string {
+  return relative(cwd, join(root, path));
+}
+
+/** A path that is safe to print, and stays on one line. */
+export function shownPath(workspace: Workspace, path: string): string {
+  return printable(pathFromHere(workspace, path)).replaceAll('\n', '\\n');
+}
+
+export function hitAsJson(hit: Hit, { workspace, explain }: HitsView): object {
+  const fields = ({ path, startLine, endLine, name, kind, language, content, stableId, hash }: StoredChunk) => ({
+    path: pathFromHere(workspace, path),
+    start_line: startLine,
+    end_line: endLine,
+    name,
+    kind,
+    language,
+    id: stableId,
+    hash,
+    content,
+  });
+  return {
+    ...fields(hit),
+    score: rounded(hit.score),
+    explain: explain ? hit.reasons?.map((reason) => ({ ...reason, points: rounded(reason.points) })) : undefined,
+    related: hit.related?.map((each) => ({ relation: each.relation, ...fields(each) })),
+  };
+}
+
+/** `path:line: text`, which editors and fzf read. Related chunks follow in the same form. */
+export function hitAsLines(hit: Hit, view: HitsView): string[] {
+  const at = (chunk: StoredChunk, line: number, label: string | null) => {
+    const text = oneLine(`${label ? `${label}: ` : ''}${lineOf(chunk, line)}`, MAX_PIPED_TEXT);
+    return `${shownPath(view.workspace, chunk.path)}:${line}: ${text}`;
+  };
+  const isDefinition = hit.name !== null && lineOf(hit, hit.headLine).includes(hit.name);
+  const line = isDefinition && !view.atMatch ? hit.headLine : (matchingLines(hit, view.query)[0] ?? hit.headLine);
+  return [
+    at(hit, line, isDefinition && line === hit.headLine ? null : hit.name) +
+      (view.explain ? ` [${explanation(hit)}]` : ''),
+    ...(hit.related ?? []).map((each) => at(each, each.headLine, `(${each.relation})`)),
+  ];
+}
+
+/** Snippets under their files, which come in the order of their best hits. */
+export function hitsAsSnippets(hits: readonly Hit[], view: HitsView, output: Output): string {
+  const paths = [...new Set(hits.map(({ path }) => path))];
+  const groups = paths.map((path) => {
+    const snippets = hits.filter((hit) => hit.path === path).flatMap((hit) => snippet(hit, view, output));
+    return [output.style.magenta.bold(shownPath(view.workspace, path)), ...snippets].join('\n');
+  });
+  return groups.join('\n\n');
+}
+
+function snippet(hit: Hit, view: HitsView, { style, columns }: Output): string[] {
+  const matches = matchingLines(hit, view.query).slice(0, MATCHES_SHOWN);
+  const numbers = [...new Set([...(hit.name || matches.length === 0 ? [hit.headLine] : []), ...matches])].sort(
+    (a, b) => a - b,
+  );
+  const texts = numbers.map((number) => printable(lineOf(hit, number)).replaceAll('\t', '  ').trimEnd());
+  const indent = Math.min(...texts.map((text) => text.length - text.trimStart().length));
+  const title = hit.name ? `${hit.kind} ${style.bold(oneLine(hit.name, columns - 30))} ` : '';
+  return [
+    `  ${title}${style.dim(`lines ${hit.startLine}-${hit.endLine}`)}`,
+    ...texts.map((text, row) => {
+      const fitted =
+        text.length - indent > columns - 9 ? `${text.slice(indent, indent + columns - 10)}…` : text.slice(indent);
+      return `${style.green(String(numbers[row]).padStart(7))}  ${highlighted(fitted, view.query, style)}`;
+    }),
+    ...(view.explain ? [style.yellow(`    ${explanation(hit)}`)] : []),
+    ...(hit.related ?? []).map(({ relation, name, path, headLine }) =>
+      style.dim(`    ${relation} ${name ? `${oneLine(name)} ` : ''}${shownPath(view.workspace, path)}:${headLine}`),
+    ),
+  ];
+}
+
+function highlighted(line: string, { terms }: Query, style: ChalkInstance): string {
+  return line.replace(/[\p{L}\p{N}_]+/gu, (word) =>
+    termsOf(word).some((term) => terms.has(term)) ? style.red.bold(word) : word,
+  );
+}
+
+function explanation({ score, reasons = [] }: Hit): string {
+  const parts = reasons.map(({ signal, points, detail }) => {
+    const amount = `${points < 0 ? '' : '+'}${points.toFixed(2)}`;
+    return `${signal} ${amount}${detail ? ` (${oneLine(detail, 60)})` : ''}`;
+  });
+  return `score ${score.toFixed(2)}: ${parts.join(', ')}`;
+}
+
+function lineOf({ content, startLine }: StoredChunk, number: number): string {
+  return content.split('\n')[number - startLine] ?? '';
+}
+
+function rounded(value: number): number {
+  return Number(value.toFixed(4));
+}

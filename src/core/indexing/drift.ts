@@ -1,0 +1,41 @@
+import type { Workspace } from '../workspace.ts';
+import { type Changes, countChange, noChanges } from './changes.ts';
+import type { IndexRun } from './events.ts';
+import { withIndex } from './open.ts';
+import { readSource } from './read-source.ts';
+import { survey } from './survey.ts';
+
+const USUAL_THRESHOLD = 5;
+
+export interface Drift extends Changes {
+  /** The files added, changed or removed, out of those in the index or the project. From 0 to 100. */
+  percent: number;
+  threshold: number;
+  exceeded: boolean;
+  /** How many files the index has. */
+  files: number;
+}
+
+/** How far the project has moved from its index, which is left as it is. A file that was only touched doesn't count. */
+export function measureDrift(
+  workspace: Workspace,
+  run: IndexRun = { signal: new AbortController().signal },
+): Promise<Drift> {
+  return withIndex(workspace.root, run, async ({ index, root }) => {
+    const { suspects, gone, indexed } = await survey(index, root, run);
+    const changes = noChanges();
+    for (const suspect of suspects) countChange(changes, suspect.known, readSource(root, suspect));
+    for (const file of gone) countChange(changes, file, undefined);
+
+    const { added, changed, removed } = changes;
+    const percent = (100 * (added + changed + removed)) / Math.max(indexed + added, 1);
+    const threshold = workspace.config.project.settings.index?.drift_threshold ?? USUAL_THRESHOLD;
+    return {
+      percent: Math.ceil(percent * 100) / 100,
+      threshold,
+      exceeded: percent > threshold,
+      files: indexed,
+      ...changes,
+    };
+  });
+}

@@ -1,0 +1,104 @@
+import { accessSync, constants, existsSync, lstatSync, readdirSync, type Stats } from 'node:fs';
+import { join } from 'node:path';
+import { STATE_FOLDER } from '../config/locations.ts';
+import { errorCode, InputError } from '../errors.ts';
+import { GitError, gitList } from '../git/git.ts';
+import { ProgramMissing } from '../process/child.ts';
+import { formatCount } from '../text/units.ts';
+import type { IndexRun } from './events.ts';
+
+export const IGNORE_FILE = '.polarisignore';
+export const MAX_FILES = 200_000;
+
+/** Folders that hold no source of the project, whatever its ignore files say. */
+const NEVER_LISTED = new Set(['.git', STATE_FOLDER]);
+
+/** Where no git says what to ignore, these are left out too. */
+export const NEVER_WALKED = new Set([...NEVER_LISTED, '.hg', '.svn', '.venv', '__pycache__', 'node_modules']);
+
+export interface ListedFile {
+  /** From the project's root. */
+  path: string;
+  stats: Stats;
+}
+
+/** The files that git sees, submodules included, less those that `.polarisignore` names. Symlinks are not followed. */
+export async function listFiles(root: string, run: IndexRun): Promise<ListedFile[]> {
+  if (!existsSync(join(root, '.git'))) return walk(root);
+  try {
+    return await withoutIgnored(root, await listCheckout(root, '', run.signal));
+  } catch (error) {
+    if (!(error instanceof GitError || error instanceof ProgramMissing)) throw error;
+    run.onEvent?.({ type: 'notice', message: `listing files without git, because ${error.message}` });
+    return walk(root);
+  }
+}
+
+async function listCheckout(root: string, prefix: string, signal: AbortSignal): Promise<ListedFile[]> {
+  const args = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
+  // A file with a merge conflict is listed once for each side.
+  const paths = new Set(await gitList(join(root, prefix), args, { signal }));
+  refuseTooMany(root, paths.size);
+  const files: ListedFile[][] = [];
+  for (const name of paths) {
+    // A trailing slash marks another checkout that merely lies here, such as a worktree. It has its own index.
+    if (name.endsWith('/') || name.startsWith(`${STATE_FOLDER}/`)) continue;
+    const path = prefix + name;
+    const stats = statsOf(`${root}/${path}`);
+    if (stats && !stats.isDirectory()) files.push([{ path, stats }]);
+    else if (existsSync(join(root, path, '.git'))) files.push(await listCheckout(root, `${path}/`, signal));
+  }
+  return files.flat();
+}
+
+async function withoutIgnored(root: string, files: ListedFile[]): Promise<ListedFile[]> {
+  const hasRules = existsSync(join(root, IGNORE_FILE)) || files.some(({ path }) => path.endsWith(`/${IGNORE_FILE}`));
+  if (!hasRules) return files;
+  const isIgnored = (await import('./ignore-rules.ts')).ignoreRules(root, [IGNORE_FILE]);
+  return files.filter(({ path }) => !isIgnored(path));
+}
+
+async function walk(root: string): Promise<ListedFile[]> {
+  const isIgnored = (await import('./ignore-rules.ts')).ignoreRules(root, ['.gitignore', IGNORE_FILE]);
+  const files: ListedFile[] = [];
+  const folders = [''];
+  for (const folder of folders) {
+    for (const name of readdirSync(join(root, folder))) {
+      const path = folder + name;
+      const stats = NEVER_WALKED.has(name) ? undefined : statsOf(join(root, path));
+      if (!stats || isIgnored(stats.isDirectory() ? `${path}/` : path)) continue;
+      if (!stats.isDirectory()) files.push({ path, stats });
+      else if (mayAccess(join(root, path), constants.R_OK | constants.X_OK)) folders.push(`${path}/`);
+    }
+    refuseTooMany(root, files.length);
+  }
+  return files;
+}
+
+/** Undefined if the file has gone, or lies in a folder that can't be entered. */
+function statsOf(file: string): Stats | undefined {
+  try {
+    return lstatSync(file, { throwIfNoEntry: false });
+  } catch (error) {
+    if (/^(ENOTDIR|EACCES|ELOOP)$/.test(errorCode(error) ?? '')) return undefined;
+    throw error;
+  }
+}
+
+export function mayAccess(path: string, mode: number): boolean {
+  try {
+    accessSync(path, mode);
+    return true;
+  } catch (error) {
+    if (/^(EACCES|EPERM|EROFS|ENOENT)$/.test(errorCode(error) ?? '')) return false;
+    throw error;
+  }
+}
+
+function refuseTooMany(root: string, count: number): void {
+  if (count <= MAX_FILES) return;
+  throw new InputError(
+    `${root} has more than ${formatCount(MAX_FILES)} files, which is the limit`,
+    'Run this inside one project, or list its generated folders in .gitignore.',
+  );
+}

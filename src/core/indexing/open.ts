@@ -1,0 +1,71 @@
+import { constants, existsSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { STATE_FOLDER, userFolder } from '../config/locations.ts';
+import { errorCode, errorMessage } from '../errors.ts';
+import { type Database, isDamage } from '../store/database.ts';
+import { adoptIndex, openIndex } from '../store/index.ts';
+import { withLock } from '../store/lock.ts';
+import { prepareStateFolder } from '../store/state-folder.ts';
+import type { IndexRun } from './events.ts';
+import { mayAccess } from './list-files.ts';
+
+/** An open index and the folder that it describes. */
+export interface Site {
+  index: Database;
+  /** A real path. */
+  root: string;
+  /** Held by whoever writes. Readers don't need it. */
+  lockFile: string;
+}
+
+/** Gives `work` the project's index. If that proves damaged it is thrown away, and `work` starts over on an empty one. */
+export async function withIndex<T>(folder: string, run: IndexRun, work: (site: Site) => Promise<T>): Promise<T> {
+  const root = realpathSync(folder);
+  const home = await indexFolder(root);
+  const [file, lockFile] = [join(home, 'index.db'), join(home, 'index.lock')];
+
+  async function attempt(): Promise<T> {
+    const index = openIndex(file);
+    try {
+      adoptIndex(index);
+      return await work({ index, root, lockFile });
+    } finally {
+      index.close();
+    }
+  }
+
+  const opened = identityOf(file);
+  try {
+    return await attempt();
+  } catch (error) {
+    if (!isDamage(error) && !isMissingTable(error)) throw error;
+    run.onEvent?.({ type: 'notice', message: `${file} is damaged (${errorMessage(error)}), so it is built again` });
+    const discard = () => {
+      // Another process may have met the same damage, and begun the new index already.
+      if (identityOf(file) !== opened) return;
+      for (const suffix of ['-wal', '-shm', '']) rmSync(file + suffix, { force: true });
+    };
+    await withLock(lockFile, discard, run.signal);
+    return attempt();
+  }
+}
+
+/** `.polaris/`, unless that can't be written or would turn everything in the home folder into one project. */
+async function indexFolder(root: string): Promise<string> {
+  const state = join(root, STATE_FOLDER);
+  const isTop = root === resolve(homedir()) || root === dirname(root);
+  const usable = existsSync(state) ? mayAccess(state, constants.W_OK) : !isTop && mayAccess(root, constants.W_OK);
+  if (usable) return prepareStateFolder(root);
+  const { digest } = await import('./read-source.ts');
+  return join(userFolder('cache'), 'indexes', digest(root));
+}
+
+function identityOf(file: string): string {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  return `${stats?.ino} ${stats?.birthtimeMs}`;
+}
+
+function isMissingTable(error: unknown): boolean {
+  return errorCode(error) === 'SQLITE_ERROR' && /^(no such (table|column)|invalid fts5)/.test(errorMessage(error));
+}

@@ -1,0 +1,36 @@
+import { hash } from 'node:crypto';
+import { readFileSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { errorCode } from '../errors.ts';
+import type { FileState } from '../store/index/files.ts';
+import { LANGUAGES, languageOf } from './languages.ts';
+import { skipContent, skipUnread } from './skip-rules.ts';
+import type { Suspect } from './survey.ts';
+
+export interface Source extends FileState {
+  /** Empty if the file is skipped. */
+  text: string;
+}
+
+export function digest(text: string): string {
+  return hash('sha1', text).slice(0, 16);
+}
+
+/** Reads a file unless a rule says to skip it. `root` is a real path. */
+export function readSource(root: string, { path, stats, stamp }: Suspect): Source {
+  const skip = (skipped: string) => ({ path, stamp, hash: skipped, skipped, text: '' });
+  const unread = skipUnread(path, stats);
+  if (unread) return skip(unread);
+  try {
+    // Git still lists a tracked file after its folder was replaced by a link, which may lead anywhere.
+    const file = join(root, path);
+    if (realpathSync.native(file).toLowerCase().normalize() !== file.toLowerCase().normalize())
+      return skip('symbolic link');
+    const text = new TextDecoder().decode(readFileSync(file));
+    const reason = skipContent(path, text, LANGUAGES[languageOf(path)].queries !== undefined);
+    return reason ? skip(reason) : { path, stamp, hash: digest(text), skipped: null, text };
+  } catch (error) {
+    if (/^(ENOENT|ENOTDIR|EISDIR|EACCES|EPERM)$/.test(errorCode(error) ?? '')) return skip('unreadable');
+    throw error;
+  }
+}

@@ -1,0 +1,51 @@
+import type { Stats } from 'node:fs';
+import { formatBytes, KB, MB } from '../text/units.ts';
+
+const MAX_FILE_BYTES = 1 * MB;
+const MAX_DATA_BYTES = 128 * KB;
+const MAX_USUAL_LINE = 300;
+
+const SECRET = 'may hold secrets';
+
+const BY_NAME: [path: RegExp, reason: string][] = [
+  [/(^|\/)\.env(rc|[._-](?!(example|sample|template|dist)$)[^/]*)?$|\.env$/i, SECRET],
+  [
+    /(^|\/)id_(rsa|dsa|ecdsa|ed25519)(_[\w-]+)?$|\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|tfvars|tfstate(\.backup)?)$/i,
+    SECRET,
+  ],
+  [/(^|\/)(\.(netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|dev\.vars)|\.(ssh|aws|gnupg|kube)\/.*)$/, SECRET],
+  [/(^|\/)(\.?(credentials|secrets?)\.(json|ya?ml|toml|ini|txt)|credentials)$/i, SECRET],
+  [
+    /\.lock(b|file)?$|[.-]lock\.(json|ya?ml|hcl)$|(^|\/)(npm-shrinkwrap\.json|go\.(work\.)?sum|Package\.resolved)$/,
+    'lock file',
+  ],
+  [/[.-]min\.([cm]?js|css)$|\.([cm]?js|css|ts)\.map$/, 'minified'],
+  [/\.(png|jpe?g|gif|webp|ico|svg|pdf|woff2?|ttf|otf|zip|gz|jar|wasm|mp[34])$/i, 'binary or media'],
+];
+
+const DATA = /\.(json[l5]?|ndjson|geojson|csv|tsv|xml|log|dat|snap)$/i;
+const PROSE = /\.(md|mdx|markdown|rst|txt|adoc)$/i;
+const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----/;
+
+/** Why a file is left out without being read, if it is. */
+export function skipUnread(path: string, stats: Stats): string | undefined {
+  if (!stats.isFile()) return stats.isSymbolicLink() ? 'symbolic link' : 'not a regular file';
+  const named = BY_NAME.find(([pattern]) => pattern.test(path));
+  if (named) return named[1];
+  if (stats.size > MAX_FILE_BYTES) return `too large (over ${formatBytes(MAX_FILE_BYTES)})`;
+  if (stats.size > MAX_DATA_BYTES && DATA.test(path)) return `large data file (over ${formatBytes(MAX_DATA_BYTES)})`;
+  return undefined;
+}
+
+/** Why a file is left out for what it holds, if it is. `isCode` says that Polaris can parse its language. */
+export function skipContent(path: string, text: string, isCode: boolean): string | undefined {
+  if (text.includes('\0')) return 'binary';
+  // Code that handles keys names their header too, and has to be found.
+  if (!isCode && !PROSE.test(path) && PRIVATE_KEY.test(text)) return SECRET;
+  return !PROSE.test(path) && isMinified(text) ? 'minified' : undefined;
+}
+
+/** Most of the text is in very long lines. One long table in ordinary code is not enough. */
+function isMinified(text: string): boolean {
+  return text.length > 2 * KB && text.length / text.split('\n').length > MAX_USUAL_LINE;
+}

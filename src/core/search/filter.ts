@@ -1,0 +1,39 @@
+import { isAbsolute, posix, relative } from 'node:path';
+import type { IndexedFile } from '../store/index/files.ts';
+import type { Workspace } from '../workspace.ts';
+
+export interface Filter {
+  /** Globs, files or folders. A file must match one of them, and none that starts with `!`. */
+  paths?: readonly string[];
+  languages?: readonly string[];
+}
+
+export type FileSelector = (files: IndexedFile[]) => IndexedFile[];
+
+/** A glob is read from the current folder or, if it matches nothing there, from the root. */
+export async function fileSelector({ root, cwd }: Workspace, { paths = [], languages }: Filter): Promise<FileSelector> {
+  const wanted = languages && new Set(languages.includes('typescript') ? [...languages, 'tsx'] : languages);
+  const ofLanguage: FileSelector = (files) => files.filter(({ language }) => wanted?.has(language) ?? true);
+  if (paths.length === 0) return ofLanguage;
+
+  const { default: picomatch } = await import('picomatch');
+  function matching(files: IndexedFile[], given: string): IndexedFile[] {
+    const glob = (isAbsolute(given) ? relative(cwd, given) || '.' : given).replace(/(?<=.)\/+$/, '');
+    const readings = /\/|^\.\.?$/.test(glob)
+      ? [posix.join(relative(root, cwd), glob), posix.normalize(glob)]
+      : [`**/${glob}`];
+    const matches = readings.map((reading) => {
+      const isMatch = picomatch(reading === '.' ? '**' : [reading, `${reading}/**`], { dot: true });
+      // A real name may hold a glob's characters, as app/[id]/ and app/(shop)/ do.
+      return files.filter(({ path }) => `${path}/`.startsWith(`${reading}/`) || isMatch(path));
+    });
+    return matches.find((found) => found.length > 0) ?? [];
+  }
+
+  return (files) => {
+    const including = paths.filter((glob) => !glob.startsWith('!'));
+    const excluded = new Set(paths.flatMap((glob) => (glob.startsWith('!') ? matching(files, glob.slice(1)) : [])));
+    const included = including.length > 0 ? new Set(including.flatMap((glob) => matching(files, glob))) : files;
+    return ofLanguage([...included].filter((file) => !excluded.has(file)));
+  };
+}

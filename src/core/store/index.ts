@@ -1,0 +1,41 @@
+import { VERSION } from '../installation.ts';
+import { MB } from '../text/units.ts';
+import { type Database, type Migrations, openDatabase } from './database.ts';
+import { CHUNK_TABLES } from './index/chunks.ts';
+import { COMMIT_TABLES } from './index/commits.ts';
+import { FACTS_TABLE, readFact, writeFact } from './index/facts.ts';
+import { FILE_TABLES } from './index/files.ts';
+import { VECTORS_TABLE } from './index/vectors.ts';
+
+const MIGRATIONS: Migrations = [[FACTS_TABLE, FILE_TABLES, CHUNK_TABLES, COMMIT_TABLES, VECTORS_TABLE].join(';')];
+
+export function openIndex(path: string): Database {
+  const index = openDatabase(path, MIGRATIONS);
+  index.pragma(`mmap_size = ${1024 * MB}`);
+  return index;
+}
+
+/** Another version of Polaris may cut files differently, so what it stored counts as changed. */
+export function adoptIndex(index: Database): void {
+  if (readFact(index, 'version') === VERSION) return;
+  index
+    .transaction(() => {
+      if (readFact(index, 'version') !== VERSION) index.exec("UPDATE files SET stamp = '', hash = ''");
+      writeFact(index, 'version', VERSION);
+    })
+    .immediate();
+}
+
+/** Drops every table and makes it again. Inside a transaction, readers see the old index until the commit. */
+export function emptyIndex(index: Database): void {
+  const tables = index
+    .prepare<[], string>(
+      `SELECT name FROM pragma_table_list
+       WHERE schema = 'main' AND type IN ('table', 'virtual') AND name NOT LIKE 'sqlite%'`,
+    )
+    .pluck()
+    .all();
+  for (const table of tables) index.exec(`DROP TABLE "${table.replaceAll('"', '""')}"`);
+  for (const script of MIGRATIONS) index.exec(script);
+  adoptIndex(index);
+}
