@@ -18,22 +18,66 @@ export interface ModelRequest {
   /** In place of the agent's configured policy. */
   policy?: Policy;
   timeoutMs?: number;
-  /** The longest time that the agent may send nothing. */
+  /** The longest time that the agent may send nothing. By default it is 15 minutes, if there is no timeout. */
   silenceMs?: number;
+  images?: readonly Image[];
+  /** Whether a bare call may be answered from the cache, as it is by default. No other call ever is. */
+  cache?: boolean;
+  /** For the cache's key: the state of the code, when the prompt holds some of it. */
+  codeState?: string;
+  memory?: Memory;
+  /** Leaves the agent running after a turn that went well, for the next turn of a chat. */
+  keepOpen?: boolean;
+  /** Puts a request to the person. Without it, policy `ask` refuses. */
+  approve?: Approver;
   signal: AbortSignal;
   onEvent?: (event: TurnEvent) => void;
 }
 
-/** What happens during a call. The keys are those of `--events`. */
+export interface Image {
+  mimeType: string;
+  base64: string;
+}
+
+/** What a call knows of the conversation that it continues. */
+export interface Memory {
+  /** The agent's own session, if it has had one. */
+  sessionId: string | undefined;
+  /** What to put before the prompt when that session can't be continued. A new conversation has none. */
+  recap: ((signal: AbortSignal) => Promise<string>) | undefined;
+  /** Called just before the prompt is sent, with the session that now holds the conversation. */
+  keep(sessionId: string | undefined): void;
+}
+
+/** Something that an agent wants to do. */
+export interface Action {
+  title: string;
+  kind: string;
+  paths: readonly string[];
+  /** The command, or the text to be written. */
+  detail: string;
+}
+
+export type Approval = 'once' | 'always' | 'reject';
+
+/** It must give `reject` when `signal` aborts. */
+export type Approver = (action: Action, signal: AbortSignal) => Promise<Approval>;
+
+/** What happens during a call. */
 export type TurnEvent =
   | { type: 'text'; text: string }
   | { type: 'thinking'; text: string }
   | { type: 'plan'; entries: { text: string; status: string }[] }
-  | { type: 'tool'; id: string; title: string; kind: string; status: string }
+  /** Sent when a tool call starts and when it changes. `polarisTool` names a tool of the server that Polaris lent. */
+  | { type: 'tool'; id: string; title: string; kind: string; status: string; polarisTool?: string }
   | { type: 'permission'; title: string; kind: string; allowed: boolean }
-  | { type: 'warning'; message: string };
+  | { type: 'waiting'; message: string }
+  | { type: 'warning'; message: string }
+  /** Sent once for each call, however it ends. */
+  | { type: 'usage'; agent: string; model?: string; usage: Usage; costUsd?: number };
 
-export type StopReason = 'end_turn' | 'max_tokens' | 'max_turn_requests' | 'refusal' | 'cancelled';
+export const STOP_REASONS = ['end_turn', 'max_tokens', 'max_turn_requests', 'refusal', 'cancelled'] as const;
+export type StopReason = (typeof STOP_REASONS)[number];
 
 export interface Answer {
   agent: string;
@@ -49,7 +93,7 @@ export interface Answer {
 }
 
 /** Why a call failed. It is read from the protocol and the process, never from an answer's prose. */
-export type Fault = 'missing' | 'signed_out' | 'rate_limit' | 'outage' | 'crashed' | 'protocol';
+export type Fault = 'missing' | 'signed_out' | 'rate_limit' | 'outage' | 'crashed' | 'protocol' | 'failed';
 
 export class ModelError extends UnavailableError {
   constructor(

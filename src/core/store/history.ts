@@ -1,12 +1,16 @@
 import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Database, isDamage, type Migrations, openDatabase } from './database.ts';
+import { ANSWERS_TABLE } from './history/answers.ts';
 import { CALLS_TABLE } from './history/calls.ts';
+import { CONVERSATIONS_TABLES } from './history/conversations.ts';
 import { NOTES_TABLE } from './history/notes.ts';
 import { OUTCOMES_TABLE } from './history/outcomes.ts';
 
 const MIGRATIONS: Migrations = [
   [
+    ANSWERS_TABLE,
+    CONVERSATIONS_TABLES,
     CALLS_TABLE,
 
     NOTES_TABLE,

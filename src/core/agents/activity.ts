@@ -1,0 +1,92 @@
+import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import type { Turn } from '../models/turn.ts';
+import type { Action } from '../models/types.ts';
+import { lentToolOf } from './lent-server.ts';
+import { type TokenCounts, tokenCounts } from './replies.ts';
+import { usageOf } from './usage.ts';
+
+export const FOLLOWED_UPDATES = [
+  'agent_message_chunk',
+  'agent_thought_chunk',
+  'plan',
+  'tool_call',
+  'tool_call_update',
+  'usage_update',
+  'notice',
+] as const;
+
+/** Turns an agent's updates into a turn's events. */
+export class Activity {
+  /** What the agent says that its session has cost so far. */
+  sessionCostUsd: number | undefined;
+  private readonly calls = new Map<string, ToolCallUpdate>();
+  private readonly reports: TokenCounts[] = [];
+  /** The text so far ends in the middle of a line, and a tool call has come since. */
+  private interrupted = false;
+  private midLine = false;
+
+  constructor(private readonly turn: Turn) {}
+
+  follow(update: SessionUpdate): void {
+    const { turn } = this;
+    if (update.sessionUpdate === 'agent_message_chunk') {
+      if (update.content.type === 'text') this.say(update.content.text);
+      this.count(update._meta?.usage);
+    } else if (update.sessionUpdate === 'agent_thought_chunk') {
+      if (update.content.type === 'text') turn.emit({ type: 'thinking', text: update.content.text });
+    } else if (update.sessionUpdate === 'plan') {
+      turn.emit({ type: 'plan', entries: update.entries.map(({ content, status }) => ({ text: content, status })) });
+    } else if (update.sessionUpdate === 'tool_call' || update.sessionUpdate === 'tool_call_update') {
+      this.track(update);
+    } else if (update.sessionUpdate === 'usage_update') {
+      if (update.cost?.currency === 'USD') this.sessionCostUsd = update.cost.amount;
+    } else if (update.sessionUpdate === 'notice' && update.severity !== 'info') {
+      turn.warn([`${turn.request.route.name}: ${update.title}`, update.description].filter(Boolean).join(': '));
+    }
+  }
+
+  /** An update holds only what changed. This gives the whole call. */
+  merge(update: ToolCallUpdate): ToolCallUpdate {
+    const changes = Object.entries(update).filter(([, value]) => value !== null && value !== undefined);
+    const { toolCallId } = update;
+    const call = { ...this.calls.get(toolCallId), ...Object.fromEntries(changes), toolCallId };
+    this.calls.set(toolCallId, call);
+    return call;
+  }
+
+  private track(update: ToolCallUpdate): void {
+    const before = this.calls.get(update.toolCallId);
+    const call = this.merge(update);
+    this.interrupted ||= this.midLine && !before;
+    const { title, kind } = actionOf(call);
+    const status = call.status ?? 'pending';
+    this.turn.emit({ type: 'tool', id: call.toolCallId, title, kind, status, polarisTool: lentToolOf(call) });
+  }
+
+  /** What is said before and after a tool call is two messages, though nothing in the text parts them. */
+  private say(text: string): void {
+    if (!text) return;
+    this.turn.emit({ type: 'text', text: this.interrupted && /^\S/.test(text) ? `\n\n${text}` : text });
+    this.interrupted = false;
+    this.midLine = text.trimEnd() === text;
+  }
+
+  /** Qwen Code reports each model call's tokens beside a chunk. */
+  private count(report: unknown): void {
+    if (report === undefined) return;
+    const { data } = tokenCounts.safeParse(report);
+    if (data) this.reports.push(data);
+    this.turn.reportedUsage = usageOf(this.reports);
+  }
+}
+
+export function actionOf({ title, name, kind, locations, content, rawInput }: ToolCallUpdate): Action {
+  const diffs = content?.filter((part) => part.type === 'diff') ?? [];
+  const input = rawInput === undefined ? '' : JSON.stringify(rawInput);
+  return {
+    title: title || name || 'a tool',
+    kind: kind ?? 'other',
+    paths: [...new Set([...(locations ?? []), ...diffs].map(({ path }) => path))],
+    detail: diffs.length > 0 ? diffs.map(({ newText }) => newText).join('\n') : input,
+  };
+}

@@ -1,0 +1,45 @@
+import { resolve } from 'node:path';
+import { PRESETS } from './presets.ts';
+import type { Agent } from './registry.ts';
+
+/** What any program needs: who and where the user is, the locale, and how to reach the network. No key is among them. */
+const BASICS = [
+  /^(PATH|HOME|USER|LOGNAME|SHELL|TERM|TMPDIR|TZ|LANG|LANGUAGE|LC_\w+)$/,
+  /^(XDG_\w+|DBUS_SESSION_BUS_ADDRESS|DO_NOT_TRACK)$/,
+  /^(https?|all|no)_proxy$/i,
+  /^(SSL_CERT_FILE|SSL_CERT_DIR|NODE_EXTRA_CA_CERTS)$/,
+];
+
+/** How many agents' turns this process runs inside of. */
+export function currentDepth(): number {
+  return Number(/^\d+$/.exec(process.env.POLARIS_DEPTH ?? '')?.[0] ?? 0);
+}
+
+/** The basics, and what a Polaris command needs to act as this one's child. */
+export function baseEnvironment(): Record<string, string> {
+  const { POLARIS_CONFIG } = process.env;
+  return {
+    ...inherited((name) => name === 'POLARIS_ACP_LLM_CONCURRENCY' || BASICS.some((basic) => basic.test(name))),
+    ...(POLARIS_CONFIG && { POLARIS_CONFIG: resolve(POLARIS_CONFIG) }),
+    POLARIS_DEPTH: String(currentDepth() + 1),
+  };
+}
+
+export function agentEnvironment({ preset, remote, settings }: Agent, mustAsk: boolean): Record<string, string> {
+  const { homeVariables = [], askingEnv = {} } = preset ? PRESETS[preset] : {};
+  const passed = [...homeVariables, ...(settings.pass_env ?? []), ...(remote ? ['SSH_AUTH_SOCK'] : [])];
+  return {
+    ...baseEnvironment(),
+    ...inherited((name) => passed.includes(name)),
+    ...settings.env,
+    ...(mustAsk && askingEnv),
+  };
+}
+
+function inherited(wanted: (name: string) => boolean): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(process.env).flatMap(([name, value]) =>
+      value !== undefined && wanted(name) ? [[name, value]] : [],
+    ),
+  );
+}

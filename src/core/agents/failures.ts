@@ -1,0 +1,64 @@
+import { faultOfStatus, faultOfWords, waitInWords } from '../models/faults.ts';
+import { type Fault, ModelError } from '../models/types.ts';
+import type { Exit } from '../process/child.ts';
+import { oneLine } from '../text/printable.ts';
+import { PRESETS } from './presets.ts';
+import type { Agent } from './registry.ts';
+
+const AUTH_REQUIRED = -32000;
+const SHOWN_LINES = 8;
+
+export function notInstalled({ name, command, preset, settings }: Agent): ModelError {
+  const advice =
+    preset && !settings.command
+      ? `Install it: ${PRESETS[preset].install}`
+      : 'Install it, or fix its command in the config.';
+  return new ModelError('missing', `${name} is not installed: ${command} was not found`, advice);
+}
+
+export interface RpcError {
+  code: number;
+  message: string;
+  data?: unknown;
+}
+
+/** The agent answered a request with an error. */
+export function errorReply(agent: Agent, { code, message, data }: RpcError): ModelError {
+  const words = `${message}\n${JSON.stringify(data) ?? ''}`.slice(0, 10_000);
+  // JSON-RPC libraries also use ACP's code for sign-in as their general one, so the words come before it.
+  const fault = faultOfStatus(code) ?? faultOfWords(words) ?? (code === AUTH_REQUIRED ? 'signed_out' : 'failed');
+  const said = oneLine(words, 500);
+  const wait = fault === 'signed_out' ? undefined : waitInWords(words);
+  return new ModelError(fault, `${agent.name} ${HEADLINES[fault] ?? 'failed'}: ${said}`, adviceOn(agent, fault), wait);
+}
+
+/** The agent's process ended while it owed a reply. */
+export function ended(agent: Agent, { code, signal }: Exit, stderr: string): ModelError {
+  const how = signal ? `was ended by ${signal}` : `exited with code ${code}`;
+  return new ModelError('crashed', `${agent.name} ${how} before it answered${quote(stderr)}`);
+}
+
+export function protocolBreach(agent: Agent, problem: string, stderr = ''): ModelError {
+  const advice = `Check that \`${[agent.command, ...agent.args].join(' ')}\` speaks version 1 of the Agent Client Protocol.`;
+  return new ModelError('protocol', `${agent.name} ${problem}${quote(stderr)}`, advice);
+}
+
+const HEADLINES: Partial<Record<Fault, string>> = {
+  signed_out: 'is not signed in',
+  rate_limit: 'is rate-limited',
+  outage: "can't reach its model",
+};
+
+function adviceOn({ preset }: Agent, fault: Fault): string | undefined {
+  if (fault === 'rate_limit' || fault === 'outage') return 'Try again later, or use another agent.';
+  if (fault !== 'signed_out') return undefined;
+  return preset
+    ? `Sign in by running: ${PRESETS[preset].signIn}`
+    : 'Sign in with its own command, or give it a key with env or pass_env in the config.';
+}
+
+function quote(stderr: string): string {
+  const lines = stderr.split('\n').filter((line) => line.trim());
+  const shown = lines.slice(-SHOWN_LINES).map((line) => `\n  ${oneLine(line, 300)}`);
+  return shown.length > 0 ? `. The end of its stderr:${shown.join('')}` : '';
+}

@@ -1,0 +1,62 @@
+import { statSync } from 'node:fs';
+import { relative } from 'node:path';
+import { RequestError } from '@agentclientprotocol/sdk';
+import type { Turn } from '../models/turn.ts';
+import { replaceFile } from '../store/replace-file.ts';
+import { readBytes } from '../text/files.ts';
+import { MB } from '../text/units.ts';
+import { type Activity, actionOf } from './activity.ts';
+import type { Listener } from './connection.ts';
+import { confine } from './files.ts';
+import type { Gatekeeper } from './gatekeeper.ts';
+import { lentToolOf } from './lent-server.ts';
+
+const MAX_FILE_BYTES = 16 * MB;
+const INVALID_PARAMS = -32602;
+
+/** Serves the agent for one turn. `folder` is the only one whose files it may ask for; without it, none. */
+export function listenerFor(
+  turn: Turn,
+  activity: Activity,
+  gatekeeper: Gatekeeper,
+  folder: string | undefined,
+): Listener {
+  function refuse(kind: 'read' | 'edit', path: string, reason: string): never {
+    turn.emit({ type: 'permission', title: `${path} (${reason})`, kind, allowed: false });
+    throw new RequestError(INVALID_PARAMS, `Polaris refused ${path}: ${reason}`);
+  }
+  const locate = (kind: 'read' | 'edit', path: string) =>
+    (folder && confine(folder, path)) || refuse(kind, path, 'outside the working folder');
+
+  return {
+    heard: () => turn.heard(),
+    update: ({ update }) => activity.follow(update),
+
+    async permit({ toolCall, options }, signal) {
+      const call = activity.merge(toolCall);
+      return { outcome: await gatekeeper.answer(actionOf(call), lentToolOf(call) !== undefined, options, signal) };
+    },
+
+    read({ path, line, limit }) {
+      const text = readBytes(locate('read', path), MAX_FILE_BYTES)?.toString();
+      // Gemini CLI reads a file before it creates it, and gives up if it is told so with ACP's own code.
+      if (text === undefined) throw new RequestError(INVALID_PARAMS, `ENOENT: no such file or directory: ${path}`);
+      const start = Math.max((line ?? 1) - 1, 0);
+      return {
+        content: text
+          .split(/(?<=\n)/)
+          .slice(start)
+          .slice(0, limit ?? undefined)
+          .join(''),
+      };
+    },
+
+    write({ path, content }) {
+      const real = locate('edit', path);
+      const shown = relative(folder ?? '', real);
+      if (statSync(real, { throwIfNoEntry: false })?.isFile() === false) refuse('edit', shown, 'not a regular file');
+      if (!gatekeeper.spendWrite(real)) refuse('edit', shown, 'no edit was approved');
+      replaceFile(real, content);
+    },
+  };
+}

@@ -1,0 +1,68 @@
+// The SDK passes an agent's replies on unchecked. These are the parts that Polaris relies on.
+import * as z from 'zod/mini';
+import { catch as orElse } from 'zod/mini';
+import { STOP_REASONS } from '../models/types.ts';
+
+/** An extra that is left out if it is malformed, since the turn can do without it. */
+function extra<Schema extends z.ZodMiniType>(schema: Schema) {
+  return orElse(z.optional(schema), undefined);
+}
+
+const flag = extra(z.boolean());
+
+export const initializeReply = z.object({
+  protocolVersion: z.number(),
+  agentInfo: extra(z.object({ name: z.string(), title: extra(z.string()), version: extra(z.string()) })),
+  agentCapabilities: extra(
+    z.object({
+      loadSession: flag,
+      promptCapabilities: extra(z.object({ image: flag })),
+      sessionCapabilities: extra(z.object({ resume: extra(z.object({})) })),
+    }),
+  ),
+});
+
+const value = z.pipe(
+  z.object({ value: z.string() }),
+  z.transform((option) => [option.value]),
+);
+const group = z.pipe(
+  z.object({ options: z.array(value) }),
+  z.transform(({ options }) => options.flat()),
+);
+
+export const sessionReply = z.object({
+  modes: z.nullish(z.object({ availableModes: z.array(z.object({ id: z.string() })) })),
+  models: extra(z.object({ currentModelId: z.string(), availableModels: z.array(z.object({ modelId: z.string() })) })),
+  configOptions: z.nullish(
+    z.array(
+      z.object({
+        id: z.string(),
+        category: extra(z.string()),
+        currentValue: extra(z.string()),
+        options: extra(z.array(z.union([value, group]))),
+      }),
+    ),
+  ),
+});
+export type SessionReply = z.output<typeof sessionReply>;
+
+export const newSessionReply = z.extend(sessionReply, { sessionId: z.string() });
+
+export const continuedSessionReply = z.nullish(sessionReply);
+
+export const anyReply = z.unknown();
+
+const count = z.int().check(z.nonnegative());
+
+export const tokenCounts = z.object({
+  inputTokens: count,
+  outputTokens: count,
+  totalTokens: extra(count),
+  thoughtTokens: extra(count),
+  cachedReadTokens: extra(count),
+  cachedWriteTokens: extra(count),
+});
+export type TokenCounts = z.output<typeof tokenCounts>;
+
+export const promptReply = z.object({ stopReason: z.enum(STOP_REASONS), usage: extra(tokenCounts) });

@@ -1,0 +1,120 @@
+import { relative } from 'node:path';
+import { InputError } from '../errors.ts';
+import { barePrompt } from '../models/prompts.ts';
+import type { Respondent, Turn } from '../models/turn.ts';
+import type { StopReason } from '../models/types.ts';
+import type { Lock } from '../store/lock.ts';
+import type { Connection } from './connection.ts';
+import { Gatekeeper } from './gatekeeper.ts';
+import { launch } from './launch.ts';
+import { type Place, projectPlace, scratchPlace } from './place.ts';
+import type { Agent } from './registry.ts';
+import type { Session } from './session.ts';
+import { takeSlot } from './slots.ts';
+import { changedPaths, readTreeState, type TreeState } from './tree-state.ts';
+
+const MAX_NAMED_WRITES = 20;
+
+/** Takes an agent through a turn: a slot, a process, a session, the prompt, and a look at what it changed. */
+export class AgentRespondent implements Respondent {
+  readonly identity: unknown;
+  private connection: Connection | undefined;
+  private session: Session | undefined;
+  private slot: Lock | undefined;
+  private readonly standingApprovals = new Set<string>();
+
+  constructor(private readonly agent: Agent) {
+    this.identity = [agent.command, agent.args, agent.settings.env, agent.settings.model];
+  }
+
+  async answer(turn: Turn): Promise<StopReason> {
+    const place = this.placeFor(turn);
+    try {
+      this.slot = await takeSlot(this.agent.name, turn);
+      return await this.watchedAnswer(turn, place);
+    } finally {
+      this.slot?.release();
+      place.remove();
+    }
+  }
+
+  async close(): Promise<void> {
+    const { connection } = this;
+    this.connection = undefined;
+    this.session = undefined;
+    await connection?.close();
+  }
+
+  private placeFor({ request: { folder, policy, stage } }: Turn): Place {
+    const { agent } = this;
+    if (agent.remote && (folder === undefined || stage !== 'ask')) {
+      throw new InputError(
+        `${agent.name} runs on another host, where it has neither this project nor a scratch folder`,
+        'Use it with polaris-ask, without --bare, and route other work to a local agent.',
+      );
+    }
+    return folder === undefined ? scratchPlace(agent) : projectPlace(agent, folder, policy);
+  }
+
+  /** An agent can write without asking, and Polaris is no sandbox. So it looks before and after. */
+  private async watchedAnswer(turn: Turn, place: Place): Promise<StopReason> {
+    const gatekeeper = new Gatekeeper(turn, place.policy, place.folder, this.standingApprovals);
+    const before = place.policy === 'auto' || this.agent.remote ? undefined : await readTreeState(place.folder);
+    let keepOpen = false;
+    try {
+      const stopReason = await this.converse(turn, place, gatekeeper);
+      keepOpen = turn.request.keepOpen ?? false;
+      return stopReason;
+    } finally {
+      if (keepOpen && this.connection) this.connection.listener = undefined;
+      else await this.close();
+      if (before) await reportForbiddenWrites(turn, place, gatekeeper, before);
+    }
+  }
+
+  private async converse(turn: Turn, place: Place, gatekeeper: Gatekeeper): Promise<StopReason> {
+    const { prompt, folder, memory } = turn.request;
+    const session = (this.connection?.open && this.session) || (await this.start(turn, place));
+    const recap = session.remembers ? '' : await this.recap(turn);
+    await session.prepare(turn);
+    memory?.keep(session.id);
+    return session.prompt(folder === undefined ? barePrompt(prompt) : recap + prompt, turn, gatekeeper);
+  }
+
+  private async start(turn: Turn, place: Place): Promise<Session> {
+    await this.close();
+    this.connection = await launch(this.agent, place.folder, place.policy !== 'auto');
+    const { Session } = await import('./session.ts');
+    this.session = await turn.waitFor(
+      Session.open(this.connection, place, turn.signal, turn.request.memory?.sessionId),
+    );
+    return this.session;
+  }
+
+  /** A summary may be a call to this same agent, so the slot is given up while it is written. */
+  private async recap(turn: Turn): Promise<string> {
+    const { memory } = turn.request;
+    if (!memory?.recap) return '';
+    this.slot?.release();
+    const recap = await turn.waitFor(memory.recap(turn.signal));
+    this.slot = await takeSlot(this.agent.name, turn);
+    return recap;
+  }
+}
+
+async function reportForbiddenWrites(
+  turn: Turn,
+  place: Place,
+  gatekeeper: Gatekeeper,
+  before: TreeState,
+): Promise<void> {
+  const changed = changedPaths(before, await readTreeState(place.folder));
+  const paths = changed.filter((path) => !gatekeeper.accountsFor(path)).map((path) => relative(place.folder, path));
+  turn.forbiddenWrites = paths;
+  if (paths.length === 0) return;
+  const more = paths.length > MAX_NAMED_WRITES ? ` and ${paths.length - MAX_NAMED_WRITES} more` : '';
+  const named = paths.slice(0, MAX_NAMED_WRITES).join(', ') + more;
+  turn.warn(
+    `changed during ${turn.request.route.name}'s turn, though policy ${place.policy} did not allow it: ${named}`,
+  );
+}

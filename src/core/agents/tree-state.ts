@@ -1,0 +1,79 @@
+import { type Dirent, existsSync, fstatSync, lstatSync, readdirSync, type Stats } from 'node:fs';
+import { join } from 'node:path';
+import { findProject, STATE_FOLDER } from '../config/locations.ts';
+import { errorCode } from '../errors.ts';
+import { GitError, gitList } from '../git/git.ts';
+import { ProgramMissing } from '../process/child.ts';
+
+/** Each file's absolute path, with a stamp that changes when the file does. */
+export type TreeState = ReadonlyMap<string, string>;
+
+/** Outside git there are no ignore rules, and the folder may be a whole home. */
+const MAX_WALKED_ENTRIES = 20_000;
+const UNWALKED = new Set(['.git', STATE_FOLDER, 'node_modules']);
+
+/** Ignored files such as `.env` are watched, but not ignored folders, nor what editors and servers keep writing. */
+const RESTLESS = /(\/|\.log|\.sw[a-p]|\.DS_Store)$/;
+
+/** The files of the checkout around `folder`, or outside git those under it. No file is read. */
+export async function readTreeState(folder: string): Promise<TreeState> {
+  const project = findProject(folder);
+  const tracked = project && existsSync(join(project, '.git')) ? await listWithGit(project) : undefined;
+  // The command's own output may be redirected to a file there.
+  const outputs = [1, 2].map((descriptor) => identityOf(fstatSync(descriptor)));
+  const state = new Map<string, string>();
+  for (const path of tracked ?? walk(folder)) {
+    const stats = ifReadable(() => lstatSync(path, { throwIfNoEntry: false }));
+    if (stats && !outputs.includes(identityOf(stats)))
+      state.set(path, `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`);
+  }
+  return state;
+}
+
+export function changedPaths(before: TreeState, after: TreeState): string[] {
+  return [...new Set([...before.keys(), ...after.keys()])]
+    .filter((path) => before.get(path) !== after.get(path))
+    .sort();
+}
+
+async function listWithGit(root: string): Promise<string[] | undefined> {
+  const list = (...flags: string[]) => gitList(root, ['ls-files', '-z', '--others', '--exclude-standard', ...flags]);
+  try {
+    const [seen, ignored] = await Promise.all([list('--cached'), list('--ignored', '--directory')]);
+    return [...seen, ...ignored.filter((path) => !RESTLESS.test(path))]
+      .filter((path) => !path.startsWith(`${STATE_FOLDER}/`))
+      .map((path) => join(root, path));
+  } catch (error) {
+    // Asking an agent needs no git, so a checkout that git can't read is walked like any folder.
+    if (error instanceof GitError || error instanceof ProgramMissing) return undefined;
+    throw error;
+  }
+}
+
+/** Breadth first, so that the limit spares the files nearest to the top. */
+function walk(root: string): string[] {
+  const folders = [root];
+  const files: string[] = [];
+  for (const folder of folders) {
+    if (folders.length + files.length > MAX_WALKED_ENTRIES) break;
+    const entries: Dirent[] = ifReadable(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+    for (const entry of entries) {
+      if (!UNWALKED.has(entry.name)) (entry.isDirectory() ? folders : files).push(join(folder, entry.name));
+    }
+  }
+  return files;
+}
+
+function identityOf({ dev, ino }: Stats): string {
+  return `${dev}:${ino}`;
+}
+
+function ifReadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (['EACCES', 'EPERM', 'ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG'].includes(errorCode(error) ?? ''))
+      return undefined;
+    throw error;
+  }
+}

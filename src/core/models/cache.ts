@@ -1,0 +1,35 @@
+import { createHash } from 'node:crypto';
+import { findAnswer, saveAnswer } from '../store/history/answers.ts';
+import { HOUR } from '../text/units.ts';
+import type { Workspace } from '../workspace.ts';
+import type { Respondent, Turn } from './turn.ts';
+import type { StopReason } from './types.ts';
+
+const DEFAULT_TTL = 1 * HOUR;
+
+/** Answers a bare call from the cache if it can, else through `respondent`. */
+export async function answerWithCache(
+  workspace: Workspace,
+  respondent: Respondent,
+  turn: Turn,
+): Promise<{ stopReason: StopReason; cached: boolean }> {
+  const { route, prompt, images, codeState, folder, cache = true } = turn.request;
+  if (folder !== undefined || !cache) return { stopReason: await respondent.answer(turn), cached: false };
+
+  const ttl = workspace.config.user.settings.cache_ttl ?? DEFAULT_TTL;
+  const question = [route.name, route.model, respondent.identity, prompt, images ?? [], codeState];
+  const key = createHash('sha256').update(JSON.stringify(question)).digest('hex');
+  const found = findAnswer(workspace.history(), key, ttl);
+  if (found) {
+    turn.model = found.model ?? undefined;
+    turn.reportedUsage = { ...turn.usage, estimated: false };
+    turn.emit({ type: 'text', text: found.text });
+    return { stopReason: 'end_turn', cached: true };
+  }
+
+  const stopReason = await respondent.answer(turn);
+  if (stopReason === 'end_turn' && turn.text.trim() && turn.forbiddenWrites.length === 0) {
+    saveAnswer(workspace.history(), key, { model: turn.model ?? null, text: turn.text }, ttl);
+  }
+  return { stopReason, cached: false };
+}

@@ -1,0 +1,67 @@
+import { findAgent } from '../agents/registry.ts';
+import { AgentRespondent } from '../agents/respondent.ts';
+import type { Config } from '../config/load.ts';
+import { PRESET_NAMES } from '../config/vocabulary.ts';
+import { InputError, PolarisError } from '../errors.ts';
+import { recordCall } from '../store/history/calls.ts';
+import { suggest } from '../text/suggest.ts';
+import type { Workspace } from '../workspace.ts';
+import { answerWithCache } from './cache.ts';
+import { type Respondent, Turn } from './turn.ts';
+import { type Answer, ModelError, type ModelRequest, TurnTimeout } from './types.ts';
+
+/**
+ * The one way to call a model, whether an agent or an HTTP API answers. Every call is recorded, however it ends.
+ * A chat passes the same `respondent` to each of its calls.
+ */
+export async function callModel(
+  workspace: Workspace,
+  request: ModelRequest,
+  respondent: Respondent = respondentNamed(workspace.config, request.route.name),
+): Promise<Answer> {
+  request.signal.throwIfAborted();
+  // A history that can't be opened should stop the call before it costs anything.
+  workspace.history();
+  const started = performance.now();
+  const turn = new Turn(request);
+  const account = (status: string, cached: boolean) => {
+    turn.end();
+    const { model, usage, costUsd } = turn;
+    const spent = { agent: request.route.name, model, usage, costUsd };
+    const { stage, taskType } = request;
+    request.onEvent?.({ type: 'usage', ...spent });
+    recordCall(workspace.history(), {
+      ...spent,
+      stage,
+      taskType,
+      status,
+      cached,
+      latencyMs: performance.now() - started,
+    });
+    return spent;
+  };
+
+  const ending = await answerWithCache(workspace, respondent, turn).catch((error: unknown) => {
+    const cause: unknown = turn.signal.aborted ? turn.signal.reason : error;
+    account(statusOf(cause), false);
+    throw cause;
+  });
+  return {
+    ...account(ending.stopReason, ending.cached),
+    ...ending,
+    text: turn.text,
+    forbiddenWrites: turn.forbiddenWrites,
+  };
+}
+
+export function respondentNamed(config: Config, name: string): Respondent {
+  const agent = findAgent(config, name);
+  if (agent) return new AgentRespondent(agent);
+  throw new InputError(`no agent or provider is named "${name}"`, suggest(name, PRESET_NAMES));
+}
+
+function statusOf(error: unknown): string {
+  if (error instanceof ModelError) return error.fault;
+  if (error instanceof TurnTimeout) return 'timeout';
+  return error instanceof PolarisError && error.kind === 'interrupted' ? 'interrupted' : 'failed';
+}

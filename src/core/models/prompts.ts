@@ -1,0 +1,25 @@
+/** An agent's habit is to explore and edit. This makes it act as a plain model. */
+export function barePrompt(prompt: string): string {
+  return `Answer directly, in the format that is asked for. Use no tools: there are no files to read or change.\n\n${prompt}`;
+}
+
+export function recapPrompt(summary: string): string {
+  return `This continues an earlier conversation. Here is a summary of it:
+
+<earlier_conversation>
+${summary}
+</earlier_conversation>
+
+The next message follows.
+
+`;
+}
+
+export function summaryPrompt(transcript: string): string {
+  return `Summarise this conversation in at most 300 words, for an assistant that will carry it on without seeing it.
+Keep the goal, the decisions, names of files and functions, facts that the user gave, and what is still open.
+
+<conversation>
+${transcript}
+</conversation>`;
+}
