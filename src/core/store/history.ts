@@ -6,6 +6,7 @@ import { CALLS_TABLE } from './history/calls.ts';
 import { CONVERSATIONS_TABLES } from './history/conversations.ts';
 import { NOTES_TABLE } from './history/notes.ts';
 import { OUTCOMES_TABLE } from './history/outcomes.ts';
+import { QA_RUNS_TABLE } from './history/qa-runs.ts';
 
 const MIGRATIONS: Migrations = [
   [
@@ -16,6 +17,8 @@ const MIGRATIONS: Migrations = [
     NOTES_TABLE,
 
     OUTCOMES_TABLE,
+
+    QA_RUNS_TABLE,
   ].join(';'),
 ];
 

@@ -1,4 +1,13 @@
 import * as z from 'zod/mini';
-import { orEmpty, section, word } from './values.ts';
+import { allowances } from './allow.ts';
+import { duration, orEmpty, section, word } from './values.ts';
 
-export const qaSettings = { qa: orEmpty(section({ checks: orEmpty(z.record(z.string(), word)) })) };
+const command = word.check(z.regex(/\S/, "can't be empty"));
+
+const check = z.union([command, z.strictObject({ run: command, timeout: z.optional(duration) })]);
+
+export const qaSettings = {
+  qa: orEmpty(
+    section({ checks: orEmpty(z.record(z.string(), check)), timeout: duration, allow: z.nullable(allowances) }),
+  ),
+};

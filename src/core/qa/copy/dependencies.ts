@@ -1,0 +1,79 @@
+import {
+  appendFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs';
+import { basename, dirname, isAbsolute, join } from 'node:path';
+import { gitList } from '../../git/git.ts';
+import { Mirror } from './mirror.ts';
+
+// Build output is not among them: it would bring the new code into a copy of the base.
+const DEPENDENCIES = /^(?:node_modules|vendor|deps|\.bundle|\.yarn|\.pnp\..+|.+\.egg-info|Cargo\.lock)$/;
+
+const SYMLINK = '120000';
+const SUBMODULE = '160000';
+
+/** Gives a copy the submodules and the ignored dependencies of the first of `sources` that has them. */
+export async function bringDependencies(sources: readonly string[], copy: string, signal: AbortSignal): Promise<void> {
+  const mirror = new Mirror(sources, copy, signal);
+  const entries = await gitList(copy, ['ls-files', '-z', '--stage']);
+  const withMode = (mode: string) =>
+    entries.filter((entry) => entry.startsWith(mode)).map((entry) => entry.slice(entry.indexOf('\t') + 1));
+  const links = withMode(SYMLINK);
+  for (const link of links) redirectLink(join(copy, link), mirror);
+
+  const brought = new Set<string>();
+  for (const source of sources) {
+    const ignored = await gitList(source, [
+      'ls-files',
+      '-z',
+      '--others',
+      '--ignored',
+      '--exclude-standard',
+      '--directory',
+    ]);
+    const wanted = [...ignored.map((path) => path.replace(/\/$/, '')), ...links].filter((path) =>
+      isDependency(join(source, path)),
+    );
+    for (const path of [...withMode(SUBMODULE), ...withVenvs(source, ignored, wanted)]) {
+      if (brought.has(path) || !hasContent(join(source, path)) || !isRealFolder(dirname(join(copy, path)))) continue;
+      brought.add(path);
+      rmSync(join(copy, path), { recursive: true, force: true });
+      await mirror.copy(realpathSync(join(source, path)), join(copy, path));
+    }
+  }
+  mkdirSync(join(copy, '.git/info'), { recursive: true });
+  appendFileSync(join(copy, '.git/info/exclude'), [...brought].map((path) => `/${path}\n`).join(''));
+}
+
+function isDependency(path: string): boolean {
+  return DEPENDENCIES.test(basename(path)) || existsSync(join(path, 'pyvenv.cfg'));
+}
+
+/** A venv may ignore itself from within, and then git lists what is in it. */
+function withVenvs(source: string, ignored: readonly string[], wanted: readonly string[]): string[] {
+  const venvs = ignored.filter((path) => basename(path) === 'pyvenv.cfg').map(dirname);
+  return [...wanted, ...venvs.filter((path) => path !== '.' && existsSync(join(source, path, 'bin')))];
+}
+
+function hasContent(path: string): boolean {
+  return existsSync(path) && (lstatSync(path).isFile() || readdirSync(path).length > 0);
+}
+
+/** Writing below a symlink could leave the copy. */
+function isRealFolder(path: string): boolean {
+  return existsSync(path) && realpathSync(path) === path && lstatSync(path).isDirectory();
+}
+
+function redirectLink(link: string, mirror: Mirror): void {
+  const target = lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(link) : '';
+  if (!isAbsolute(target)) return;
+  rmSync(link);
+  symlinkSync(mirror.redirect(target), link);
+}

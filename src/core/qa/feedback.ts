@@ -1,0 +1,43 @@
+import { oneLine, printable } from '../text/printable.ts';
+import { plural } from '../text/units.ts';
+import type { CheckResult } from './checks/result.ts';
+import { fenced } from './fence.ts';
+import { describeCheck, describeFinding, describeReview, type GateReport } from './report.ts';
+
+const OUTPUT_BUDGET = 9000;
+const MAX_CHECKS = 6;
+const MAX_FINDINGS = 15;
+
+/** Why the gate did not pass, for an agent's next turn. It is under 20,000 characters. */
+export function explainFailure({ checks, findings, review, regressed }: GateReport): string {
+  // An old failure would only distract from a new one.
+  const failed = checks.filter(({ status, atBase }) => status !== 'passed' && !(regressed && atBase === 'same'));
+  const shown = failed.slice(0, MAX_CHECKS);
+  const errors = findings.filter(({ severity }) => severity === 'error');
+  const listed = errors
+    .slice(0, MAX_FINDINGS)
+    .map((found) => `- ${oneLine(describeFinding(found), 400)} (${found.rule})`);
+  const isReviewUnexplained = review && review.verdict !== 'PASS' && errors.length === 0;
+  const more = failed.length - shown.length + errors.length - listed.length;
+
+  return [
+    ...shown.map((check) => explainCheck(check, OUTPUT_BUDGET / shown.length)),
+    errors.length > 0 && `These findings block the change:\n${listed.join('\n')}`,
+    more > 0 && `${plural(more, 'more problem')} did not fit here.`,
+    errors.some(({ rule }) => rule !== 'review') &&
+      'Restore the tests and checks as they were, and fix the code instead.',
+    isReviewUnexplained &&
+      `The reviewer ${describeReview(review)}:\n${fenced(shorten(printable(review.text), OUTPUT_BUDGET))}`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function explainCheck(check: CheckResult, budget: number): string {
+  const heading = `The check \`${oneLine(check.command, 200)}\` ${describeCheck(check)}.`;
+  return check.output ? `${heading}\n${fenced(shorten(check.output, budget))}` : heading;
+}
+
+function shorten(text: string, budget: number): string {
+  return text.length <= budget ? text : `${text.slice(0, budget * 0.7)}\n[…]\n${text.slice(-budget * 0.3)}`;
+}

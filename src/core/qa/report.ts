@@ -1,0 +1,83 @@
+import type { Answer } from '../models/types.ts';
+import { formatDuration, plural } from '../text/units.ts';
+import type { CheckResult } from './checks/result.ts';
+import type { Finding } from './finding.ts';
+import type { GateStage } from './request.ts';
+
+export type Verdict = 'PASS' | 'FAIL' | 'PARTIAL';
+
+export interface Review {
+  agent: string;
+  /** Undefined if the reviewer gave none. */
+  verdict: Verdict | undefined;
+  text: string;
+  /** One for each part of the diff. */
+  answers: Answer[];
+}
+
+/** What a new test did when it was run against the base's code. */
+export interface Proof {
+  path: string;
+  line: number;
+  name: string;
+  status: 'fails_at_base' | 'passes_at_base' | 'not_run';
+}
+
+export interface GateReport {
+  verdict: Verdict;
+  /** False when nothing is wrong but failures that the base had too. */
+  regressed: boolean;
+  base: string | undefined;
+  /** The stages that ran. */
+  stages: GateStage[];
+  /** The stages that were wanted but did not run. */
+  skipped: { stage: GateStage; reason: string }[];
+  checks: CheckResult[];
+  /** The guard's and the reviewer's. A reviewer's has the rule `review`, and the path '' if it names no file. */
+  findings: Finding[];
+  proofs?: Proof[];
+  review?: Review;
+}
+
+export function judge({
+  checks,
+  findings,
+  review,
+}: Pick<GateReport, 'checks' | 'findings' | 'review'>): Pick<GateReport, 'verdict' | 'regressed'> {
+  const failed = checks.filter(({ status }) => status !== 'passed');
+  const isBlocked = findings.some(({ rule, severity }) => severity === 'error' && rule !== 'review');
+  const reviewed = review ? (review.verdict ?? 'PARTIAL') : 'PASS';
+  return {
+    verdict: isBlocked || failed.length > 0 ? 'FAIL' : reviewed,
+    regressed: isBlocked || reviewed !== 'PASS' || failed.some(({ atBase }) => atBase !== 'same'),
+  };
+}
+
+const AT_BASE = {
+  passed: 'it passes at the base',
+  same: 'it fails at the base too',
+  different: 'it fails in another way at the base',
+};
+
+/** Words that follow a check's name, such as `failed with exit code 1; it passes at the base`. */
+export function describeCheck({ status, exitCode, durationMs, atBase }: CheckResult): string {
+  const outcome = {
+    passed: `passed in ${formatDuration(durationMs)}`,
+    failed: exitCode === null ? 'failed: it was killed' : `failed with exit code ${exitCode}`,
+    timed_out: `timed out after ${formatDuration(durationMs)}`,
+    missing: 'needs a program that was not found',
+    no_tests: 'ran no tests',
+  }[status];
+  return atBase ? `${outcome}; ${AT_BASE[atBase]}` : outcome;
+}
+
+/** Words that follow `review`. */
+export function describeReview({ agent, verdict, answers }: Review): string {
+  const parts = answers.length > 1 ? `, in ${plural(answers.length, 'part')}` : '';
+  return `${agent} ${verdict ? `says ${verdict}` : 'gave no verdict'}${parts}`;
+}
+
+/** `path:line: message`, or the message alone. */
+export function describeFinding({ path, line, message }: Finding): string {
+  return path ? `${path}:${line}: ${message}` : message;
+}

@@ -1,0 +1,47 @@
+import type { Policy } from '../config/vocabulary.ts';
+import type { TurnEvent } from '../models/types.ts';
+import type { CheckResult } from './checks/result.ts';
+import type { GateSettings } from './settings.ts';
+
+export const GATE_STAGES = ['checks', 'guard', 'review'] as const;
+export type GateStage = (typeof GATE_STAGES)[number];
+
+export interface GateRequest {
+  /** The checkout to judge: the workspace's own, or a worktree of it. */
+  folder: string;
+  /** A commit's id, or the empty tree's. Without one, only checks can be run. */
+  base: string | undefined;
+  stages: readonly GateStage[];
+  settings: GateSettings;
+  /** Commands that must pass too, whatever they did at the base. */
+  extraChecks?: readonly string[];
+  /** The `checks` of an earlier report. With it, no check is run at the base. */
+  baseline?: readonly CheckResult[];
+  /** Run the tests that the guard finds to be new against the base's code. */
+  prove?: boolean;
+
+  /** What the change is meant to do, for the reviewer. */
+  task?: string;
+  /** The agents that wrote the change. An unrouted review prefers another. */
+  authors?: readonly string[];
+  /** `NAME` or `NAME/MODEL`, in place of the review's route. */
+  reviewer?: string;
+  /** Nobody asked for a review, so unless one is routed it is skipped when there is no agent or no change. */
+  reviewIsOptional?: boolean;
+  /** In place of the reviewer's configured policy. */
+  policy?: Policy;
+  /** For one turn of the reviewer. */
+  timeoutMs?: number;
+  silenceMs?: number;
+
+  signal: AbortSignal;
+  onEvent?: (event: GateEvent) => void;
+}
+
+/** Each step is announced as it starts. The reviewer's own events follow `review`. */
+export type GateEvent =
+  | { type: 'guard' }
+  | { type: 'check'; name: string; atBase: boolean }
+  | { type: 'prove'; test: string }
+  | { type: 'review'; agent: string; part: number; parts: number }
+  | TurnEvent;

@@ -1,0 +1,45 @@
+import * as z from 'zod/mini';
+import { PROJECT_CONFIG } from '../config/locations.ts';
+import { allowances } from '../config/schema/allow.ts';
+import { count, text } from '../config/schema/values.ts';
+import { InputError } from '../errors.ts';
+import { MINUTE } from '../text/units.ts';
+import type { Workspace } from '../workspace.ts';
+import { detectChecks } from './checks/detect.ts';
+
+const DEFAULT_TIMEOUT = 10 * MINUTE;
+
+const checkSchema = z.object({ name: z.string(), command: text, timeoutMs: z.optional(count) });
+export type Check = z.output<typeof checkSchema>;
+
+/** What the gate demands. It is plain data, so that the loop can fix it before a worker can edit its sources. */
+export const gateSettingsSchema = z.object({
+  checks: z.array(checkSchema),
+  /** For a check that has no timeout of its own. */
+  timeoutMs: count,
+  allow: allowances,
+});
+export type GateSettings = z.output<typeof gateSettingsSchema>;
+
+export class NoChecks extends InputError {
+  constructor() {
+    super(
+      'no checks were found in this project',
+      `Name them in ${PROJECT_CONFIG}, as in: qa: { checks: { test: ./run-tests.sh } }`,
+    );
+  }
+}
+
+/** The checks are those of the project's config, else those that its files suggest. There may be none. */
+export async function resolveGateSettings({ root, config }: Workspace): Promise<GateSettings> {
+  const { checks = {}, timeout = DEFAULT_TIMEOUT, allow } = config.project.settings.qa ?? {};
+  const configured = Object.entries(checks).map(([name, check]): Check => {
+    if (typeof check === 'string') return { name, command: check };
+    return { name, command: check.run, timeoutMs: check.timeout };
+  });
+  return {
+    checks: configured.length > 0 ? configured : await detectChecks(root),
+    timeoutMs: timeout,
+    allow: allow ?? [],
+  };
+}
