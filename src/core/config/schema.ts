@@ -1,13 +1,14 @@
 import type * as z from 'zod/mini';
 import { agentSettings } from './schema/agents.ts';
+import { embeddingSettings } from './schema/embeddings.ts';
 import { loopSettings } from './schema/loop.ts';
 import { qaSettings } from './schema/qa.ts';
 import { projectRouting, userRouting } from './schema/routing.ts';
-import { projectSearch, userSearch } from './schema/search.ts';
+import { projectSearch } from './schema/search.ts';
 import { section } from './schema/values.ts';
 
 /** Whatever starts a program, grants a permission or sends code somewhere is set here, never by a project. */
-export const userSchema = section({ ...agentSettings, ...userSearch, ...userRouting });
+export const userSchema = section({ ...agentSettings, ...embeddingSettings, ...userRouting });
 export type UserSettings = z.output<typeof userSchema>;
 
 export const projectSchema = section({ ...projectRouting, ...projectSearch, ...qaSettings, ...loopSettings });

@@ -1,0 +1,35 @@
+import * as z from 'zod/mini';
+import type { Config } from '../../config/load.ts';
+import { asInput, inBatches, type Limits } from './batches.ts';
+import { askAboutEach, serviceNamed } from './service.ts';
+
+const MAX_QUERY_BYTES = 8000;
+const LIMITS: Limits = { texts: 1000, bytesEach: 16_000, bytesInAll: 600_000 };
+
+const scores = z.array(z.object({ index: z.int(), relevance_score: z.number() }));
+
+/** Voyage puts them under `data`. llama.cpp, vLLM and other servers put them under `results`. */
+const answer = z.pipe(
+  z.union([z.object({ data: scores }), z.object({ results: scores })]),
+  z.transform((body) => ('data' in body ? body.data : body.results)),
+);
+
+/** How well each document answers the query, higher being better, or undefined if the user has named no reranker. */
+export async function rerank(
+  config: Config,
+  query: string,
+  documents: readonly string[],
+  signal: AbortSignal,
+): Promise<number[] | undefined> {
+  const route = config.user.settings.rerank;
+  if (!route) return undefined;
+  const service = serviceNamed(config, 'rerank', route);
+  const question = asInput(query, MAX_QUERY_BYTES);
+  const relevance: number[] = [];
+  for (const batch of inBatches(documents, LIMITS, Buffer.byteLength(question))) {
+    const body = { query: question, documents: batch };
+    const items = await askAboutEach(service, { path: '/rerank', body, count: batch.length, answer, signal });
+    relevance.push(...items.map((item) => item.relevance_score));
+  }
+  return relevance;
+}
