@@ -33,8 +33,8 @@ const { metafile } = await build({
   banner: {
     js: "import{createRequire as __require_from}from'node:module';const require=__require_from(import.meta.url);",
   },
-  // yargs looks for its translations beside itself, though only English is used.
-  define: { __dirname: 'import.meta.dirname' },
+  // yargs and write-file-atomic read these, which an ES module lacks.
+  define: { __dirname: 'import.meta.dirname', __filename: 'import.meta.filename' },
   metafile: true,
   logLevel: 'warning',
 });
