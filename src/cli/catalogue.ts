@@ -7,7 +7,7 @@ export const COMMANDS = new Map<string, Loader>([
   // ask
   ['index', () => import('../commands/index.ts')],
   ['search', () => import('../commands/search.ts')],
-  // qa
+  ['qa', () => import('../commands/qa.ts')],
   // loop, plan
   // route, usage, proxy
   // mcp, init, status

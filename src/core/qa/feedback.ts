@@ -1,7 +1,7 @@
 import { oneLine, printable } from '../text/printable.ts';
 import { plural } from '../text/units.ts';
 import type { CheckResult } from './checks/result.ts';
-import { fenced } from './fence.ts';
+import { fenced } from '../text/fence.ts';
 import { describeCheck, describeFinding, describeReview, type GateReport } from './report.ts';
 
 const OUTPUT_BUDGET = 9000;

@@ -1,36 +1,67 @@
-import { asExpected, InputError } from '../errors.ts';
+import { asExpected } from '../errors.ts';
 import { recordQaRun } from '../store/history/qa-runs.ts';
 import type { Workspace } from '../workspace.ts';
 import { runChecks } from './checks/stage.ts';
+import type { GuardReport } from './guard/guard.ts';
 import { type GateReport, judge } from './report.ts';
-import { GATE_STAGES, type GateRequest } from './request.ts';
+import { type ChangeRequest, GATE_STAGES, type GateRequest } from './request.ts';
 import { NoChecks } from './settings.ts';
+
+type Evidence = Omit<GateReport, 'verdict' | 'regressed' | 'stages'>;
 
 /** The one gate, which polaris-qa, the loop and the MCP tools all call. A reviewer's failure to answer is thrown. */
 export async function runGate(workspace: Workspace, request: GateRequest): Promise<GateReport> {
-  const { folder, base, settings, signal, onEvent } = request;
-  const stages = new Set(request.stages);
-  if (stages.has('checks') && settings.checks.length === 0 && !request.extraChecks?.length) throw new NoChecks();
-  const found: Omit<GateReport, 'verdict' | 'regressed' | 'stages'> = { base, skipped: [], checks: [], findings: [] };
+  const { base, stages, settings, extraChecks = [] } = request;
+  if (stages.includes('checks') && settings.checks.length + extraChecks.length === 0) throw new NoChecks();
+  const change = base === undefined ? undefined : { ...request, base };
+  const skipped = change
+    ? []
+    : stages.filter((stage) => stage !== 'checks').map((stage) => ({ stage, reason: 'there is no git repository' }));
 
   // The guard goes first, so that it sees the tree before a check can write to it.
-  if (stages.has('guard')) {
-    onEvent?.({ type: 'guard' });
-    const { runGuard } = await import('./guard/guard.ts');
-    const { findings } = await runGuard({ folder, base: required(base), allow: settings.allow, signal });
-    found.findings.push(...findings);
-  }
-  if (stages.has('checks')) found.checks = await runChecks(workspace, request);
+  const guarded = change && (stages.includes('guard') || request.prove) ? await guard(change) : undefined;
+  const checks = stages.includes('checks') ? await runChecks(workspace, request) : [];
+  let evidence: Evidence = {
+    base,
+    skipped,
+    checks,
+    findings: stages.includes('guard') ? (guarded?.findings ?? []) : [],
+  };
+  if (change && guarded && request.prove) evidence = await addProofs(workspace, change, guarded, evidence);
+  if (change && stages.includes('review')) evidence = await addReview(workspace, change, evidence);
 
-  for (const { stage } of found.skipped) stages.delete(stage);
-  const report = { ...judge(found), ...found, stages: GATE_STAGES.filter((stage) => stages.has(stage)) };
+  const ran = GATE_STAGES.filter(
+    (stage) => stages.includes(stage) && !evidence.skipped.some((skip) => skip.stage === stage),
+  );
+  const report = { ...judge(evidence), ...evidence, stages: ran };
   remember(workspace, request, report);
   return report;
 }
 
-function required(base: string | undefined): string {
-  if (base) return base;
-  throw new InputError('the guard and the review need a git repository', 'Run git init, or only the checks.');
+async function guard({ folder, base, settings, signal, onEvent }: ChangeRequest): Promise<GuardReport> {
+  onEvent?.({ type: 'guard' });
+  const { runGuard } = await import('./guard/guard.ts');
+  return runGuard({ folder, base, allow: settings.allow, signal });
+}
+
+async function addProofs(
+  workspace: Workspace,
+  request: ChangeRequest,
+  { newTests }: GuardReport,
+  evidence: Evidence,
+): Promise<Evidence> {
+  const { proveTests } = await import('./prove/prove.ts');
+  const { proofs, findings } = await proveTests(workspace, request, newTests);
+  return { ...evidence, proofs, findings: [...evidence.findings, ...findings] };
+}
+
+async function addReview(workspace: Workspace, request: ChangeRequest, evidence: Evidence): Promise<Evidence> {
+  const skip = (reason: string): Evidence => ({ ...evidence, skipped: [{ stage: 'review', reason }] });
+  if (judge(evidence).verdict !== 'PASS') return skip('the change has already failed');
+  const { runReview } = await import('./review/review.ts');
+  const outcome = await runReview(workspace, request, evidence.findings);
+  if ('skipped' in outcome) return skip(outcome.skipped);
+  return { ...evidence, review: outcome.review, findings: [...evidence.findings, ...outcome.findings] };
 }
 
 /** A verdict stands even where it can't be kept, as in a read-only checkout. */

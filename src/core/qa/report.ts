@@ -2,6 +2,7 @@ import type { Answer } from '../models/types.ts';
 import { formatDuration, plural } from '../text/units.ts';
 import type { CheckResult } from './checks/result.ts';
 import type { Finding } from './finding.ts';
+import { isGuardRule } from './guard/rules.ts';
 import type { GateStage } from './request.ts';
 
 export type Verdict = 'PASS' | 'FAIL' | 'PARTIAL';
@@ -80,4 +81,18 @@ export function describeReview({ agent, verdict, answers }: Review): string {
 /** `path:line: message`, or the message alone. */
 export function describeFinding({ path, line, message }: Finding): string {
   return path ? `${path}:${line}: ${message}` : message;
+}
+
+export function summarizeGuard({ findings, base = '' }: GateReport): string {
+  const own = findings.filter(({ rule }) => isGuardRule(rule));
+  const errors = own.filter(({ severity }) => severity === 'error').length;
+  const counts = [errors > 0 && plural(errors, 'error'), own.length > errors && plural(own.length - errors, 'warning')];
+  return `${counts.filter(Boolean).join(' and ') || 'found nothing'} since ${base.slice(0, 7)}`;
+}
+
+export function summarizeProofs(proofs: readonly Proof[]): string {
+  if (proofs.length === 0) return 'there are no new tests';
+  const count = (status: Proof['status']) => proofs.filter((proof) => proof.status === status).length;
+  const rest = count('not_run') > 0 ? `; ${count('not_run')} could not be run` : '';
+  return `${count('fails_at_base')} of ${plural(proofs.length, 'new test')} failed without the change${rest}`;
 }

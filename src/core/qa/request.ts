@@ -38,6 +38,8 @@ export interface GateRequest {
   onEvent?: (event: GateEvent) => void;
 }
 
+export type ChangeRequest = GateRequest & { base: string };
+
 /** Each step is announced as it starts. The reviewer's own events follow `review`. */
 export type GateEvent =
   | { type: 'guard' }

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import type { Config } from '../config/load.ts';
 import { PROJECT_CONFIG } from '../config/locations.ts';
 import { allowances } from '../config/schema/allow.ts';
 import { count, text } from '../config/schema/values.ts';
@@ -32,14 +33,13 @@ export class NoChecks extends InputError {
 
 /** The checks are those of the project's config, else those that its files suggest. There may be none. */
 export async function resolveGateSettings({ root, config }: Workspace): Promise<GateSettings> {
+  const settings = configuredSettings(config);
+  return settings.checks.length > 0 ? settings : { ...settings, checks: await detectChecks(root) };
+}
+
+export function configuredSettings(config: Config): GateSettings {
   const { checks = {}, timeout = DEFAULT_TIMEOUT, allow } = config.project.settings.qa ?? {};
-  const configured = Object.entries(checks).map(([name, check]): Check => {
-    if (typeof check === 'string') return { name, command: check };
-    return { name, command: check.run, timeoutMs: check.timeout };
-  });
-  return {
-    checks: configured.length > 0 ? configured : await detectChecks(root),
-    timeoutMs: timeout,
-    allow: allow ?? [],
-  };
+  const toCheck = ([name, check]: [string, (typeof checks)[string]]): Check =>
+    typeof check === 'string' ? { name, command: check } : { name, command: check.run, timeoutMs: check.timeout };
+  return { checks: Object.entries(checks).map(toCheck), timeoutMs: timeout, allow: allow ?? [] };
 }

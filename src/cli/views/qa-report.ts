@@ -1,0 +1,82 @@
+import type { ChalkInstance } from 'chalk';
+import type { CheckResult } from '../../core/qa/checks/result.ts';
+import type { Finding } from '../../core/qa/finding.ts';
+import {
+  describeCheck,
+  describeFinding,
+  describeReview,
+  type GateReport,
+  summarizeGuard,
+  summarizeProofs,
+} from '../../core/qa/report.ts';
+import { oneLine, printable } from '../../core/text/printable.ts';
+
+const MAX_REVIEW_LINES = 40;
+
+type Mark = 'good' | 'bad' | 'doubtful' | 'skipped';
+
+interface Step {
+  mark: Mark;
+  name: string;
+  summary: string;
+  /** Someone else's text, shown as a quotation. */
+  quoted?: string;
+  findings?: readonly Finding[];
+}
+
+/** The gate's report for a person: a line for each step, what explains it below, and the verdict last. */
+export function asText(report: GateReport, style: ChalkInstance): string {
+  const steps = stepsOf(report);
+  const width = Math.min(Math.max(...steps.map(({ name }) => name.length)), 24);
+  const marks = { good: style.green('✓'), bad: style.red('✗'), doubtful: style.yellow('!'), skipped: style.dim('-') };
+  const lines = steps.flatMap(({ mark, name, summary, quoted, findings = [] }) => [
+    `${marks[mark]} ${style.bold(oneLine(name).padEnd(width))}  ${oneLine(summary)}`,
+    ...(quoted ? printable(quoted).split('\n') : []).map((line) => `  ${style.dim('│')} ${line}`.trimEnd()),
+    ...findings.map((finding) => {
+      const severity = finding.severity === 'error' ? style.red('error') : style.yellow('warning');
+      return `  ${severity} ${oneLine(describeFinding(finding))} ${style.dim(`[${finding.rule}]`)}`;
+    }),
+  ]);
+  const verdict = (report.verdict === 'PASS' ? style.green : style.red).bold(report.verdict);
+  const remark = report.verdict !== 'PASS' && !report.regressed ? ' (nothing fails that did not fail at the base)' : '';
+  return [...lines, '', verdict + remark].join('\n');
+}
+
+function stepsOf(report: GateReport): Step[] {
+  const { stages, skipped, checks, findings, proofs, review } = report;
+  const withRule = (wanted: string) => findings.filter(({ rule }) => rule === wanted);
+  const [reviewed, unproven] = [withRule('review'), withRule('test-passes-at-base')];
+  const guarded = findings.filter((finding) => !reviewed.includes(finding) && !unproven.includes(finding));
+
+  const steps = checks.map(checkStep);
+  if (stages.includes('guard'))
+    steps.push({ mark: markOf(guarded), name: 'guard', summary: summarizeGuard(report), findings: guarded });
+  if (proofs)
+    steps.push({ mark: markOf(unproven), name: 'prove', summary: summarizeProofs(proofs), findings: unproven });
+  if (review) {
+    const passed = review.verdict === 'PASS';
+    const quoted =
+      passed || reviewed.length > 0 ? undefined : review.text.split('\n').slice(-MAX_REVIEW_LINES).join('\n');
+    steps.push({
+      mark: passed ? markOf(reviewed) : 'bad',
+      name: 'review',
+      summary: describeReview(review),
+      quoted,
+      findings: reviewed,
+    });
+  }
+  return [
+    ...steps,
+    ...skipped.map(({ stage, reason }): Step => ({ mark: 'skipped', name: stage, summary: `skipped: ${reason}` })),
+  ];
+}
+
+function checkStep(check: CheckResult): Step {
+  const summary = `${oneLine(check.command, 60)}: ${describeCheck(check)}`;
+  return { mark: check.status === 'passed' ? 'good' : 'bad', name: check.name, summary, quoted: check.output };
+}
+
+function markOf(findings: readonly Finding[]): Mark {
+  if (findings.some(({ severity }) => severity === 'error')) return 'bad';
+  return findings.length > 0 ? 'doubtful' : 'good';
+}

@@ -1,0 +1,141 @@
+import { mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { Chalk, type ChalkInstance } from 'chalk';
+import { defineCommand, expectNoWords, type Invocation } from '../cli/command.ts';
+import { EXIT } from '../cli/exit.ts';
+import { choice, choices, duration, json, pick, text, texts, toggle } from '../cli/flags.ts';
+import { showGateEvents } from '../cli/views/qa-events.ts';
+import { asText } from '../cli/views/qa-report.ts';
+import { POLICIES } from '../core/config/vocabulary.ts';
+import { InputError } from '../core/errors.ts';
+import { asAnnotations } from '../core/qa/formats/github.ts';
+import { asJson } from '../core/qa/formats/json.ts';
+import { asJunit } from '../core/qa/formats/junit.ts';
+import { asMarkdown } from '../core/qa/formats/markdown.ts';
+import { asSarif } from '../core/qa/formats/sarif.ts';
+import { ALLOWANCE_SYNTAX, parseAllowance } from '../core/qa/guard/allow.ts';
+import type { GateReport } from '../core/qa/report.ts';
+import { GATE_STAGES } from '../core/qa/request.ts';
+import { openWorkspace } from '../core/workspace.ts';
+
+const FORMAT_NAMES = ['text', 'json', 'junit', 'sarif', 'github', 'markdown'] as const;
+type Format = (typeof FORMAT_NAMES)[number];
+
+const FORMATS: Record<Format, (report: GateReport, style: ChalkInstance) => string> = {
+  text: asText,
+  json: asJson,
+  junit: asJunit,
+  sarif: asSarif,
+  github: asAnnotations,
+  markdown: asMarkdown,
+};
+
+const FLAGS = {
+  base: text('REF', 'Judge what changed since REF (default: where the branch left the default branch).'),
+  only: {
+    ...texts('A,B', 'Only these of the stages checks, guard and review, or these checks by name.'),
+    offers: GATE_STAGES,
+  },
+  prove: toggle("Run the new tests against the base's code, and warn of those that pass there too."),
+  allow: texts('RULE=REASON', `Accept findings of the guard: ${ALLOWANCE_SYNTAX}. May be repeated.`),
+  task: text('TEXT', 'Tell the reviewer what the change is meant to do.'),
+  agent: text('NAME', "The reviewer, in place of the review's route."),
+  policy: choice('POLICY', 'What the reviewer may do in its copy: refuse, read or auto.', POLICIES),
+  timeout: duration('SECONDS', 'The limit for each check (default 10m) and each turn of the reviewer (30m).'),
+  format: choices('FORMAT', 'Print text (default), json, junit, sarif, github or markdown.', FORMAT_NAMES),
+  report: texts('FORMAT=FILE', 'Also write a report to a file. May be repeated.'),
+  json,
+};
+
+export default defineCommand(
+  {
+    summary: 'decide whether a change is done',
+    usage: ['[OPTION…]'],
+    description: [
+      "Judges the working tree in three stages. `checks` runs the project's own tests and linters. `guard` reads the diff for tests that were removed, skipped or weakened. `review` has an agent try to break the change, in a throw-away copy. Only the review needs an agent.",
+      'Checks are taken from `qa.checks` in the config, else found from package.json, Python, Go, Cargo, Maven, Gradle and make files. A missing tool, a timeout or a run without tests is a failure. A check that fails is run at the base too, to tell an old failure from a regression.',
+      "The review is skipped when an earlier stage has failed, or when no agent is at hand and none was asked for. Only the reviewer's last verdict counts, and only PASS passes. It may read its copy; with policy `auto` it may run probes there too.",
+      'An allowance in the config counts only as it stands at the base, so a change cannot excuse itself.',
+    ],
+    flags: FLAGS,
+    examples: [
+      ['polaris-qa', 'Judge this branch, with what is not yet committed.'],
+      ['polaris-qa --only checks,guard --prove', 'Use no agent, and see whether the new tests prove anything.'],
+      ['polaris-qa --format text,github --report junit=qa.xml', 'In CI: a log, annotations and a JUnit file.'],
+      ["polaris-qa --allow 'test-removed:test/v1=API v1 is gone'", 'Accept tests that were removed on purpose.'],
+    ],
+    files: {
+      '.polaris/config.yaml': '`qa.checks`, `qa.timeout`, `qa.allow` and `routes.review`.',
+      '.polaris/history.db': 'The latest results, for polaris-status.',
+    },
+    exits: {
+      ok: 'PASS.',
+      no: 'FAIL or PARTIAL.',
+      input: 'Bad usage or config, no checks were found, or the base is missing.',
+      unavailable: 'The review was asked for or routed and its agent is missing, or the reviewer failed.',
+      limit: 'The reviewer ran out of time, or the diff is too large to review.',
+    },
+  },
+  run,
+);
+
+async function run({ flags, words, terminal, signal }: Invocation<typeof FLAGS>): Promise<number> {
+  expectNoWords(words);
+  const formats = printedFormats([...(flags.format ?? []), ...(flags.json ? (['json'] as const) : [])]);
+  const files = (flags.report ?? []).map(parseReportFile);
+  const allow = flags.allow?.map(parseAllowance);
+  const only = flags.only?.flatMap((names) => names.split(',')).map((name) => name.trim());
+
+  const [workspace, { prepareGate }, { runGate }] = await Promise.all([
+    openWorkspace(),
+    import('../core/qa/prepare.ts'),
+    import('../core/qa/gate.ts'),
+  ]);
+  const { base, prove, task, agent: reviewer, policy, timeout: timeoutMs } = flags;
+  const prepared = await prepareGate(workspace, {
+    base,
+    only,
+    allow,
+    prove,
+    timeoutMs,
+    warn: (message) => terminal.warn(message),
+  });
+  const report = await runGate(workspace, {
+    ...prepared,
+    task,
+    reviewer,
+    policy,
+    timeoutMs,
+    signal,
+    onEvent: showGateEvents(terminal),
+  });
+
+  // The files come first, so that a closed pipe can't cost them.
+  for (const { format, path } of files) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, `${FORMATS[format](report, new Chalk({ level: 0 }))}\n`);
+  }
+  for (const format of formats) terminal.print(FORMATS[format](report, terminal.stdout.style));
+  return report.verdict === 'PASS' ? EXIT.ok : EXIT.no;
+}
+
+function printedFormats(given: readonly Format[]): Format[] {
+  const formats = [...new Set(given)];
+  const document = formats.find((format) => ['json', 'junit', 'sarif'].includes(format));
+  if (document && formats.length > 1) {
+    throw new InputError(
+      `${document} can't share the output with another format`,
+      `Write it to a file: --report ${document}=FILE`,
+    );
+  }
+  return formats.length > 0 ? formats : ['text'];
+}
+
+function parseReportFile(given: string): { format: Format; path: string } {
+  const [, format, path] = /^(\w+)[=:](.+)/s.exec(given) ?? [];
+  if (!format || !path)
+    throw new InputError(`--report takes FORMAT=FILE, not "${given}"`, 'Write it as in --report junit=qa.xml');
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory())
+    throw new InputError(`${path} is a folder`, 'Give --report a file.');
+  return { format: pick(format, FORMAT_NAMES), path };
+}

@@ -1,0 +1,42 @@
+import { VERSION } from '../../installation.ts';
+import { GUARD_RULES } from '../guard/rules.ts';
+import type { GateReport } from '../report.ts';
+import { problemsOf } from './problems.ts';
+
+const RULES: Record<string, { description: string }> = {
+  ...GUARD_RULES,
+  'check-failed': { description: "One of the project's checks did not pass." },
+  'test-passes-at-base': { description: 'A new test passes without the change.' },
+  review: { description: 'The reviewer found a defect.' },
+};
+
+/** SARIF 2.1.0. */
+export function asSarif(report: GateReport): string {
+  const problems = problemsOf(report);
+  const ids = [...new Set(problems.map(({ rule }) => rule))];
+  const rules = ids.map((id) => ({ id, shortDescription: { text: RULES[id]?.description ?? id } }));
+  const results = problems.map(({ rule, severity, path, line, message, allowed }) => ({
+    ruleId: rule,
+    ruleIndex: ids.indexOf(rule),
+    level: severity,
+    message: { text: message },
+    // GitHub refuses a result without a location, so one that has no file is placed at the top folder.
+    locations: [{ physicalLocation: { artifactLocation: { uri: uriOf(path || '.') }, region: { startLine: line } } }],
+    suppressions: allowed ? [{ kind: 'external', justification: allowed }] : undefined,
+  }));
+  const run = {
+    tool: { driver: { name: 'polaris-qa', version: VERSION, rules } },
+    results,
+    properties: { verdict: report.verdict },
+  };
+  return JSON.stringify(
+    { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] },
+    null,
+    2,
+  );
+}
+
+function uriOf(path: string): string {
+  // Going through UTF-8 replaces a lone surrogate, which could not be encoded.
+  return Buffer.from(path).toString().split('/').map(encodeURIComponent).join('/');
+}

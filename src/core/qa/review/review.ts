@@ -1,0 +1,89 @@
+import { callModel } from '../../models/call.ts';
+import type { Answer } from '../../models/types.ts';
+import { shellWord } from '../../text/printable.ts';
+import { MINUTE } from '../../text/units.ts';
+import type { Workspace } from '../../workspace.ts';
+import { redirections } from '../checks/environment.ts';
+import { Project } from '../checks/project.ts';
+import { findVenv } from '../checks/python.ts';
+import { withCopy } from '../copy/copy.ts';
+import type { Finding } from '../finding.ts';
+import type { Review, Verdict } from '../report.ts';
+import type { ChangeRequest } from '../request.ts';
+import { readRemarks, readVerdict } from './answer.ts';
+import { readDiff } from './diff.ts';
+import { type Briefing, reviewPrompt } from './prompt.ts';
+import { relatedCode } from './related.ts';
+import { chooseReviewer, type Reviewer } from './reviewer.ts';
+
+const DEFAULT_TIMEOUT = 30 * MINUTE;
+
+/** The whole change gets the worst verdict of its parts. */
+const WORST_FIRST = ['FAIL', undefined, 'PARTIAL', 'PASS'] as const;
+
+type Outcome = { review: Review; findings: Finding[] } | { skipped: string };
+
+export async function runReview(
+  workspace: Workspace,
+  request: ChangeRequest,
+  warnings: readonly Finding[],
+): Promise<Outcome> {
+  const { folder, base, task, signal, onEvent } = request;
+  const reviewer = chooseReviewer(workspace, request);
+  if (!reviewer) return { skipped: 'no agent is at hand' };
+  const { paths, lockFiles, parts } = await readDiff(folder, base, signal);
+  if (paths.length === 0 && !task && !reviewer.isWanted) return { skipped: 'nothing differs from the base' };
+
+  const answers: Answer[] = [];
+  const verdicts: (Verdict | undefined)[] = [];
+  const findings: Finding[] = [];
+  for (const [index, diff] of parts.entries()) {
+    onEvent?.({ type: 'review', agent: reviewer.route.name, part: index + 1, parts: parts.length });
+    const related = await relatedCode(workspace, diff, request);
+    const part = parts.length > 1 ? { number: index + 1, of: parts.length, paths } : undefined;
+    const answer = await askReviewer(workspace, request, reviewer, { task, diff, part, lockFiles, related, warnings });
+    // An answer that was cut short has no last line.
+    const verdict = answer.stopReason === 'end_turn' ? readVerdict(answer.text, parts.join('') + related) : undefined;
+    const severity = verdict === 'PASS' ? 'warning' : 'error';
+    findings.push(...readRemarks(answer.text).map((remark) => ({ rule: 'review', severity, ...remark }) as const));
+    answers.push(answer);
+    verdicts.push(verdict);
+  }
+  const verdict = WORST_FIRST.find((each) => verdicts.includes(each));
+  const text = answers.map((answer) => answer.text.trim()).join('\n\n');
+  const unique = new Map(findings.map((finding) => [JSON.stringify(finding), finding]));
+  return { review: { agent: reviewer.route.name, verdict, text, answers }, findings: [...unique.values()] };
+}
+
+/** Each turn has a fresh copy, so that no reviewer judges what another left behind. */
+async function askReviewer(
+  workspace: Workspace,
+  request: ChangeRequest,
+  { route, policy }: Reviewer,
+  briefing: Briefing,
+): Promise<Answer> {
+  const { folder, base, timeoutMs = DEFAULT_TIMEOUT, silenceMs, signal, onEvent } = request;
+  const call = { route, stage: 'review', cache: false, timeoutMs, silenceMs, signal, onEvent } as const;
+  if (!policy) return callModel(workspace, { ...call, prompt: reviewPrompt(briefing) });
+
+  return withCopy(workspace, { folder, base, content: 'change', signal }, async (copy) => {
+    const commands = [...(await shellSetup(copy)), ...request.settings.checks.map(({ command }) => command)];
+    const answer = await callModel(workspace, {
+      ...call,
+      folder: copy,
+      policy,
+      prompt: reviewPrompt({ ...briefing, commands }),
+    });
+    return { ...answer, text: answer.text.replaceAll(`${copy}/`, '') };
+  });
+}
+
+/** The agent is told these and not given them, since PYTHONPATH would also reach an agent written in Python. */
+async function shellSetup(copy: string): Promise<string[]> {
+  const venv = findVenv(copy);
+  const variables = Object.entries(redirections(await Project.open(copy)));
+  return [
+    ...(venv ? [`. ${shellWord(`${venv}/bin/activate`)}`] : []),
+    ...variables.map(([name, value]) => `export ${name}=${shellWord(value)}`),
+  ];
+}

@@ -1,0 +1,39 @@
+import { findAgent } from '../../agents/registry.ts';
+import type { Policy } from '../../config/vocabulary.ts';
+import { UnavailableError } from '../../errors.ts';
+import { parseRoute } from '../../models/route.ts';
+import type { Route } from '../../models/types.ts';
+import { routeStage } from '../../routing/stage.ts';
+import type { Workspace } from '../../workspace.ts';
+import type { GateRequest } from '../request.ts';
+
+export interface Reviewer {
+  route: Route;
+  /** Someone asked for this review, by a flag or a route. */
+  isWanted: boolean;
+  /** Undefined for a provider, which has no tools. */
+  policy: Policy | undefined;
+}
+
+/** Undefined if nobody is at hand for a review that nobody asked for. */
+export function chooseReviewer(workspace: Workspace, request: GateRequest): Reviewer | undefined {
+  const { reviewer, authors, reviewIsOptional, policy } = request;
+  const choice = reviewer
+    ? { route: parseRoute(reviewer), routed: true }
+    : routeStage(workspace, 'review', { avoid: authors });
+  if (!choice && reviewIsOptional) return undefined;
+  if (!choice) {
+    throw new UnavailableError(
+      'no agent is at hand to review the change',
+      'Install or enable one: see polaris-agents list.',
+    );
+  }
+  const agent = findAgent(workspace.config, choice.route.name);
+  const granted = agent && (policy ?? agent.policy);
+  // Nobody is there to be asked, and a reviewer that can't read is of little use.
+  return {
+    route: choice.route,
+    isWanted: choice.routed || !reviewIsOptional,
+    policy: granted === 'ask' ? 'read' : granted,
+  };
+}
