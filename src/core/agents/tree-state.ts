@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { type Dirent, existsSync, fstatSync, lstatSync, readdirSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { findProject, STATE_FOLDER } from '../config/locations.ts';
@@ -28,6 +29,12 @@ export async function readTreeState(folder: string): Promise<TreeState> {
       state.set(path, `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`);
   }
   return state;
+}
+
+/** A digest that changes whenever one of those files does. */
+export async function fingerprintTree(folder: string): Promise<string> {
+  const state = await readTreeState(folder);
+  return createHash('sha256').update(JSON.stringify([...state])).digest('hex');
 }
 
 export function changedPaths(before: TreeState, after: TreeState): string[] {

@@ -1,12 +1,8 @@
-import { findAgent } from '../agents/registry.ts';
-import { AgentRespondent } from '../agents/respondent.ts';
-import type { Config } from '../config/load.ts';
-import { PRESET_NAMES } from '../config/vocabulary.ts';
-import { InputError, PolarisError } from '../errors.ts';
+import { Interrupted } from '../errors.ts';
 import { recordCall } from '../store/history/calls.ts';
-import { suggest } from '../text/suggest.ts';
 import type { Workspace } from '../workspace.ts';
 import { answerWithCache } from './cache.ts';
+import { respondentNamed } from './respondents.ts';
 import { type Respondent, Turn } from './turn.ts';
 import { type Answer, ModelError, type ModelRequest, TurnTimeout } from './types.ts';
 
@@ -54,14 +50,8 @@ export async function callModel(
   };
 }
 
-export function respondentNamed(config: Config, name: string): Respondent {
-  const agent = findAgent(config, name);
-  if (agent) return new AgentRespondent(agent);
-  throw new InputError(`no agent or provider is named "${name}"`, suggest(name, PRESET_NAMES));
-}
-
 function statusOf(error: unknown): string {
   if (error instanceof ModelError) return error.fault;
   if (error instanceof TurnTimeout) return 'timeout';
-  return error instanceof PolarisError && error.kind === 'interrupted' ? 'interrupted' : 'failed';
+  return error instanceof Interrupted ? 'interrupted' : 'failed';
 }

@@ -23,3 +23,11 @@ Keep the goal, the decisions, names of files and functions, facts that the user 
 ${transcript}
 </conversation>`;
 }
+
+export function attachedFile(path: string, text: string): string {
+  return `<file path=${JSON.stringify(path)}>\n${text.replace(/\n$/, '')}\n</file>`;
+}
+
+export function foundCode(code: string): string {
+  return `A search of the project found this code, which may help:\n\n${code}`;
+}

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { NAME_PATTERN, POLICIES, PRESET_NAMES } from '../vocabulary.ts';
-import { duration, orEmpty, section, text, word } from './values.ts';
+import { count, duration, orEmpty, section, text, word } from './values.ts';
 
 const name = z.string().check(z.regex(NAME_PATTERN, 'is not a usable name\nUse letters, digits, dots, - and _.'));
 
@@ -22,6 +22,7 @@ const provider = z.strictObject({
   base_url: z.optional(z.url({ protocol: /^https?$/, error: 'must be an http or https address' })),
   key_env: z.optional(text),
   model: z.optional(text),
+  max_tokens: z.optional(count),
 });
 export type ProviderSettings = z.output<typeof provider>;
 

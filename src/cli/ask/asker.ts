@@ -1,0 +1,99 @@
+import { LimitError } from '../../core/errors.ts';
+import { callModel } from '../../core/models/call.ts';
+import { Conversation } from '../../core/models/conversation.ts';
+import { formatRoute } from '../../core/models/route.ts';
+import type { Answer, ModelRequest, Route } from '../../core/models/types.ts';
+import { routeStage } from '../../core/routing/stage.ts';
+import { routeTask } from '../../core/routing/task.ts';
+import { oneLine } from '../../core/text/printable.ts';
+import type { Workspace } from '../../core/workspace.ts';
+import { terminalApprover } from '../approval.ts';
+import type { Session } from '../command.ts';
+import { EXIT } from '../exit.ts';
+import { TurnView } from '../views/turn.ts';
+import type { AskFlags } from './manual.ts';
+import { type Attachments, composeQuestion, readAttachments } from './question.ts';
+
+/** Puts messages to an agent as the flags say, and shows what comes back. */
+export class Asker {
+  private readonly view: TurnView;
+  /** They go with the first message that is answered. */
+  private attachments: Attachments | undefined;
+  private conversation: Conversation | undefined;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly session: Session,
+    private readonly flags: AskFlags,
+    private agent: string | undefined,
+  ) {
+    this.view = new TurnView(session.terminal, flags.events ? 'events' : flags.json ? 'json' : 'text', flags.chat);
+    this.attachments = readAttachments(flags);
+  }
+
+  /** Takes one turn, and gives the exit code that its ending calls for. */
+  async ask(message: string): Promise<number> {
+    const { workspace, session, flags, view, attachments } = this;
+    const conversation = await this.openConversation();
+    const { route, taskType } = this.choose(message, conversation?.route);
+    const request: ModelRequest = {
+      ...(await composeQuestion(workspace, session, { message, attachments, withCode: flags.context })),
+      route,
+      taskType,
+      stage: 'ask',
+      folder: flags.bare ? undefined : workspace.cwd,
+      policy: flags.policy,
+      timeoutMs: flags.timeout,
+      cache: flags.cache,
+      keepOpen: flags.chat,
+      approve: terminalApprover(session.terminal, view.breakLine),
+      signal: session.signal,
+      onEvent: view.show,
+    };
+    session.terminal.progress(`waiting for ${route.name}…`);
+    const answer = await (conversation?.ask(request) ?? callModel(workspace, request)).catch((error: unknown) => {
+      view.fail(error);
+      throw error;
+    });
+    view.finish(answer);
+    this.attachments = undefined;
+    return this.conclude(answer);
+  }
+
+  async close(): Promise<void> {
+    await this.conversation?.close();
+  }
+
+  private async openConversation(): Promise<Conversation | undefined> {
+    const { workspace, flags } = this;
+    if (flags.session === undefined && !flags.chat) return undefined;
+    this.conversation ??= await Conversation.open(workspace, {
+      name: flags.session,
+      summaryRoute: () => routeStage(workspace, 'summary')?.route,
+      signal: this.session.signal,
+      onEvent: this.view.show,
+    });
+    return this.conversation;
+  }
+
+  /** A conversation stays with whoever answered last, unless the command line names someone else. */
+  private choose(prompt: string, last: Route | undefined): Pick<ModelRequest, 'route' | 'taskType'> {
+    const agent = this.agent ?? (last && formatRoute(last));
+    const { route, taskType, reason, scores } = routeTask(this.workspace, { prompt, agent, attachments: this.attachments?.paths });
+    if (!agent && Object.keys(scores).length > 1) this.view.note(oneLine(`asking ${route.name}: ${reason}`));
+    this.agent = formatRoute(route);
+    return { route: { name: route.name, model: this.flags.model ?? route.model }, taskType };
+  }
+
+  private conclude({ agent, stopReason, text }: Answer): number {
+    const { terminal } = this.session;
+    if (stopReason === 'max_tokens') throw new LimitError(`${agent} reached its token limit, so the answer is cut short`);
+    if (stopReason === 'max_turn_requests') throw new LimitError(`${agent} reached its limit of steps for one turn`);
+    if (stopReason !== 'end_turn') terminal.warn(`${agent} ${stopReason === 'refusal' ? 'refused' : 'gave up its turn'}`);
+    else if (!text.trim()) terminal.warn(`${agent} ended its turn without a word`);
+    if (this.view.refusals > 0 && !this.flags.bare && !this.flags.policy && !terminal.stderr.isTerminal) {
+      this.view.note('Some requests were refused. --policy auto allows them, and --policy read allows reading.');
+    }
+    return stopReason === 'end_turn' ? EXIT.ok : EXIT.no;
+  }
+}

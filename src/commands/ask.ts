@@ -1,0 +1,42 @@
+import { type AskFlags, manual } from '../cli/ask/manual.ts';
+import { defineCommand, expectNoWords } from '../cli/command.ts';
+import { readPipedInput } from '../cli/stdin.ts';
+import { InputError } from '../core/errors.ts';
+import { openWorkspace } from '../core/workspace.ts';
+
+const CONFLICTS = [
+  ['bare', 'session', 'a bare call is always a fresh conversation'],
+  ['bare', 'chat', 'a bare call is always a fresh conversation'],
+  ['json', 'events', 'the last event is the result that --json prints'],
+] as const;
+
+export default defineCommand(manual, async ({ flags, words, ...session }) => {
+  refuseConflicts(flags);
+  const workspace = await openWorkspace();
+  if (flags['list-sessions'] || flags['remove-session'] !== undefined) {
+    expectNoWords(words);
+    const { listSessions, removeSession } = await import('../cli/ask/sessions.ts');
+    const name = flags['remove-session'];
+    return name === undefined ? listSessions(workspace, session.terminal, flags.json) : removeSession(workspace, name);
+  }
+
+  const [{ Asker }, { splitWords }] = await Promise.all([import('../cli/ask/asker.ts'), import('../cli/ask/question.ts')]);
+  const { agent, prompt } = splitWords(workspace.config, words);
+  const asker = new Asker(workspace, session, flags, agent);
+  try {
+    if (flags.chat) return await (await import('../cli/ask/chat.ts')).chat(asker, prompt, session);
+    const piped = flags.stdin ? await readPipedInput(session.signal) : '';
+    const message = [prompt, piped].filter((part) => part.trim()).join('\n\n');
+    if (!message) throw new InputError('there is no prompt', 'Give one as an argument, pipe one in, or use --chat.');
+    return await asker.ask(message);
+  } finally {
+    await asker.close();
+  }
+});
+
+function refuseConflicts(flags: AskFlags): void {
+  const conflict = CONFLICTS.find(([one, other]) => flags[one] && flags[other]);
+  if (!conflict) return;
+  const [one, other, reason] = conflict;
+  throw new InputError(`--${one} can't be used with --${other}: ${reason}`, 'Leave one of them out.');
+}

@@ -1,0 +1,25 @@
+import type { Usage } from '../../store/history/calls.ts';
+import type { Image, StopReason } from '../types.ts';
+
+export interface Question {
+  model: string;
+  prompt: string;
+  images: readonly Image[];
+  maxTokens: number | undefined;
+}
+
+/** What one event of a stream, or one whole reply, adds to the answer. */
+export interface Piece {
+  text?: string;
+  thinking?: string;
+  usage?: Usage;
+  stopReason?: StopReason;
+}
+
+/** How one family of model APIs words a request and its reply. */
+export interface Dialect {
+  path(baseUrl: string): string;
+  body(question: Question): object;
+  /** Undefined if the data is not of this dialect. `usage` is what earlier events reported. */
+  read(data: unknown, usage: Usage | undefined): Piece | undefined;
+}

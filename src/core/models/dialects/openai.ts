@@ -1,0 +1,64 @@
+import * as z from 'zod/mini';
+import type { StopReason } from '../types.ts';
+import type { Dialect } from './dialect.ts';
+
+const words = z.nullish(z.string());
+const message = z.nullish(z.object({ content: words, reasoning_content: words, refusal: words }));
+
+const reply = z.object({
+  choices: z.nullish(z.array(z.object({ delta: message, message, finish_reason: words }))),
+  usage: z.nullish(
+    z.object({
+      prompt_tokens: z.int(),
+      completion_tokens: z.int(),
+      prompt_tokens_details: z.nullish(z.object({ cached_tokens: z.nullish(z.int()) })),
+    }),
+  ),
+});
+
+const STOP_REASONS = new Map<string, StopReason>([
+  ['length', 'max_tokens'],
+  ['content_filter', 'refusal'],
+]);
+
+export const openai: Dialect = {
+  path: () => '/chat/completions',
+
+  body({ model, prompt, images, maxTokens }) {
+    const pictures = images.map(({ mimeType, base64 }) => ({
+      type: 'image_url',
+      image_url: { url: `data:${mimeType};base64,${base64}` },
+    }));
+    const content = images.length > 0 ? [{ type: 'text', text: prompt }, ...pictures] : prompt;
+    return {
+        model,
+        messages: [{ role: 'user', content }],
+        max_completion_tokens: maxTokens,
+        stream: true,
+        stream_options: { include_usage: true },
+    };
+  },
+
+  read(data) {
+    const { data: parsed } = reply.safeParse(data);
+    if (!parsed) return undefined;
+    const { choices, usage } = parsed;
+    const [choice] = choices ?? [];
+    const said = choice?.delta ?? choice?.message;
+    const finish = choice?.finish_reason ?? (choice?.message ? 'stop' : undefined);
+    return {
+      text: said?.content || said?.refusal || undefined,
+      thinking: said?.reasoning_content ?? undefined,
+      stopReason: said?.refusal ? 'refusal' : finish ? (STOP_REASONS.get(finish) ?? 'end_turn') : undefined,
+      usage: usage
+        ? {
+            inputTokens: usage.prompt_tokens,
+            outputTokens: usage.completion_tokens,
+            cacheReadTokens: usage.prompt_tokens_details?.cached_tokens ?? 0,
+            cacheWriteTokens: 0,
+            estimated: false,
+          }
+        : undefined,
+    };
+  },
+};

@@ -1,0 +1,99 @@
+import { EventSourceParserStream } from 'eventsource-parser/stream';
+import * as z from 'zod/mini';
+import { errorMessage, InputError } from '../errors.ts';
+import { oneLine } from '../text/printable.ts';
+import { HOUR } from '../text/units.ts';
+import { anthropic } from './dialects/anthropic.ts';
+import type { Dialect, Piece } from './dialects/dialect.ts';
+import { openai } from './dialects/openai.ts';
+import { faultOfWords } from './faults.ts';
+import { baseUrlOf, type Provider, postJson } from './http.ts';
+import type { Turn } from './turn.ts';
+import { ModelError, type StopReason } from './types.ts';
+
+const DIALECTS: Partial<Record<Provider['api'], Dialect>> = { openai, anthropic };
+
+/** The turn's own limits come first. */
+const LONGEST_ANSWER = 2 * HOUR;
+
+/** Both dialects report a failure in mid-stream this way, after a status of 200. */
+const failure = z.object({ error: z.union([z.string(), z.looseObject({})]) });
+
+/** One turn with a model API. It has no tools, so it only answers. */
+export async function askProvider(provider: Provider, turn: Turn): Promise<StopReason> {
+  const { name } = provider;
+  const { prompt, images = [], memory, route } = turn.request;
+  const dialect = DIALECTS[provider.api];
+  if (!dialect) throw new InputError(`${name} serves embeddings, and can't answer a prompt`, 'Name an agent or another provider.');
+  const model = route.model ?? provider.model;
+  if (!model) throw new InputError(`${name} needs a model`, `Write ${name}/MODEL, or set providers.${name}.model.`);
+  turn.model = model;
+
+  const text = (memory?.recap ? await turn.waitFor(memory.recap(turn.signal)) : '') + prompt;
+  const outcome = await postJson(provider, {
+    path: dialect.path(baseUrlOf(provider)),
+    body: dialect.body({ model, prompt: text, images, maxTokens: provider.max_tokens }),
+    timeoutMs: LONGEST_ANSWER,
+    signal: turn.signal,
+    read(response) {
+      turn.sent = text;
+      memory?.keep(undefined);
+      return readAnswer(name, dialect, response, turn).catch((error: unknown) => {
+        // What is thrown here is tried again, which would repeat the text that has been passed on.
+        if (error instanceof ModelError && turn.text) return error;
+        throw error;
+      });
+    },
+  });
+  if (outcome instanceof ModelError) throw outcome;
+  return outcome;
+}
+
+async function readAnswer(name: string, dialect: Dialect, response: Response, turn: Turn): Promise<StopReason> {
+  let stopReason: StopReason | undefined;
+  for await (const payload of payloadsOf(name, response)) {
+    turn.heard();
+    const piece: Piece = payload === '[DONE]' ? { stopReason: 'end_turn' } : readPiece(name, dialect, payload, turn);
+    if (piece.thinking) turn.emit({ type: 'thinking', text: piece.thinking });
+    if (piece.text) turn.emit({ type: 'text', text: piece.text });
+    turn.reportedUsage = piece.usage ?? turn.reportedUsage;
+    stopReason ??= piece.stopReason;
+  }
+  if (stopReason) return stopReason;
+  throw new ModelError('outage', `${name}'s reply ended before the answer did`, 'Try again.');
+}
+
+/** The data of each event. Some servers ignore the request to stream, and send one whole reply. */
+async function* payloadsOf(name: string, response: Response): AsyncGenerator<string> {
+  try {
+    if (!response.body || !response.headers.get('content-type')?.includes('text/event-stream')) {
+      yield await response.text();
+      return;
+    }
+    const events = response.body.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
+    for await (const { data } of events) yield data;
+  } catch (error) {
+    throw new ModelError('outage', `the connection to ${name} broke: ${errorMessage(error)}`, 'Try again.');
+  }
+}
+
+function readPiece(name: string, dialect: Dialect, payload: string, turn: Turn): Piece {
+  const notUnderstood = () =>
+    new ModelError(
+      'protocol',
+      `${name} gave an unexpected reply: ${oneLine(payload, 200)}`,
+      'Check its api and base_url.',
+    );
+  let data: unknown;
+  try {
+    data = JSON.parse(payload);
+  } catch {
+    throw notUnderstood();
+  }
+  if (failure.safeParse(data).success) {
+    throw new ModelError(faultOfWords(payload) ?? 'failed', `${name} failed: ${oneLine(payload, 300)}`);
+  }
+  const piece = dialect.read(data, turn.reportedUsage);
+  if (!piece) throw notUnderstood();
+  return piece;
+}

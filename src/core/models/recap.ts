@@ -1,0 +1,57 @@
+import type { Exchange } from '../store/history/conversations.ts';
+import type { Workspace } from '../workspace.ts';
+import { callModel } from './call.ts';
+import { recapPrompt, summaryPrompt } from './prompts.ts';
+import { ModelError, type ModelRequest, type Route } from './types.ts';
+
+/** A conversation this short is its own best summary, and costs no call. */
+const VERBATIM_LENGTH = 6000;
+const MAX_TRANSCRIPT_LENGTH = 100_000;
+
+export interface Summariser extends Pick<ModelRequest, 'signal' | 'onEvent'> {
+  /** Who writes a summary. It is asked only when one is needed. */
+  route(): Route | undefined;
+}
+
+/** What a new session is told of the conversation so far. */
+export async function writeRecap(
+  workspace: Workspace,
+  exchanges: readonly Exchange[],
+  summariser: Summariser,
+): Promise<string> {
+  const transcript = exchanges.map(({ prompt, answer }) => `User: ${prompt}\n\nAssistant: ${answer}`).join('\n\n');
+  const summary = transcript.length > VERBATIM_LENGTH ? await summarise(workspace, transcript, summariser) : undefined;
+  return recapPrompt(summary || shorten(transcript, VERBATIM_LENGTH));
+}
+
+async function summarise(
+  workspace: Workspace,
+  transcript: string,
+  summariser: Summariser,
+): Promise<string | undefined> {
+  const route = summariser.route();
+  if (!route) return undefined;
+  try {
+    const prompt = summaryPrompt(shorten(transcript, MAX_TRANSCRIPT_LENGTH));
+    const { text, stopReason } = await callModel(workspace, {
+      route,
+      prompt,
+      stage: 'summary',
+      signal: summariser.signal,
+    });
+    return stopReason === 'end_turn' ? text.trim() : undefined;
+  } catch (error) {
+    if (!(error instanceof ModelError)) throw error;
+    summariser.onEvent?.({
+      type: 'warning',
+      message: `the conversation is passed on shortened, since ${error.message}`,
+    });
+    return undefined;
+  }
+}
+
+/** The start of a conversation has its goal, and the end has where it stands. */
+function shorten(text: string, length: number): string {
+  if (text.length <= length) return text;
+  return `${text.slice(0, length / 4)}\n[…]\n${text.slice(-length * 0.75)}`;
+}

@@ -1,0 +1,25 @@
+import { findAgent } from '../agents/registry.ts';
+import { AgentRespondent } from '../agents/respondent.ts';
+import type { Config } from '../config/load.ts';
+import { PRESET_NAMES } from '../config/vocabulary.ts';
+import { InputError } from '../errors.ts';
+import { suggest } from '../text/suggest.ts';
+import type { Respondent } from './turn.ts';
+
+/** Every name that a route may start with, whether or not it is enabled and installed. */
+export function knownNames({ user: { settings } }: Config): string[] {
+  return [...new Set([...Object.keys({ ...settings.agents, ...settings.providers }), ...PRESET_NAMES])];
+}
+
+export function respondentNamed(config: Config, name: string): Respondent {
+  const agent = findAgent(config, name);
+  if (agent) return new AgentRespondent(agent);
+  const provider = new Map(Object.entries(config.user.settings.providers ?? {})).get(name);
+  if (!provider)
+    throw new InputError(`no enabled agent or provider is named "${name}"`, suggest(name, knownNames(config)));
+  return {
+    identity: provider,
+    answer: async (turn) => (await import('./provider.ts')).askProvider({ ...provider, name }, turn),
+    close: () => Promise.resolve(),
+  };
+}
