@@ -4,7 +4,8 @@ type Loader = () => Promise<{ default: Command }>;
 
 /** Every command. Each is loaded only when it is run. */
 export const COMMANDS = new Map<string, Loader>([
-  // ask
+  ['ask', () => import('../commands/ask.ts')],
+  ['agents', () => import('../commands/agents.ts')],
   ['index', () => import('../commands/index.ts')],
   ['search', () => import('../commands/search.ts')],
   ['qa', () => import('../commands/qa.ts')],

@@ -20,7 +20,10 @@ export default defineCommand(manual, async ({ flags, words, ...session }) => {
     return name === undefined ? listSessions(workspace, session.terminal, flags.json) : removeSession(workspace, name);
   }
 
-  const [{ Asker }, { splitWords }] = await Promise.all([import('../cli/ask/asker.ts'), import('../cli/ask/question.ts')]);
+  const [{ Asker }, { splitWords }] = await Promise.all([
+    import('../cli/ask/asker.ts'),
+    import('../cli/ask/question.ts'),
+  ]);
   const { agent, prompt } = splitWords(workspace.config, words);
   const asker = new Asker(workspace, session, flags, agent);
   try {

@@ -79,7 +79,11 @@ export class Asker {
   /** A conversation stays with whoever answered last, unless the command line names someone else. */
   private choose(prompt: string, last: Route | undefined): Pick<ModelRequest, 'route' | 'taskType'> {
     const agent = this.agent ?? (last && formatRoute(last));
-    const { route, taskType, reason, scores } = routeTask(this.workspace, { prompt, agent, attachments: this.attachments?.paths });
+    const { route, taskType, reason, scores } = routeTask(this.workspace, {
+      prompt,
+      agent,
+      attachments: this.attachments?.paths,
+    });
     if (!agent && Object.keys(scores).length > 1) this.view.note(oneLine(`asking ${route.name}: ${reason}`));
     this.agent = formatRoute(route);
     return { route: { name: route.name, model: this.flags.model ?? route.model }, taskType };
@@ -87,9 +91,11 @@ export class Asker {
 
   private conclude({ agent, stopReason, text }: Answer): number {
     const { terminal } = this.session;
-    if (stopReason === 'max_tokens') throw new LimitError(`${agent} reached its token limit, so the answer is cut short`);
+    if (stopReason === 'max_tokens')
+      throw new LimitError(`${agent} reached its token limit, so the answer is cut short`);
     if (stopReason === 'max_turn_requests') throw new LimitError(`${agent} reached its limit of steps for one turn`);
-    if (stopReason !== 'end_turn') terminal.warn(`${agent} ${stopReason === 'refusal' ? 'refused' : 'gave up its turn'}`);
+    if (stopReason !== 'end_turn')
+      terminal.warn(`${agent} ${stopReason === 'refusal' ? 'refused' : 'gave up its turn'}`);
     else if (!text.trim()) terminal.warn(`${agent} ended its turn without a word`);
     if (this.view.refusals > 0 && !this.flags.bare && !this.flags.policy && !terminal.stderr.isTerminal) {
       this.view.note('Some requests were refused. --policy auto allows them, and --policy read allows reading.');

@@ -15,7 +15,10 @@ export const manual = {
   flags: {
     policy: choice('POLICY', 'What the agent may do: refuse, ask, read or auto.', POLICIES),
     model: text('MODEL', 'The model, if the agent offers a choice.'),
-    timeout: duration('SECONDS', 'Cancel the turn after this long, such as 90 or 30m. Without it, after 15 minutes of silence.'),
+    timeout: duration(
+      'SECONDS',
+      'Cancel the turn after this long, such as 90 or 30m. Without it, after 15 minutes of silence.',
+    ),
     file: texts('FILE', 'Add a text file to the prompt. May be repeated.'),
     image: texts('FILE', 'Show the agent a PNG, JPEG, GIF or WebP image. May be repeated.'),
     context: toggle('Add the code that a search for the prompt finds.'),
@@ -36,11 +39,13 @@ export const manual = {
     ['polaris-ask --session auth "Now add a test for that"', 'Go on with an earlier conversation.'],
   ],
   environment: {
-    POLARIS_ACP_LLM_CONCURRENCY: 'How many turns one agent may have at once, over all your processes. The default is 4.',
+    POLARIS_ACP_LLM_CONCURRENCY:
+      'How many turns one agent may have at once, over all your processes. The default is 4.',
   },
   files: {
     '$XDG_CONFIG_HOME/polaris/config.yaml': 'Agents, their policies, and model APIs.',
-    '.polaris/history.db': 'Calls, conversations and cached answers. Outside a project it is in $XDG_STATE_HOME/polaris.',
+    '.polaris/history.db':
+      'Calls, conversations and cached answers. Outside a project it is in $XDG_STATE_HOME/polaris.',
   },
   exits: {
     ok: 'The agent finished its turn.',

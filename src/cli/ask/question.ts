@@ -21,7 +21,10 @@ export function splitWords(config: Config, words: readonly string[]): { agent?: 
   const known = knownNames(config);
   if (isWord && known.includes(name)) return { agent: first, prompt: rest.join(' ') };
   if (isWord && rest.length === 1) {
-    throw new InputError(`no agent is named "${name}"`, `${suggest(name, known)} If it is part of the prompt, quote the prompt.`);
+    throw new InputError(
+      `no agent is named "${name}"`,
+      `${suggest(name, known)} If it is part of the prompt, quote the prompt.`,
+    );
   }
   return { prompt: words.join(' ') };
 }
@@ -54,7 +57,11 @@ export async function composeQuestion(
     import('../../core/search/context.ts'),
     import('../../core/agents/tree-state.ts'),
   ]);
-  const code = await codeContext(workspace, message, { maxTokens: CONTEXT_TOKENS, signal, onEvent: showIndexEvents(terminal) });
+  const code = await codeContext(workspace, message, {
+    maxTokens: CONTEXT_TOKENS,
+    signal,
+    onEvent: showIndexEvents(terminal),
+  });
   if (code) parts.push(foundCode(code));
   else terminal.warn('the search found no code to add');
   return { prompt: parts.join('\n\n'), images, codeState: await fingerprintTree(workspace.root) };

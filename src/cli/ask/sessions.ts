@@ -1,10 +1,21 @@
 import { InputError } from '../../core/errors.ts';
-import { listConversations, removeConversation } from '../../core/store/history/conversations.ts';
-import { formatDuration, plural, SECOND } from '../../core/text/units.ts';
+import {
+  type ConversationListing,
+  listConversations,
+  removeConversation,
+} from '../../core/store/history/conversations.ts';
+import { formatDuration } from '../../core/text/units.ts';
 import type { Workspace } from '../../core/workspace.ts';
 import { EXIT } from '../exit.ts';
 import type { Terminal } from '../terminal.ts';
-import { alignColumns } from '../views/columns.ts';
+import { type Column, table } from '../views/table.ts';
+
+const COLUMNS: Column<ConversationListing>[] = [
+  { title: 'name', cell: ({ name }) => name },
+  { title: 'agent', cell: ({ route }) => route },
+  { title: 'turns', cell: ({ turns }) => String(turns), figures: true },
+  { title: 'last turn', cell: ({ updatedAt }) => `${formatDuration(Date.now() - updatedAt)} ago` },
+];
 
 export function listSessions(workspace: Workspace, terminal: Terminal, asJson: boolean): number {
   const conversations = listConversations(workspace.history());
@@ -16,12 +27,8 @@ export function listSessions(workspace: Workspace, terminal: Terminal, asJson: b
       updated_at: new Date(updatedAt).toISOString(),
     }));
     terminal.json({ sessions });
-    return EXIT.ok;
-  }
-  const age = (time: number) => `${formatDuration(Math.ceil((Date.now() - time) / SECOND) * SECOND)} ago`;
-  const rows = conversations.map(({ name, route, turns, updatedAt }) => [name, route, plural(turns, 'turn'), age(updatedAt)]);
-  for (const line of alignColumns(rows)) terminal.print(line);
-  if (rows.length === 0) terminal.note('No conversation is stored. Start one with --session NAME.');
+  } else if (conversations.length > 0) terminal.print(table(COLUMNS, conversations, terminal.stdout));
+  else terminal.note('No conversation is stored. Start one with --session NAME.');
   return EXIT.ok;
 }
 

@@ -32,7 +32,7 @@ export class Session {
     private readonly place: Place,
     readonly abilities: Abilities,
     readonly id: string,
-    private readonly offers: SessionReply,
+    readonly offers: SessionReply,
   ) {
     this.model = modelChoices(offers)[0]?.current;
   }

@@ -34,7 +34,9 @@ export async function readTreeState(folder: string): Promise<TreeState> {
 /** A digest that changes whenever one of those files does. */
 export async function fingerprintTree(folder: string): Promise<string> {
   const state = await readTreeState(folder);
-  return createHash('sha256').update(JSON.stringify([...state])).digest('hex');
+  return createHash('sha256')
+    .update(JSON.stringify([...state]))
+    .digest('hex');
 }
 
 export function changedPaths(before: TreeState, after: TreeState): string[] {

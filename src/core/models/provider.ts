@@ -24,7 +24,8 @@ export async function askProvider(provider: Provider, turn: Turn): Promise<StopR
   const { name } = provider;
   const { prompt, images = [], memory, route } = turn.request;
   const dialect = DIALECTS[provider.api];
-  if (!dialect) throw new InputError(`${name} serves embeddings, and can't answer a prompt`, 'Name an agent or another provider.');
+  if (!dialect)
+    throw new InputError(`${name} serves embeddings, and can't answer a prompt`, 'Name an agent or another provider.');
   const model = route.model ?? provider.model;
   if (!model) throw new InputError(`${name} needs a model`, `Write ${name}/MODEL, or set providers.${name}.model.`);
   turn.model = model;

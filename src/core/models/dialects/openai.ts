@@ -31,11 +31,11 @@ export const openai: Dialect = {
     }));
     const content = images.length > 0 ? [{ type: 'text', text: prompt }, ...pictures] : prompt;
     return {
-        model,
-        messages: [{ role: 'user', content }],
-        max_completion_tokens: maxTokens,
-        stream: true,
-        stream_options: { include_usage: true },
+      model,
+      messages: [{ role: 'user', content }],
+      max_completion_tokens: maxTokens,
+      stream: true,
+      stream_options: { include_usage: true },
     };
   },
 

@@ -1,0 +1,24 @@
+import { oneLine } from '../../core/text/printable.ts';
+import type { Output } from '../terminal.ts';
+
+export interface Column<Row> {
+  title: string;
+  cell: (row: Row) => string;
+  /** Figures line up on the right. */
+  figures?: boolean;
+}
+
+/** Aligned columns under a heading. */
+export function table<Row>(columns: readonly Column<Row>[], rows: readonly Row[], { style }: Output): string {
+  const padded = columns.map(({ title, cell, figures }) => {
+    const cells = [title, ...rows.map((row) => oneLine(cell(row)))];
+    const width = cells.reduce((widest, { length }) => Math.max(widest, length), 0);
+    return cells.map((text) => (figures ? text.padStart(width) : text.padEnd(width)));
+  });
+  const line = (index: number) =>
+    padded
+      .map((cells) => cells[index])
+      .join('  ')
+      .trimEnd();
+  return [style.dim(line(0)), ...rows.map((_, index) => line(index + 1))].join('\n');
+}

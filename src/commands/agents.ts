@@ -1,0 +1,20 @@
+import { type AgentsInvocation, manual } from '../cli/agents/manual.ts';
+import { defineCommand } from '../cli/command.ts';
+import { InputError } from '../core/errors.ts';
+import { suggest } from '../core/text/suggest.ts';
+import { openWorkspace, type Workspace } from '../core/workspace.ts';
+
+type Action = (workspace: Workspace, invocation: AgentsInvocation) => number | Promise<number>;
+
+const ACTIONS = new Map<string, () => Promise<Action>>([
+  ['list', async () => (await import('../cli/agents/list.ts')).list],
+  ['add', async () => (await import('../cli/agents/edit.ts')).add],
+  ['remove', async () => (await import('../cli/agents/edit.ts')).remove],
+  ['check', async () => (await import('../cli/agents/check.ts')).check],
+]);
+
+export default defineCommand(manual, async ({ words: [name = 'list', ...words], ...invocation }) => {
+  const action = await ACTIONS.get(name)?.();
+  if (!action) throw new InputError(`unknown command "${name}"`, suggest(name, [...ACTIONS.keys()]));
+  return action(await openWorkspace(), { ...invocation, words });
+});

@@ -1,0 +1,35 @@
+import { modelChoices } from './choices.ts';
+import { launch } from './launch.ts';
+import { scratchPlace } from './place.ts';
+import type { Agent } from './registry.ts';
+import { Session } from './session.ts';
+
+export interface Checkup {
+  /** The name and version that the agent gives. */
+  title: string | undefined;
+  version: string | undefined;
+  resume: boolean;
+  images: boolean;
+  /** Polaris can lend it its tools. The protocol has every agent take a local server, which a remote one can't reach. */
+  tools: boolean;
+  models: readonly string[];
+}
+
+/** Shakes hands and opens a session, which is where most agents find that they are signed out. No prompt is sent. */
+export async function checkAgent(agent: Agent, signal: AbortSignal): Promise<Checkup> {
+  const place = scratchPlace(agent);
+  try {
+    const connection = await launch(agent, place.folder, true);
+    const { abilities, offers } = await Session.open(connection, place, signal).finally(() => connection.close());
+    return {
+      title: abilities.name,
+      version: abilities.version,
+      resume: abilities.continuesBy !== undefined,
+      images: abilities.images,
+      tools: !agent.remote,
+      models: modelChoices(offers)[0]?.values ?? [],
+    };
+  } finally {
+    place.remove();
+  }
+}
