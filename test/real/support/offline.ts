@@ -34,7 +34,7 @@ export async function goOffline(box, server) {
     server.closeAllConnections();
     server.close();
   });
-  const port = await new Promise((settle, fail) => {
+  const port = await new Promise<number>((settle, fail) => {
     holder.stdout.once('data', (line) => settle(Number(line)));
     holder.once('exit', () => fail(new Error('could not make a network namespace')));
   });
