@@ -13,7 +13,7 @@ export interface Chunk {
   /** Lines count from 1, and `endLine` is included. */
   startLine: number;
   endLine: number;
-  /** The line that the definition itself starts on, below its comments and decorators. */
+  /** The line that has the definition's name, else `startLine`. */
   headLine: number;
   /** Exactly those lines, joined by `\n`. A small class is whole, though its methods are chunks too. */
   content: string;

@@ -37,7 +37,7 @@ export interface Language {
 const TABLE = {
   bash: { files: ['.sh', '.bash', '.zsh', '.ksh'], interpreters: ['sh', 'bash', 'dash', 'zsh'], queries: [bash] },
   c: { files: ['.c', '.h'], queries: [c] },
-  cpp: { files: ['.cc', '.cpp', '.cxx', '.hh', '.hpp', '.hxx', '.ipp', '.cu', '.cuh'], queries: [c, cpp] },
+  cpp: { files: ['.cc', '.cpp', '.cxx', '.hh', '.hpp', '.hxx', '.ipp', '.cu', '.cuh'], queries: [cpp, c] },
   csharp: { files: ['.cs', '.csx'], queries: [csharp] },
   css: { files: ['.css'], queries: [css] },
   elixir: { files: ['.ex', '.exs'], interpreters: ['elixir'], queries: [elixir] },

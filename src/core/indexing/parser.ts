@@ -5,12 +5,12 @@ import { KB, SECOND } from '../text/units.ts';
 import { LANGUAGES, type LanguageName } from './languages.ts';
 
 let runtime: Promise<typeof TreeSitter> | undefined;
-const parsers = new Map<LanguageName, Promise<TreeSitter.Parser>>();
+const grammars = new Map<LanguageName, Promise<TreeSitter.Language>>();
 const queries = new Map<LanguageName, TreeSitter.Query>();
 
 /**
  * Parses `text` and gives its tree to `read`, which must not keep a node: the tree is freed when it returns.
- * The result is undefined if the language has no grammar or the parser runs out of time.
+ * The result is undefined if the language has no grammar, or the text stalls or breaks its parser.
  */
 export async function withTree<T>(
   language: LanguageName,
@@ -18,13 +18,10 @@ export async function withTree<T>(
   read: (tree: TreeSitter.Tree) => T,
 ): Promise<T | undefined> {
   if (!LANGUAGES[language].queries) return undefined;
-  const parser = await parserFor(language);
-  const tree = parser.parse(text, null, { progressCallback: timeLimit(text) });
-  if (!tree) {
-    // Otherwise the next parse would go on with this one.
-    parser.reset();
-    return undefined;
-  }
+  const { Parser } = await loadRuntime();
+  const grammar = await loadGrammar(language);
+  const tree = parseOnce(new Parser().setLanguage(grammar), text);
+  if (!tree) return undefined;
   try {
     return read(tree);
   } finally {
@@ -50,21 +47,28 @@ export async function withMatches<T>(
   });
 }
 
+function parseOnce(parser: TreeSitter.Parser, text: string): TreeSitter.Tree | null {
+  try {
+    return parser.parse(text, null, { progressCallback: timeLimit(text) });
+  } catch {
+    // Some grammars' scanners fail an assertion on odd text, such as a very long heredoc tag in Ruby.
+    return null;
+  } finally {
+    parser.delete();
+  }
+}
+
 /** Starts a clock, and returns a function that says whether work on `text` has taken too long. */
 function timeLimit(text: string): () => boolean {
   const deadline = performance.now() + 2 * SECOND + (text.length / (100 * KB)) * SECOND;
   return () => performance.now() > deadline;
 }
 
-function parserFor(language: LanguageName): Promise<TreeSitter.Parser> {
-  const parser = parsers.get(language) ?? createParser(language);
-  parsers.set(language, parser);
-  return parser;
-}
-
-async function createParser(language: LanguageName): Promise<TreeSitter.Parser> {
-  const { Language, Parser } = await loadRuntime();
-  return new Parser().setLanguage(await Language.load(installedFile(`grammars/${language}.wasm`)));
+function loadGrammar(language: LanguageName): Promise<TreeSitter.Language> {
+  const file = installedFile(`grammars/${language}.wasm`);
+  const grammar = grammars.get(language) ?? loadRuntime().then(({ Language }) => Language.load(file));
+  grammars.set(language, grammar);
+  return grammar;
 }
 
 function loadRuntime(): Promise<typeof TreeSitter> {

@@ -10,7 +10,7 @@ export interface Candidate extends Definition {
 
 /** What a language's query found. docs/languages.md says what each capture means. */
 export interface Captures {
-  /** In the order of their rows. Of those on one row, only the outermost is kept. */
+  /** In the order of their rows. Of those that start on one row, only the first is kept. */
   candidates: Candidate[];
   calls: Call[];
   imports: string[];
@@ -19,50 +19,58 @@ export interface Captures {
 }
 
 export function readCaptures(matches: readonly QueryMatch[], lines: Lines): Captures {
-  const found: { candidate: Candidate; column: number; pattern: number }[] = [];
   const calls: Call[] = [];
   const imports = new Set<string>();
   const importRows = new Set<number>();
   const leading = new Map<number, number>();
+  const defining: Defining[] = [];
 
   for (const match of matches) {
     for (const { name: role, node } of match.captures) {
       const { row, column } = node.startPosition;
       if (role === 'call') calls.push({ name: node.text, row });
-      else if (role === 'callee') calls.push({ name: declaredName(node.text), row });
-      else if (role === 'import') {
+      if (role === 'callee') calls.push({ name: declaredName(node.text), row });
+      if (role === 'leading' && column <= lines.indentOf(row)) leading.set(lastRow(node, lines), row);
+      if (role === 'clause' || isKind(role)) defining.push({ role, node, match });
+      if (role === 'import') {
         imports.add(importedPath(node.text));
         importRows.add(row);
-      } else if (role === 'leading') {
-        if (column <= lines.indentOf(row)) leading.set(lastRow(node, lines), row);
-      } else if (role === 'clause' || isKind(role)) {
-        const span = { first: row, head: row, last: lastRow(node, lines) };
-        const kind = role === 'clause' ? 'function' : role;
-        const candidate: Candidate = { ...span, name: nameIn(match), kind, isClause: role === 'clause', children: [] };
-        found.push({ candidate, column, pattern: match.patternIndex });
       }
     }
   }
 
-  const candidates = found
-    .sort((a, b) => a.candidate.head - b.candidate.head || a.column - b.column || a.pattern - b.pattern)
-    .map(({ candidate }) => candidate)
+  const candidates = defining
+    .sort((a, b) => a.node.startIndex - b.node.startIndex || a.match.patternIndex - b.match.patternIndex)
+    .flatMap((each) => toCandidate(each, lines) ?? [])
     // `const fs = require('fs')` defines nothing.
-    .filter(({ name, kind, last }) => name && !(kind === 'variable' && importRows.has(last)))
-    .filter(({ head }, index, all) => head !== all[index - 1]?.head);
+    .filter(({ kind, last }) => !(kind === 'variable' && importRows.has(last)))
+    .filter(({ first }, index, all) => first !== all[index - 1]?.first);
   return { candidates, calls, imports: [...imports], leading };
+}
+
+interface Defining {
+  role: Kind | 'clause';
+  node: Node;
+  match: QueryMatch;
 }
 
 function isKind(role: string): role is Kind {
   return role in KINDS;
 }
 
-function nameIn({ captures }: QueryMatch): string {
-  for (const { name: role, node } of captures) {
-    if (role === 'name') return literalName(node.text);
-    if (role === 'signature') return declaredName(node.text);
-  }
-  return '';
+function toCandidate({ role, node, match }: Defining, lines: Lines): Candidate | undefined {
+  const label = match.captures.find(({ name }) => name === 'name' || name === 'signature');
+  const name = label && (label.name === 'name' ? literalName : declaredName)(label.node.text);
+  if (!name) return undefined;
+  return {
+    name,
+    kind: role === 'clause' ? 'function' : role,
+    isClause: role === 'clause',
+    first: node.startPosition.row,
+    head: label.node.startPosition.row,
+    last: lastRow(node, lines),
+    children: [],
+  };
 }
 
 /** Some nodes take in the newline and indentation after them. */

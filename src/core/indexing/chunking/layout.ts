@@ -4,7 +4,7 @@ import { type Definition, KINDS, type Kind, type Outline } from './outline.ts';
 /** A definition of up to this many characters is one chunk. */
 export const MAX_WHOLE = 4000;
 /** Anything longer is cut into pieces of about this many. */
-export const PIECE = 1600;
+const PIECE = 1600;
 
 export interface Piece extends Span {
   name?: string;
@@ -17,7 +17,7 @@ export interface Piece extends Span {
   own: Span[];
 }
 
-const CLOSERS = /^(?:[\s)\]};,]|@?end\b)*(?:(?:\/\/|#).*\s*)?$/;
+const CLOSER = /^[\s)\]};,]*$|^\s*@?end\s*$|^\s*\}\s*\/\/ ?namespace/;
 
 /** Decides which rows make a chunk. Every row that is not blank is the own row of exactly one piece. */
 export function layOut(lines: Lines, outline: Outline): Piece[] {
@@ -32,7 +32,8 @@ export function layOut(lines: Lines, outline: Outline): Piece[] {
   };
 
   const addInPieces = (definition: Definition, parent: number | undefined) => {
-    const { name, kind, head, children } = withClosersInLastChild(definition, lines);
+    const { name, kind, head } = definition;
+    const children = withClosers(definition.children, definition, lines);
     const spans = gaps(definition, children).flatMap((gap) => cut(gap, lines, outline));
     const index = pieces.length;
     for (const span of spans.filter(({ first, last }) => first <= head && head <= last)) {
@@ -51,8 +52,9 @@ export function layOut(lines: Lines, outline: Outline): Piece[] {
     else addWhole(definition, parent);
   };
 
-  for (const definition of outline.definitions) add(definition);
-  for (const span of gaps(lines.all, outline.definitions).flatMap((gap) => cut(gap, lines, outline))) {
+  const definitions = withClosers(outline.definitions, lines.all, lines);
+  for (const definition of definitions) add(definition);
+  for (const span of gaps(lines.all, definitions).flatMap((gap) => cut(gap, lines, outline))) {
     pieces.push({ ...span, kind: 'block', continued: false, own: [span] });
   }
   return pieces;
@@ -66,11 +68,16 @@ function gaps(outer: Span, inner: readonly Span[]): Span[] {
     .filter(({ first, last }) => first <= last);
 }
 
-/** A closing bracket would be a chunk of no use. */
-function withClosersInLastChild(definition: Definition, lines: Lines): Definition {
-  const child = definition.children.at(-1);
-  if (!child || !CLOSERS.test(lines.textOf({ first: child.last + 1, last: definition.last }))) return definition;
-  return { ...definition, children: definition.children.with(-1, { ...child, last: definition.last }) };
+/** Gives each definition the closing brackets right below it, which would otherwise be a chunk of no use. */
+function withClosers(definitions: readonly Definition[], outer: Span, lines: Lines): Definition[] {
+  return definitions.map((definition, index) => {
+    const limit = definitions[index + 1]?.first ?? outer.last + 1;
+    let { last } = definition;
+    for (let row = last + 1; row < limit && CLOSER.test(lines.rows[row] ?? ''); row++) {
+      if (!lines.isBlank(row)) last = row;
+    }
+    return { ...definition, last };
+  });
 }
 
 function cut(gap: Span, lines: Lines, outline: Outline): Span[] {

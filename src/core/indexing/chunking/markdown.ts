@@ -1,4 +1,6 @@
+import { oneLine } from '../../text/printable.ts';
 import type { Lines } from './lines.ts';
+import { MAX_NAME } from './names.ts';
 import { type Definition, type Outline, plainOutline } from './outline.ts';
 
 interface Heading {
@@ -7,7 +9,7 @@ interface Heading {
   row: number;
 }
 
-const FENCE = /^ {0,3}(`{3,}(?!.*`)|~{3,})/;
+const FENCE = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})/;
 const HASHES = /^ {0,3}(#{1,6})[ \t]+(\S.*)/;
 const UNDERLINE = /^ {0,3}(=+|-+)[ \t]*$/;
 const PARAGRAPH = /^ {0,3}(?![-*+>] |\d+[.)] )\S/;
@@ -19,7 +21,14 @@ export function markdownOutline(lines: Lines): Outline {
   for (const { name, level, row } of findHeadings(lines)) {
     for (const each of open) if (each.level >= level) each.section.last = row - 1;
     open = open.filter((each) => each.level < level);
-    const section: Definition = { name, kind: 'section', first: row, head: row, last: lines.all.last, children: [] };
+    const section: Definition = {
+      name: oneLine(name, MAX_NAME),
+      kind: 'section',
+      first: row,
+      head: row,
+      last: lines.all.last,
+      children: [],
+    };
     (open.at(-1)?.section.children ?? definitions).push(section);
     open.push({ level, section });
   }
@@ -47,8 +56,8 @@ function* findHeadings(lines: Lines): Generator<Heading> {
 function headingAt({ rows }: Lines, row: number, startsParagraph: boolean): Heading | undefined {
   const text = rows[row] ?? '';
   const [, hashes, title] = HASHES.exec(text) ?? [];
-  if (hashes && title) return { name: title.replace(/\s#+\s*$/, '').trim(), level: hashes.length, row };
+  if (hashes && title) return { name: title.replace(/\s#+\s*$/, ''), level: hashes.length, row };
   const underline = UNDERLINE.exec(rows[row + 1] ?? '')?.[1];
   if (!underline || !startsParagraph || !PARAGRAPH.test(text)) return undefined;
-  return { name: text.trim(), level: underline.startsWith('=') ? 1 : 2, row };
+  return { name: text, level: underline.startsWith('=') ? 1 : 2, row };
 }

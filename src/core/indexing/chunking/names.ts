@@ -1,15 +1,16 @@
-const MAX_NAME = 160;
+import { oneLine } from '../../text/printable.ts';
+
+export const MAX_NAME = 160;
 
 /** A name, title or path as it is written, without its quotes and on one line. */
 export function literalName(text: string): string {
-  const bare = /^(?:["'`].*["'`]|<.*>)$/s.test(text) ? text.slice(1, -1) : text;
-  return bare.slice(0, MAX_NAME).replace(/\s+/g, ' ').trim();
+  return oneLine(/^(["'`]).*\1$/s.test(text) ? text.slice(1, -1) : text, MAX_NAME);
 }
 
-const TYPE_ARGUMENTS = /<[^<>()]*>/g;
+const TYPE_ARGUMENTS = /<(?:[^<>()]|<[^<>()]*>)*>/g;
 const OPERATOR = /\boperator\b\s*(?:\(\)|[^(]+)/;
-/** Where a name's parameters, type parameters or supertype begin. A bracket before `*` only groups, as in C. */
-const AFTER_NAME = /\((?![*^])|[<{]| when /;
+/** Where a name's parameters, type parameters or supertype begin. In C, a bracket that is first or before `*` only groups. */
+const AFTER_NAME = /(?<!^)\((?![*^])|[<{]| when /;
 const IDENTIFIERS = /~?[\p{L}_$][\p{L}\p{N}_$]*[!?]?/gu;
 
 /** The name that a declarator or a qualified name ends in: `count` for `*shop::Cart<T>::count(int limit)`. */
@@ -21,7 +22,9 @@ export function declaredName(text: string): string {
   return qualified.match(IDENTIFIERS)?.at(-1) ?? '';
 }
 
-/** Some grammars have no node for an import's path, only one for the whole statement. */
+/** Scala's grammar has no node for an import's path, only one for the whole statement. */
 export function importedPath(text: string): string {
-  return literalName(text.replace(/^import\s+/, '').replace(/\.[{*_][^.]*$/, ''));
+  const statement = /^import\s+([\w.]*\w)/.exec(text);
+  const systemHeader = /^<(.*)>$/.exec(text);
+  return literalName(statement?.[1] ?? systemHeader?.[1] ?? text);
 }

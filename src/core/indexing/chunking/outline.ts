@@ -1,6 +1,6 @@
 import type { Lines, Span } from './lines.ts';
 
-/** What a chunk can be, and what may be defined inside one. */
+/** What a chunk can be, and what a function inside one is: a method, a definition in its own right, or a local. */
 export const KINDS = {
   class: 'methods',
   struct: 'methods',
@@ -30,7 +30,7 @@ export type Kind = keyof typeof KINDS;
 export interface Definition extends Span {
   name: string;
   kind: Kind;
-  /** The row that it starts on, not counting the comments and decorators above it. */
+  /** The row that its name is on. */
   head: number;
   /** In order. They lie below `head` and share no row. */
   children: Definition[];

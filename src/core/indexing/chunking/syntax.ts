@@ -11,7 +11,9 @@ export function syntaxOutline(root: Node, matches: readonly QueryMatch[], lines:
   const { candidates, calls, imports, leading } = readCaptures(matches, lines);
   const breakIn = (choices: Span) => {
     const row = outermostStart(root, choices, lines) ?? plainOutline(lines).breakIn(choices);
-    return topOfComments(row, choices.first, leading);
+    const top = topOfComments(row, choices.first, leading);
+    // Comments go with the code below them, unless there are too many for that.
+    return leading.has(top - 1) ? row : top;
   };
   return { definitions: nest(candidates, leading, lines), calls, imports, breakIn };
 }
@@ -22,13 +24,14 @@ function nest(candidates: readonly Candidate[], leading: Map<number, number>, li
   const open: Definition[] = [];
   const clauses = new Set<Definition>();
   for (const candidate of candidates) {
-    while (candidate.head > (open.at(-1)?.last ?? candidate.head)) open.pop();
+    while (candidate.first > (open.at(-1)?.last ?? candidate.first)) open.pop();
     const parent = open.at(-1);
-    if (parent && (candidate.last > parent.last || open.length >= MAX_DEPTH)) continue;
+    const isInside = !parent || (candidate.first > parent.head && candidate.last <= parent.last);
+    if (!isInside || open.length >= MAX_DEPTH) continue;
 
     const siblings = parent?.children ?? top;
     const previous = siblings.at(-1);
-    candidate.first = topOfComments(candidate.head, (previous?.last ?? parent?.head ?? -1) + 1, leading);
+    candidate.first = topOfComments(candidate.first, (previous?.last ?? parent?.head ?? -1) + 1, leading);
     if (candidate.kind === 'function' && parent && KINDS[parent.kind] === 'methods') candidate.kind = 'method';
 
     const continues = previous && clauses.has(previous) && follows(candidate, previous, lines);

@@ -1,3 +1,5 @@
+(function_definition declarator: (function_declarator declarator: (identifier) @_macro parameters: (_)) @name
+  (#match? @_macro "^(TYPED_)?TEST(_[FP])?$")) @test
 (class_specifier name: (_) @signature body: (_)) @class
 (namespace_definition name: (_) @name) @module
 (alias_declaration name: (_) @name) @type

@@ -5,4 +5,6 @@
 (call function: [(identifier) @call (attribute attribute: (_) @call)])
 (import_statement name: [(dotted_name) @import (aliased_import name: (_) @import)])
 (import_from_statement module_name: (_) @import)
+; In `from . import rates`, the name is the module.
+(import_from_statement module_name: (relative_import (import_prefix) .) name: (dotted_name) @import)
 [(comment) (decorator)] @leading

@@ -13,6 +13,8 @@
 
 (call_expression function: [(identifier) @call (field_expression field: (_) @call) (scoped_identifier name: (_) @call)])
 (generic_function function: [(identifier) @call (field_expression field: (_) @call) (scoped_identifier name: (_) @call)])
+; A macro's arguments are only tokens, where a name before a round bracket is taken for a call.
+(token_tree (identifier) @call . (token_tree . "(") (#not-any-of? @call "all" "any" "not" "cfg"))
 (macro_invocation macro: (_) @callee)
 (use_declaration argument: [(scoped_identifier) @import (scoped_use_list path: (_) @import) (use_as_clause path: (_) @import) (use_wildcard (_) @import)])
 (mod_item name: (_) @import !body)
