@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { modelFiles, stampOf } from '../../../../src/core/indexing/embedding/static/files.ts';
 import { obtainModel } from '../../../../src/core/indexing/embedding/static/hub.ts';
+import { LEXICON_FORMAT } from '../../../../src/core/indexing/embedding/static/lexicon.ts';
 import { until } from '../../../support/sandbox.ts';
 import { staticModelFiles } from '../../../support/static-model.ts';
 import { home, serve } from './setup.ts';
@@ -44,12 +46,10 @@ describe('a model in a folder', () => {
 
   test('has its lexicon made again if that is damaged', async () => {
     const box = withModel();
-    await box.open();
-    const lexicons = join(box.cache, 'lexicons');
-    writeFileSync(join(lexicons, readdirSync(lexicons)[0]), 'not a database'.repeat(100));
-    vi.resetModules();
-    const { openEmbedder } = await import('../../../../src/core/indexing/embedding/embedder.ts');
-    const [vector] = await (await openEmbedder(await box.config(), box.run)).embed(['cart'], 'query');
+    const name = `${LEXICON_FORMAT}-${stampOf(modelFiles(join(box.home, 'model')))}.db`;
+    box.write({ [join(box.cache, 'lexicons', name)]: 'not a database'.repeat(100) });
+    const [vector] = await (await box.open()).embed(['cart'], 'query');
+    expect(readdirSync(join(box.cache, 'lexicons'))).toEqual([name]);
     expect([...vector]).toEqual([1, 0, 0]);
   });
 
