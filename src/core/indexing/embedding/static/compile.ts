@@ -34,7 +34,7 @@ const tokenizerSchema = z.looseObject({
 
 /** The tokenizer that wordpiece.ts implements. */
 const uncasedBertSchema = z.object({
-  added_tokens: z.array(z.object({ content: z.string(), normalized: z.literal(false), single_word: z.literal(false) })),
+  added_tokens: z.array(z.object({ content: z.string(), special: z.literal(true) })),
   normalizer: z.object({
     type: z.literal('BertNormalizer'),
     clean_text: z.literal(true),
