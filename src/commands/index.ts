@@ -37,7 +37,10 @@ export default defineCommand(
       '.polaris/config.yaml': '`index.drift_threshold` is the percentage that `--drift` allows (default 5).',
       '$XDG_CACHE_HOME/polaris/indexes/': "The indexes of folders that can't be written.",
     },
-    exits: { no: 'With `--drift`: it is above the threshold.' },
+    exits: {
+      no: 'With `--drift`: it is above the threshold.',
+      unavailable: 'The embedding provider failed, though keywords are indexed; or the disk did.',
+    },
   },
   async ({ flags, words, terminal, signal }) => {
     expectNoWords(words);
@@ -64,8 +67,12 @@ export default defineCommand(
       terminal.print(`${plural(files, 'file')}, ${plural(chunks, 'chunk')}: ${describe(report)}${left}`);
     }
 
-    show(await refreshIndex(workspace, { ...run, rebuild: flags.rebuild }));
-    return EXIT.ok;
+    const options = { ...run, rebuild: flags.rebuild };
+    if (flags.watch)
+      return (await import('../core/indexing/watch.ts')).watchIndex(workspace, { ...options, onRefresh: show });
+    const report = await refreshIndex(workspace, options);
+    show(report);
+    return report.embeddings === 'incomplete' ? EXIT.unavailable : EXIT.ok;
   },
 );
 

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { ChunkRecord } from '../store/index/chunks.ts';
 import type { FileRecord } from '../store/index/files.ts';
 import { type Chunk, chunkFile } from './chunk.ts';
+import { moduleName } from './module-name.ts';
 import { digest, type Source } from './read-source.ts';
 import { termsOf } from './terms.ts';
 
@@ -9,8 +10,10 @@ import { termsOf } from './terms.ts';
 export async function analyse({ text, ...state }: Source): Promise<FileRecord> {
   if (state.skipped) return { ...state, language: '', imports: [], words: { folder: '', name: '' }, chunks: [] };
   const { language, chunks, imports } = await chunkFile(state.path, text);
-  const { dir, name } = posix.parse(state.path);
-  const words = { folder: termsOf(dir).join(' '), name: termsOf(name).join(' ') };
+  const words = {
+    folder: termsOf(posix.dirname(state.path)).join(' '),
+    name: termsOf(moduleName(state.path)).join(' '),
+  };
   return { ...state, language, imports, words, chunks: recordsOf(state.path, chunks) };
 }
 

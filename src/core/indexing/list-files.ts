@@ -10,11 +10,8 @@ import type { IndexRun } from './events.ts';
 export const IGNORE_FILE = '.polarisignore';
 export const MAX_FILES = 200_000;
 
-/** Folders that hold no source of the project, whatever its ignore files say. */
-const NEVER_LISTED = new Set(['.git', STATE_FOLDER]);
-
-/** Where no git says what to ignore, these are left out too. */
-export const NEVER_WALKED = new Set([...NEVER_LISTED, '.hg', '.svn', '.venv', '__pycache__', 'node_modules']);
+/** Where no git says what to ignore, these are left out. */
+export const NEVER_WALKED = new Set(['.git', STATE_FOLDER, '.hg', '.svn', '.venv', '__pycache__', 'node_modules']);
 
 export interface ListedFile {
   /** From the project's root. */
@@ -24,13 +21,24 @@ export interface ListedFile {
 
 /** The files that git sees, submodules included, less those that `.polarisignore` names. Symlinks are not followed. */
 export async function listFiles(root: string, run: IndexRun): Promise<ListedFile[]> {
-  if (!existsSync(join(root, '.git'))) return walk(root);
+  const onFailure = (why: string) =>
+    run.onEvent?.({ type: 'notice', message: `listing files without git, because ${why}` });
+  const listed = await ifGitWorks(root, () => listCheckout(root, '', run.signal), onFailure);
+  return listed ? withoutIgnored(root, listed) : walk(root);
+}
+
+/** Undefined outside a checkout, and where git is missing or refuses it, as it does one that another user owns. */
+export async function ifGitWorks<T>(
+  root: string,
+  ask: () => Promise<T>,
+  onFailure?: (why: string) => void,
+): Promise<T | undefined> {
   try {
-    return await withoutIgnored(root, await listCheckout(root, '', run.signal));
+    return existsSync(join(root, '.git')) ? await ask() : undefined;
   } catch (error) {
     if (!(error instanceof GitError || error instanceof ProgramMissing)) throw error;
-    run.onEvent?.({ type: 'notice', message: `listing files without git, because ${error.message}` });
-    return walk(root);
+    onFailure?.(error.message);
+    return undefined;
   }
 }
 

@@ -1,17 +1,26 @@
+import { resolveCommit } from '../git/git.ts';
 import { emptyIndex } from '../store/index.ts';
 import { countChunks } from '../store/index/chunks.ts';
+import { readFact } from '../store/index/facts.ts';
 import { indexedFiles, skippedFiles } from '../store/index/files.ts';
+import { isEmbeddedBy } from '../store/index/vectors.ts';
 import { acquireLock } from '../store/lock.ts';
 import type { Workspace } from '../workspace.ts';
+import { allEnded } from './all-ended.ts';
 import { type Changes, noChanges } from './changes.ts';
+import type { Embedder } from './embedding/types.ts';
 import type { IndexRun } from './events.ts';
+import { ifGitWorks } from './list-files.ts';
 import { type Site, withIndex } from './open.ts';
-import { survey } from './survey.ts';
+import { type Survey, survey } from './survey.ts';
+import { enableVectors, updateVectors } from './vectors.ts';
 
 export interface IndexReport extends Changes {
   files: number;
   chunks: number;
   skipped: { path: string; reason: string }[];
+  /** `incomplete` means that the embedding service failed. The next refresh goes on from there. */
+  embeddings: 'complete' | 'incomplete' | 'none';
 }
 
 export interface RefreshOptions extends IndexRun {
@@ -19,40 +28,75 @@ export interface RefreshOptions extends IndexRun {
   rebuild?: boolean;
 }
 
+/** How the project stands now. */
+interface Present extends Survey {
+  head: string | undefined;
+}
+
 /** Brings the project's index up to date, and says what it now holds. */
 export function refreshIndex(workspace: Workspace, options: RefreshOptions): Promise<IndexReport> {
   return withIndex(workspace.root, options, async (site) => {
-    const changes = await (options.rebuild ? rebuild(site, options) : refresh(site, options));
     const { index } = site;
-    return { files: indexedFiles(index).length, chunks: countChunks(index), ...changes, skipped: skippedFiles(index) };
+    const embedder = await enableVectors(index, workspace.config, options);
+    const changes = await (options.rebuild ? rebuild : refresh)(site, embedder, options);
+    return {
+      files: indexedFiles(index).length,
+      chunks: countChunks(index),
+      ...changes,
+      skipped: skippedFiles(index),
+      embeddings: embedder ? (isEmbeddedBy(index, embedder.id) ? 'complete' : 'incomplete') : 'none',
+    };
   });
 }
 
 /** When nothing has changed, this takes no lock and loads no parser. */
-export async function refresh(site: Site, run: IndexRun): Promise<Changes> {
-  const { index, root } = site;
+export async function refresh(site: Site, embedder: Embedder | undefined, run: IndexRun): Promise<Changes> {
+  const { index } = site;
   const writesByOthers = () => index.pragma('data_version', { simple: true });
   const writesBefore = writesByOthers();
-  const found = await survey(index, root, run);
-  if (found.suspects.length + found.gone.length === 0) return noChanges();
+  const present = await look(site, run);
+  const isCurrent = !filesDiffer(present) && present.head === readFact(index, 'head');
+  if (isCurrent && (!embedder || isEmbeddedBy(index, embedder.id))) return noChanges();
 
+  return asWriter(site, run, async () =>
+    update(site, writesByOthers() === writesBefore ? present : await look(site, run), embedder, run),
+  );
+}
+
+function rebuild(site: Site, embedder: Embedder | undefined, run: IndexRun): Promise<Changes> {
   return asWriter(site, run, async () => {
-    const { updateFiles } = await import('./update-files.ts');
-    return updateFiles(site, writesByOthers() === writesBefore ? found : await survey(index, root, run), run);
+    // If anything fails, closing the index rolls this back.
+    site.index.exec('BEGIN IMMEDIATE');
+    emptyIndex(site.index);
+    const changes = await update(site, await look(site, run), embedder, run);
+    site.index.exec('COMMIT');
+    return changes;
   });
 }
 
-function rebuild(site: Site, run: IndexRun): Promise<Changes> {
-  const { index, root } = site;
-  return asWriter(site, run, async () => {
-    const { updateFiles } = await import('./update-files.ts');
-    // If anything fails, closing the index rolls this back.
-    index.exec('BEGIN IMMEDIATE');
-    emptyIndex(index);
-    const changes = await updateFiles(site, await survey(index, root, run), run);
-    index.exec('COMMIT');
-    return changes;
-  });
+async function update(site: Site, present: Present, embedder: Embedder | undefined, run: IndexRun): Promise<Changes> {
+  const { index } = site;
+  const changes = filesDiffer(present)
+    ? await (await import('./update-files.ts')).updateFiles(site, present, run)
+    : noChanges();
+  // Git reads the log on one core while the other embeds.
+  await allEnded([
+    present.head !== readFact(index, 'head') && (await import('./update-log.ts')).updateLog(site, present.head, run),
+    embedder && !isEmbeddedBy(index, embedder.id) && updateVectors(index, embedder, run),
+  ]);
+  return changes;
+}
+
+async function look({ index, root }: Site, run: IndexRun): Promise<Present> {
+  const [found, head] = await Promise.all([
+    survey(index, root, run),
+    ifGitWorks(root, () => resolveCommit(root, 'HEAD')),
+  ]);
+  return { ...found, head };
+}
+
+function filesDiffer({ suspects, gone }: Survey): boolean {
+  return suspects.length > 0 || gone.length > 0;
 }
 
 async function asWriter<T>({ lockFile }: Site, { signal, onEvent }: IndexRun, work: () => Promise<T>): Promise<T> {

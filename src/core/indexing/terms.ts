@@ -9,7 +9,12 @@ const MAX_REMEMBERED_WORDS = 200_000;
 const UNSPACED = '\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af';
 const UNSPACED_RUN = new RegExp(`[${UNSPACED}]+`, 'g');
 
-const remembered = new Map<string, string[]>();
+interface WordTerms {
+  parts: string[];
+  whole?: string;
+}
+
+const remembered = new Map<string, WordTerms>();
 
 /** The words of a text as they are written: identifiers, numbers, and runs of an unspaced script. */
 export function wordsOf(text: string): string[] {
@@ -39,22 +44,31 @@ export function pairsOf(run: string): string[] {
   return Array.from({ length: run.length - 1 }, (_, start) => run.slice(start, start + 2));
 }
 
-/** An identifier is found by each part and as a whole, whichever way its parts are joined. */
-export function termsOfWord(word: string): string[] {
-  if (isUnspaced(word)) return [...word.split(''), ...pairsOf(word)];
-  if (word.length > MAX_WORD_LENGTH) return [];
-  const parts = partsOf(word);
-  return (parts.length > 1 ? [...parts, parts.join('')] : parts).map((part) => stemmer(part));
+/** What makes `user_names`, `UserName` and `username` one term. */
+export function wholeTerm(word: string): string {
+  return stemmer(word.replace(/[_.-]/g, '').toLowerCase());
 }
 
-/** The terms under which a text is indexed. */
+/**
+ * The terms under which a text is indexed: the stems of its words' parts in order, so that neighbours stay
+ * neighbours, and after them each identifier as a whole.
+ */
 export function termsOf(text: string): string[] {
   if (remembered.size > MAX_REMEMBERED_WORDS) remembered.clear();
-  const all: string[] = [];
+  const parts: string[] = [];
+  const wholes: string[] = [];
   for (const word of wordsOf(text)) {
     let terms = remembered.get(word);
     if (!terms) remembered.set(word, (terms = termsOfWord(word)));
-    for (const term of terms) all.push(term);
+    for (const part of terms.parts) parts.push(part);
+    if (terms.whole) wholes.push(terms.whole);
   }
-  return all;
+  return parts.concat(wholes);
+}
+
+function termsOfWord(word: string): WordTerms {
+  if (isUnspaced(word)) return { parts: [...word.split(''), ...pairsOf(word)] };
+  if (word.length > MAX_WORD_LENGTH) return { parts: [] };
+  const parts = partsOf(word).map((part) => stemmer(part));
+  return { parts, whole: parts.length > 1 ? wholeTerm(word) : undefined };
 }

@@ -3,6 +3,7 @@ import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { MessageChannel, Worker } from 'node:worker_threads';
 import { installedFile } from '../installation.ts';
 import type { FileRecord } from '../store/index/files.ts';
+import { allEnded } from './all-ended.ts';
 import { analyse } from './analyse.ts';
 import type { Source } from './read-source.ts';
 import type { Job } from './worker.ts';
@@ -16,20 +17,14 @@ const BATCHES_A_WORKER = 3;
 type Analyser = (sources: Source[]) => Promise<FileRecord[]>;
 
 /** Analyses batches on every core, and hands each to `store` as it is done. One batch alone starts no thread. */
-export async function analyseAll(
-  batches: Generator<Source[]>,
-  store: (files: FileRecord[]) => Promise<void>,
-): Promise<void> {
+export async function analyseAll(batches: Generator<Source[]>, store: (files: FileRecord[]) => void): Promise<void> {
   const workers = Array.from({ length: Math.min(availableParallelism() - 1, MAX_WORKERS) }, lazyWorker);
   const lanes = [analyseHere, ...Array.from({ length: BATCHES_A_WORKER }, () => workers.map(({ run }) => run)).flat()];
   // A lane that fails closes the generator that all of them draw from, so the others end too.
-  const outcomes = await Promise.allSettled(
-    lanes.map(async (run) => {
-      for (const batch of batches) await store(await run(batch));
-    }),
-  );
-  await Promise.all(workers.map(({ stop }) => stop()));
-  for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+  const work = lanes.map(async (run) => {
+    for (const batch of batches) store(await run(batch));
+  });
+  await allEnded(work).finally(() => Promise.all(workers.map(({ stop }) => stop())));
 }
 
 async function analyseHere(sources: Source[]): Promise<FileRecord[]> {

@@ -42,7 +42,7 @@ export async function updateFiles({ index, root }: Site, { suspects, gone }: Sur
       [],
       gone.map(({ path }) => path),
     );
-  await analyseAll(batches(), async (files) => replaceFiles(index, files));
+  await analyseAll(batches(), (files) => replaceFiles(index, files));
   restampFiles(index, touched);
   return changes;
 }

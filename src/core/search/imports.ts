@@ -1,7 +1,5 @@
 import { posix } from 'node:path';
-
-// Files that stand for their folder.
-const FOLDER_FILES = new Set(['index', '__init__', 'mod', 'lib', 'init']);
+import { standsForFolder } from '../indexing/module-name.ts';
 
 // Words of an import that say where to start, not what to find.
 const ANCHORS = new Set(['crate', 'self', 'super']);
@@ -33,8 +31,8 @@ export function mayImport(from: string, specifier: string, target: string): bool
 
 /** The names under which a file is imported. Go imports a folder; the others do through its main file. */
 function modulesOf(path: string): string[] {
-  const { dir, name, ext } = posix.parse(path);
-  return [withoutExtension(path), ...(FOLDER_FILES.has(name) || ext === '.go' ? [dir || '.'] : [])];
+  const { dir, ext } = posix.parse(path);
+  return [withoutExtension(path), ...(standsForFolder(path) || ext === '.go' ? [dir || '.'] : [])];
 }
 
 function withoutExtension(path: string): string {

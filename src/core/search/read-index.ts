@@ -1,5 +1,6 @@
+import type { Embedder } from '../indexing/embedding/types.ts';
 import type { IndexRun } from '../indexing/events.ts';
-import { withIndex } from '../indexing/open.ts';
+import { type Site, withIndex } from '../indexing/open.ts';
 import { refresh } from '../indexing/refresh.ts';
 import type { Database } from '../store/database.ts';
 import { countChunks } from '../store/index/chunks.ts';
@@ -10,10 +11,14 @@ export interface ReadOptions extends IndexRun {
   refresh?: boolean;
 }
 
-/** Refreshes the index, then lets `read` see it at one moment, whatever other processes write meanwhile. */
+export async function prepareToRead(site: Site, embedder: Embedder | undefined, options: ReadOptions): Promise<void> {
+  if (options.refresh !== false || countChunks(site.index) === 0) await refresh(site, embedder, options);
+}
+
+/** Refreshes all but the vectors, then lets `read` see the index at one moment, whatever others write meanwhile. */
 export function readIndex<T>(workspace: Workspace, options: ReadOptions, read: (index: Database) => T): Promise<T> {
   return withIndex(workspace.root, options, async (site) => {
-    if (options.refresh !== false || countChunks(site.index) === 0) await refresh(site, options);
+    await prepareToRead(site, undefined, options);
     return site.index.transaction(() => read(site.index))();
   });
 }

@@ -40,6 +40,8 @@ export interface IndexedFile {
   language: string;
   /** In terms. */
   length: number;
+  /** The weight of the commits that touched it: more for recent and small ones. */
+  activity: number;
 }
 
 export function fileStates(index: Database): FileState[] {
@@ -47,7 +49,10 @@ export function fileStates(index: Database): FileState[] {
 }
 
 export function indexedFiles(index: Database): IndexedFile[] {
-  return index.prepare<[], IndexedFile>('SELECT id, path, language, length FROM files WHERE skipped IS NULL').all();
+  return index
+    .prepare<[], IndexedFile>(`SELECT id, path, language, length, coalesce(weight, 0) AS activity
+       FROM files LEFT JOIN activity USING (path) WHERE skipped IS NULL`)
+    .all();
 }
 
 export function skippedFiles(index: Database): { path: string; reason: string }[] {

@@ -1,16 +1,89 @@
 import type { Database } from '../database.ts';
 
+/** A chunk's id and its file's. */
+export type Place = [chunk: number, file: number];
+
 /** How often a term occurs in a chunk's body and in its name. `length` is the chunk's, in terms. */
-export type ChunkPosting = [chunk: number, file: number, length: number, inBody: number, inName: number];
+export type ChunkPosting = [...Place, length: number, inBody: number, inName: number];
+
+export type PathPosting = [file: number, inFolder: number, inName: number];
+
+/** The weight of the commits that touched a file and have a term in their subjects, and the weightiest subject. */
+export type HistoryPosting = [file: number, weight: number, subject: string];
+
+function rows<Row>(index: Database, sql: string, ...values: (string | number)[]): Row[] {
+  return index
+    .prepare<(string | number)[], Row>(sql)
+    .raw()
+    .all(...values);
+}
 
 export function chunkPostings(index: Database, term: string): ChunkPosting[] {
-  return index
-    .prepare<[string], ChunkPosting>(
-      `SELECT id, file, length, in_body, in_name
-       FROM (SELECT doc, sum(col = 'body') AS in_body, sum(col = 'name') AS in_name
-             FROM chunk_postings WHERE term = ? GROUP BY doc)
-       JOIN chunks ON id = doc`,
-    )
-    .raw()
-    .all(term);
+  return rows(
+    index,
+    `SELECT id, file, length, in_body, in_name
+     FROM (SELECT doc, sum(col = 'body') AS in_body, sum(col = 'name') AS in_name
+           FROM chunk_postings WHERE term = ? GROUP BY doc)
+     JOIN chunks ON id = doc`,
+    term,
+  );
+}
+
+export function pathPostings(index: Database, term: string): PathPosting[] {
+  return rows(
+    index,
+    "SELECT doc, sum(col = 'folder'), sum(col = 'name') FROM path_postings WHERE term = ? GROUP BY doc",
+    term,
+  );
+}
+
+export function historyPostings(index: Database, term: string): HistoryPosting[] {
+  // Beside max(), SQLite takes a bare column from the row that has the maximum.
+  return rows(
+    index,
+    `SELECT files.id, sum(weight), subject, max(weight)
+     FROM commits JOIN touches ON commit_id = commits.id JOIN files USING (path)
+     WHERE commits.id IN (SELECT doc FROM commit_postings WHERE term = ?) GROUP BY files.id`,
+    term,
+  );
+}
+
+/** The chunks in which `terms` follow each other. */
+export function chunksWithPhrase(index: Database, terms: readonly string[]): Place[] {
+  return rows(
+    index,
+    'SELECT id, file FROM chunk_words JOIN chunks ON id = chunk_words.rowid WHERE body MATCH ?',
+    phrase(terms),
+  );
+}
+
+/** The chunks that define `name`, in any case. */
+export function chunksDefining(index: Database, name: string): [...Place, name: string][] {
+  return rows(index, 'SELECT id, file, name FROM chunks WHERE name = ? COLLATE NOCASE AND NOT continued', name);
+}
+
+/** The chunks whose own text holds `text` exactly, ASCII case aside. They are looked for `among` some, or else in all. */
+export function chunksContaining(index: Database, text: string, among?: readonly number[]): Place[] {
+  const sql = `SELECT id, file FROM chunk_texts JOIN chunks USING (id)
+               WHERE instr(lower(coalesce(own_text, content)), lower(?))`;
+  if (!among) return rows(index, sql, text);
+  return rows(index, `${sql} AND id IN (SELECT value FROM json_each(?))`, text, JSON.stringify(among));
+}
+
+/** How many chunks have each of `terms`. */
+export function termSpreads(index: Database, terms: readonly string[]): number[] {
+  const count = index.prepare<[string], number>('SELECT count(*) FROM chunk_words(?)').pluck();
+  return terms.map((term) => count.get(phrase([term])) ?? 0);
+}
+
+function phrase(terms: readonly string[]): string {
+  return `"${terms.join(' ').replaceAll('"', '""')}"`;
+}
+
+export function firstChunks(index: Database, files: readonly number[]): Place[] {
+  return rows(
+    index,
+    'SELECT min(id), file FROM chunks WHERE file IN (SELECT value FROM json_each(?)) GROUP BY file',
+    JSON.stringify(files),
+  );
 }

@@ -1,0 +1,29 @@
+import type { Neighbour } from '../store/index/vectors.ts';
+import type { Query } from './query.ts';
+import { Scores } from './scores.ts';
+
+const K = 60;
+
+/** How many chunks each ranking brings to the fusion. */
+export const FUSION_DEPTH = 200;
+
+// Something is always nearest, even to nonsense, so a chunk that shares no word with the query must be this near.
+// A word or two make a poor vector, and whoever looks for a name should learn that it isn't there.
+const MIN_LONE_SIMILARITY = { toWords: 0.7, toSentence: 0.3 };
+
+/** Reciprocal rank fusion, scaled so that first in every ranking is 1. With keywords alone there is nothing to fuse. */
+export function fuse({ name, terms }: Query, byKeywords: readonly number[], byMeaning: readonly Neighbour[][]): Scores {
+  const scores = new Scores();
+  if (byMeaning.length === 0) return scores;
+  const least = MIN_LONE_SIMILARITY[name || terms.size <= 2 ? 'toWords' : 'toSentence'];
+  const worded = new Set(byKeywords);
+  const isCredible = ({ chunk, similarity }: Neighbour) => worded.has(chunk) || similarity >= least;
+  const rankings = [
+    byKeywords.slice(0, FUSION_DEPTH),
+    ...byMeaning.map((list) => list.filter(isCredible).map(({ chunk }) => chunk)),
+  ];
+  for (const ranking of rankings) {
+    for (const [place, chunk] of ranking.entries()) scores.add(chunk, (K + 1) / (K + 1 + place) / rankings.length);
+  }
+  return scores;
+}
