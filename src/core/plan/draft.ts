@@ -1,0 +1,71 @@
+import { PLAN_FILE } from '../config/locations.ts';
+import { InputError, UnavailableError } from '../errors.ts';
+import { printable } from '../text/printable.ts';
+import { formatCount } from '../text/units.ts';
+import { setMarks } from './edit.ts';
+import { keepCopy, readPlan, readPlanSource, withPlanLock, writePlan } from './file.ts';
+import { parsePlan } from './parse.ts';
+import { assertWorkable, openPhases, type Plan } from './plan.ts';
+import { MAX_SPEC_LENGTH, type PlanBrief, plannerPrompt, plannerRetryPrompt } from './prompt.ts';
+
+export function assertPlannable(task: string): void {
+  if (task.length <= MAX_SPEC_LENGTH) return;
+  throw new InputError(
+    `the task is over the limit of ${formatCount(MAX_SPEC_LENGTH)} characters`,
+    'Put it in a file in the repository, and name that file in the task.',
+  );
+}
+
+/** Has a planner write a plan. An answer that can't be read gets one retry, with the error. */
+export async function draftPlan(brief: PlanBrief, askPlanner: (prompt: string) => Promise<string>): Promise<Plan> {
+  const answer = await askPlanner(plannerPrompt(brief));
+  const first = planIn(answer);
+  if (!(first instanceof InputError)) return first;
+  const second = planIn(await askPlanner(plannerRetryPrompt(brief, answer, `${first.message}\n${first.advice}`)));
+  if (!(second instanceof InputError)) return second;
+  throw new UnavailableError(
+    `the planner twice gave an answer that is not a plan (${second.message})`,
+    `Route plan to another agent, or write ${PLAN_FILE} yourself.`,
+  );
+}
+
+/** The plan in an answer, without the talk or the fence around it, and with nothing marked as done. */
+function planIn(answer: string): Plan | InputError {
+  const lines = printable(answer).split('\n');
+  const firstPhase = lines.findIndex((line) => /^\W*phase\s*\d/i.test(line));
+  const before = lines.slice(0, Math.max(firstPhase, 0));
+  const fences = before.flatMap((line) => /^(?:`{3,}|~{3,})/.exec(line) ?? []);
+  const fence = fences.length % 2 === 1 ? fences.at(-1) : undefined;
+  const body = lines.slice(before.length, fence ? lines.findLastIndex((line) => line.trim() === fence) : undefined);
+  try {
+    const plan = setMarks(parsePlan(`# Polaris Plan\n\n${body.join('\n').trim()}\n`), {
+      task: () => 'open',
+      phase: () => 'PENDING',
+    });
+    assertWorkable(plan);
+    return plan;
+  } catch (error) {
+    if (error instanceof InputError) return error;
+    throw error;
+  }
+}
+
+/** Throws if writing a new plan would lose open work. */
+export function assertReplaceable(root: string): void {
+  const plan = readPlan(root);
+  if (!plan?.source.trim() || (plan.phases.length > 0 && openPhases(plan).length === 0)) return;
+  throw new InputError(
+    `${PLAN_FILE} holds a plan that is not finished`,
+    'Run polaris-loop without a task to go on with it, or add --replace to plan anew.',
+  );
+}
+
+/** Writes a new plan, and returns where the old one was kept, if there was one. */
+export function installPlan(root: string, plan: Plan): Promise<string | undefined> {
+  return withPlanLock(root, () => {
+    const old = readPlanSource(root);
+    const copy = old?.trim() ? keepCopy(root, old) : undefined;
+    writePlan(root, plan);
+    return copy;
+  });
+}

@@ -1,0 +1,56 @@
+import { PLAN_FILE } from '../config/locations.ts';
+import { InputError } from '../errors.ts';
+import { formatCount } from '../text/units.ts';
+
+/** A line of the file. It is `quoted` inside a code fence or a comment, where nothing is a task. */
+export interface Line {
+  number: number;
+  indent: number;
+  text: string;
+  quoted: boolean;
+}
+
+const MAX_LINE_LENGTH = 10_000;
+
+/** A bullet or a number. People leave out the space before a box, as in `-[ ]`. */
+export const BULLET = /^(?:[-*+•◦▪‣·–—]|\d{1,9}[.)])(?:\s+|(?=\[))/;
+export const BOX = /^\[\s{0,3}([^\s\]]?)\s{0,3}\](?![(:[])\s*/u;
+export const IN_PROGRESS = /\s?\(in[ _-]progress\)$/i;
+export const STATUS = /[[(]\s?(pending|in[ _-]progress|approved)\s?[\])](?=[*_`]{0,3}$)/i;
+
+export function planError(line: number, problem: string, advice: string): InputError {
+  return new InputError(`${PLAN_FILE}:${line}: ${problem}`, advice);
+}
+
+/** Each line with its own line ending, so that joining them gives the source back. */
+export function splitLines(source: string): string[] {
+  return source.match(/[^\r\n]*(?:\r*\n|\r)|[^\r\n]+/g) ?? [];
+}
+
+export function readLines(source: string): Line[] {
+  let quote: { line: number; closes: (text: string) => boolean } | undefined;
+  const lines = splitLines(source.replace(/^\uFEFF/, '')).map((raw, index): Line => {
+    const number = index + 1;
+    if (raw.length > MAX_LINE_LENGTH) {
+      throw planError(number, `the line is over ${formatCount(MAX_LINE_LENGTH)} characters`, 'Break it up.');
+    }
+    const text = raw.trim();
+    const indent = raw.slice(0, raw.length - raw.trimStart().length).replaceAll('\t', '    ').length;
+    const wasQuoted = quote !== undefined;
+    if (quote?.closes(text)) quote = undefined;
+    else if (!quote) {
+      const closes = closerOf(text);
+      quote = closes && { line: number, closes };
+    }
+    return { number, indent, text, quoted: wasQuoted || quote !== undefined };
+  });
+  if (quote) throw planError(quote.line, 'this code fence or comment is never closed', 'Close it: it hides the rest.');
+  return lines;
+}
+
+/** If the line opens a fence or a comment, the test for the line that closes it. */
+function closerOf(text: string): ((text: string) => boolean) | undefined {
+  if (text.startsWith('<!--') && !text.includes('-->')) return (later) => later.includes('-->');
+  const fence = /^(?:`{3,}(?=[^`]*$)|~{3,})/.exec(text.replace(BULLET, ''))?.[0];
+  return fence ? (later) => later.startsWith(fence) && /^(?:`+|~+)$/.test(later) : undefined;
+}

@@ -1,0 +1,88 @@
+import { PLAN_FILE } from '../config/locations.ts';
+import { BULLET, type Line, planError, readLines, STATUS } from './lines.ts';
+import type { Phase, Plan, Status } from './plan.ts';
+import { hasBox, readTasks } from './parse-tasks.ts';
+
+interface Heading {
+  line: number;
+  level: number;
+  text: string;
+}
+
+const NUMBERED_PHASE = /^[^\p{L}\d]{0,8}phase\s*(\d{1,6}(?:\.\d{1,3})?)(?![\p{L}\d])[*_\s]*[:.)–—-]*[*_]*\s*/iu;
+const OTHER_STATUS = /\[(done|completed?|finished|todo|wip|blocked|skipped|failed|approve|aproved)\]$/i;
+
+/** A line that is only bold, or plain, ranks below every real heading. */
+const PLAIN_LEVEL = 7;
+
+export function parsePlan(source: string): Plan {
+  const lines = readLines(source);
+  const headings = lines.flatMap((line, index) => headingOf(line, lines[index + 1]) ?? []);
+  const declared = headings.filter(({ text }) => NUMBERED_PHASE.test(text));
+  // A checklist that never says "Phase" has one for each heading with boxes under it.
+  const isPhase = (heading: Heading, index: number) =>
+    STATUS.test(heading.text) ||
+    (declared.length > 0
+      ? NUMBERED_PHASE.test(heading.text)
+      : between(lines, heading, headings[index + 1]).some(hasBox));
+  const starts = new Set(headings.filter(isPhase));
+
+  const phases = new Map<number, Phase>();
+  const read = new Set<Line>();
+  const warnings: string[] = [];
+  const warn = (line: Line, problem: string) => warnings.push(`${PLAN_FILE}:${line.number}: ${problem}`);
+  let previous = 0;
+  for (const [index, heading] of headings.entries()) {
+    if (!starts.has(heading)) continue;
+    const body = between(lines, heading, sectionEnd(headings, index, starts));
+    const phase = phaseOf(heading, Math.floor(previous) + 1);
+    if (phases.has(phase.number)) {
+      throw planError(heading.line, `there is already a phase ${phase.number}`, 'Give each phase its own number.');
+    }
+    phases.set(phase.number, { ...phase, tasks: readTasks(body, phase.number, warn) });
+    for (const line of body) read.add(line);
+    previous = phase.number;
+  }
+  for (const line of lines) if (hasBox(line) && !read.has(line)) warn(line, 'this is in no phase, so it is not a task');
+  return { source, phases: [...phases.values()], warnings };
+}
+
+function headingOf({ number: line, text, indent, quoted }: Line, next: Line | undefined): Heading | undefined {
+  if (quoted || !text || BULLET.test(text)) return undefined;
+  const hashes = /^#{1,6}(?=\s|phase)/i.exec(text)?.[0];
+  if (hashes) return { line, level: hashes.length, text: text.slice(hashes.length).replace(/\s#+$/, '').trim() };
+  if (next && /^(?:={3,}|-{3,})$/.test(next.text) && NUMBERED_PHASE.test(text)) return { line, level: 2, text };
+  // "Phase 2: Auth" is a heading, but "Phase 2 needs a key." and "Phase 2: see below." are prose.
+  const standsAlone =
+    indent < 2 && /^[*_]{0,2}phase\s*[\d.]+[*_]{0,2}(?:\s?[:–—-]|\s[[(]|$)/i.test(text) && !text.endsWith('.');
+  return standsAlone ? { line, level: PLAIN_LEVEL, text } : undefined;
+}
+
+/** A phase runs to the next phase, or to the next heading that is not below it. */
+function sectionEnd(headings: Heading[], index: number, starts: Set<Heading>): Heading | undefined {
+  const level = headings[index]?.level ?? 0;
+  for (let next = index + 1; ; next++) {
+    const heading = headings[next];
+    if (!heading || starts.has(heading) || heading.level <= level) return heading;
+  }
+}
+
+function between(lines: Line[], from: Heading, to: Heading | undefined): Line[] {
+  return lines.slice(from.line, to && to.line - 1);
+}
+
+function phaseOf({ line, text }: Heading, position: number): Omit<Phase, 'tasks'> {
+  const other = OTHER_STATUS.exec(text)?.[0];
+  if (other) throw planError(line, `${other} is not a status`, 'Use [PENDING], [IN_PROGRESS] or [APPROVED].');
+  const number = NUMBERED_PHASE.exec(text)?.[1];
+  const title = text
+    .replace(STATUS, '')
+    .replace(NUMBERED_PHASE, '')
+    .replace(/(?:\s|\*\*|``){1,9}$/, '');
+  return { number: number ? Number(number) : position, title, status: statusOf(text), line };
+}
+
+function statusOf(heading: string): Status {
+  const word = STATUS.exec(heading)?.[1]?.toUpperCase() ?? 'PENDING';
+  return word === 'PENDING' || word === 'APPROVED' ? word : 'IN_PROGRESS';
+}
