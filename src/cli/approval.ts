@@ -31,7 +31,7 @@ export function terminalApprover(terminal: Terminal, beforePrompt?: () => void):
 }
 
 /** A script's `&` leaves a job in the foreground group, but gives it `/dev/null` to read. */
-async function isAttended(): Promise<boolean> {
+export async function isAttended(): Promise<boolean> {
   const readsNothing = !process.stdin.isTTY && fstatSync(0).isCharacterDevice();
   return process.stderr.isTTY && !readsNothing && inForeground();
 }

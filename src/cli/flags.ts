@@ -64,10 +64,11 @@ export function choices<const Choice extends string>(value: string, describe: st
   return { ...valued(value, describe, read), offers };
 }
 
-export function count(describe: string) {
+export function count(describe: string, most = Number.MAX_SAFE_INTEGER) {
   return single('N', describe, (given) => {
     const number = /^\d+$/.test(given) ? Number(given) : 0;
-    return number > 0 && Number.isSafeInteger(number) ? number : refuse('a whole number above 0', given);
+    if (number > most) refuse(`at most ${most}`, given);
+    return number || refuse('a whole number above 0', given);
   });
 }
 

@@ -20,3 +20,8 @@ export async function readPipedInput(signal: AbortSignal): Promise<string> {
   }
   return new TextDecoder().decode(Buffer.concat(chunks));
 }
+
+/** A prompt with whatever is piped in after it. */
+export async function withPipedInput(prompt: string, signal: AbortSignal): Promise<string> {
+  return [prompt, await readPipedInput(signal)].filter((part) => part.trim()).join('\n\n');
+}

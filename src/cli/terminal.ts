@@ -15,18 +15,20 @@ export class Output {
     return this.stream.columns || 80;
   }
 
+  get rows(): number {
+    return this.stream.rows || 24;
+  }
+
   write(text: string): void {
     if (this.stream.writable) this.stream.write(text);
   }
 }
 
-const CLEAR_LINE = '\r\x1b[K';
-
 /** Results go to stdout; progress and warnings go to stderr. */
 export class Terminal {
   readonly stdout = new Output(process.stdout);
   readonly stderr = new Output(process.stderr);
-  private showsProgress = false;
+  private progressLines = 0;
 
   constructor(private readonly program: string) {}
 
@@ -59,11 +61,15 @@ export class Terminal {
     this.note(`${this.stderr.style.red(`${this.program}:`)} ${printable(advice ? `${message}\n${advice}` : message)}`);
   }
 
-  /** A status line that the next output replaces. It is shown only on a terminal. */
-  progress(line: string | undefined): void {
-    if (!this.stderr.isTerminal || (line === undefined && !this.showsProgress)) return;
-    const shown = printable(line ?? '').replaceAll('\n', ' ');
-    this.stderr.write(CLEAR_LINE + this.stderr.style.dim(shown.slice(0, this.stderr.columns - 1)));
-    this.showsProgress = line !== undefined;
+  /** Status lines that the next output replaces. They are shown only on a terminal. */
+  progress(status: string | readonly string[] | undefined): void {
+    const { stderr } = this;
+    const lines = [status ?? []].flat().slice(0, stderr.rows - 1);
+    if (!stderr.isTerminal || lines.length + this.progressLines === 0) return;
+    const toStart = `\r${'\x1b[A'.repeat(Math.max(0, this.progressLines - 1))}\x1b[J`;
+    const shown = lines.map((line) => printable(line).replace(/[\t\n]/g, ' ')).join('\n');
+    // With wrapping off, the terminal cuts a long line itself, however wide its characters are.
+    stderr.write(toStart + (shown && `\x1b[?7l${stderr.style.dim(shown)}\x1b[?7h`));
+    this.progressLines = lines.length;
   }
 }

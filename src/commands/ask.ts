@@ -1,6 +1,6 @@
 import { type AskFlags, manual } from '../cli/ask/manual.ts';
 import { defineCommand, expectNoWords } from '../cli/command.ts';
-import { readPipedInput } from '../cli/stdin.ts';
+import { withPipedInput } from '../cli/stdin.ts';
 import { InputError } from '../core/errors.ts';
 import { openWorkspace } from '../core/workspace.ts';
 
@@ -28,9 +28,9 @@ export default defineCommand(manual, async ({ flags, words, ...session }) => {
   const asker = new Asker(workspace, session, flags, agent);
   try {
     if (flags.chat) return await (await import('../cli/ask/chat.ts')).chat(asker, prompt, session);
-    const piped = flags.stdin ? await readPipedInput(session.signal) : '';
-    const message = [prompt, piped].filter((part) => part.trim()).join('\n\n');
-    if (!message) throw new InputError('there is no prompt', 'Give one as an argument, pipe one in, or use --chat.');
+    const message = flags.stdin ? await withPipedInput(prompt, session.signal) : prompt;
+    if (!message.trim())
+      throw new InputError('there is no prompt', 'Give one as an argument, pipe one in, or use --chat.');
     return await asker.ask(message);
   } finally {
     await asker.close();

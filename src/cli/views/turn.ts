@@ -115,7 +115,7 @@ function answerJson({ agent, model, text, stopReason, cached, usage, costUsd, fo
   };
 }
 
-function eventJson(event: TurnEvent): object {
+export function eventJson(event: TurnEvent): object {
   if (event.type === 'usage') return { type: 'usage', ...usageJson(event.usage, event.costUsd) };
   if (event.type !== 'tool') return event;
   const { polarisTool, ...tool } = event;

@@ -5,6 +5,7 @@ export interface GitOptions {
   input?: string | Buffer;
   env?: NodeJS.ProcessEnv;
   signal?: AbortSignal;
+  timeoutMs?: number;
   /** The command runs the user's hooks, which may start anything. */
   hooks?: boolean;
 }
@@ -33,6 +34,7 @@ export async function gitBytes(cwd: string, args: readonly string[], options: Gi
     env: { ...process.env, ...INHERITED, ...options.env },
     input: options.input,
     signal: options.signal,
+    timeoutMs: options.timeoutMs,
     brief: !options.hooks,
   });
   if (code !== 0) throw new GitError(args, code, `${stdout.toString()}${stderr.toString()}`);

@@ -24,7 +24,9 @@ export function connect(path: string, options: Sqlite.Options): Database {
 export function openDatabase(path: string, migrations: Migrations): Database {
   const db = connect(path, { timeout: BUSY_TIMEOUT });
   try {
-    if (versionOf(db, migrations) < migrations.length) migrate(db, migrations);
+    const version = versionOf(db, migrations);
+    if (db.pragma('journal_mode', { simple: true }) !== 'wal') enableWal(db);
+    if (version < migrations.length) migrate(db, migrations);
     db.pragma('synchronous = NORMAL');
     return db;
   } catch (error) {
@@ -52,7 +54,6 @@ function versionOf(db: Database, migrations: Migrations): number {
 }
 
 function migrate(db: Database, migrations: Migrations): void {
-  enableWal(db);
   db.transaction(() => {
     // Read again under the write lock: another process may have migrated while this one waited.
     for (const script of migrations.slice(versionOf(db, migrations))) db.exec(script);

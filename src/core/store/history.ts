@@ -1,4 +1,4 @@
-import { existsSync, renameSync } from 'node:fs';
+import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Database, isDamage, type Migrations, openDatabase } from './database.ts';
 import { ANSWERS_TABLE } from './history/answers.ts';
@@ -7,6 +7,7 @@ import { CONVERSATIONS_TABLES } from './history/conversations.ts';
 import { NOTES_TABLE } from './history/notes.ts';
 import { OUTCOMES_TABLE } from './history/outcomes.ts';
 import { QA_RUNS_TABLE } from './history/qa-runs.ts';
+import { TURNS_TABLE } from './history/turns.ts';
 
 const MIGRATIONS: Migrations = [
   [
@@ -15,6 +16,7 @@ const MIGRATIONS: Migrations = [
     CALLS_TABLE,
 
     NOTES_TABLE,
+    TURNS_TABLE,
 
     OUTCOMES_TABLE,
 
@@ -34,4 +36,14 @@ export function openHistory(folder: string): Database {
     process.emitWarning(`${path} is damaged. It was kept as ${aside}, and a new history was started.`);
     return openDatabase(path, MIGRATIONS);
   }
+}
+
+/** An open history outlives the deletion of its file. This writes it back, and closes it so that it is opened anew. */
+export function restoreHistory(history: Database): void {
+  if (existsSync(history.name)) return;
+  const draft = `${history.name}.restored`;
+  for (const stale of [draft, `${history.name}-wal`, `${history.name}-shm`]) rmSync(stale, { force: true });
+  history.prepare('VACUUM INTO ?').run(draft);
+  history.close();
+  renameSync(draft, history.name);
 }

@@ -45,3 +45,14 @@ export function plural(count: number, noun: string, nouns = `${noun}s`): string 
 export function estimateTokens(text: string): number {
   return Math.ceil(text.length / 4);
 }
+
+/** `a, b, c and 4 more` */
+export function listSome(items: readonly string[], shown = 3): string {
+  const more = items.length - shown;
+  return items.slice(0, shown).join(', ') + (more > 0 ? ` and ${formatCount(more)} more` : '');
+}
+
+/** A small cost keeps enough digits not to read as free. */
+export function formatDollars(dollars: number): string {
+  return `$${dollars > 0 && dollars < 0.1 ? Math.max(dollars, 0.0001).toFixed(4) : dollars.toFixed(2)}`;
+}

@@ -1,3 +1,4 @@
+import { InputError } from '../../errors.ts';
 import type { Database } from '../database.ts';
 
 export const NOTES_TABLE = `
@@ -8,6 +9,9 @@ export const NOTES_TABLE = `
     text TEXT NOT NULL
   ) STRICT`;
 
+/** A note goes into every later prompt, whole. */
+export const MAX_NOTE_LENGTH = 1000;
+
 /** Something that a person or an agent wants later turns to know. */
 export interface Note {
   at: number;
@@ -16,7 +20,14 @@ export interface Note {
 }
 
 export function addNote(history: Database, author: string, text: string): void {
-  history.prepare('INSERT INTO notes VALUES (NULL, ?, ?, ?)').run(Date.now(), author, text);
+  if (!text.trim()) throw new InputError('the note is empty', 'Say what later turns should know.');
+  if (text.length > MAX_NOTE_LENGTH) {
+    throw new InputError(
+      `the note is over the limit of ${MAX_NOTE_LENGTH} characters`,
+      'Shorten it, or name a file in it.',
+    );
+  }
+  history.prepare('INSERT INTO notes VALUES (NULL, ?, ?, ?)').run(Date.now(), author, text.trim());
 }
 
 /** The latest notes, oldest first. */

@@ -1,0 +1,42 @@
+import { existsSync, rmSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SECOND } from '../text/units.ts';
+import { git, gitList, gitMaybe, resolveCommit } from './git.ts';
+
+export interface Head {
+  /** Null when HEAD is detached. */
+  branch: string | null;
+  /** Null before the first commit. */
+  commit: string | null;
+}
+
+export async function readHead(root: string): Promise<Head> {
+  const [ref, commit] = await Promise.all([
+    gitMaybe(root, ['symbolic-ref', '--quiet', 'HEAD']),
+    resolveCommit(root, 'HEAD'),
+  ]);
+  return { branch: ref?.replace('refs/heads/', '') ?? null, commit: commit ?? null };
+}
+
+/** Points HEAD back to where it was, and unstages everything. No file changes. */
+export async function restoreHead(root: string, { branch, commit }: Head): Promise<void> {
+  if (branch) await git(root, ['symbolic-ref', 'HEAD', `refs/heads/${branch}`]);
+  await git(root, ['update-ref', ...(branch ? [] : ['--no-deref']), ...(commit ? ['HEAD', commit] : ['-d', 'HEAD'])]);
+  await git(root, ['reset', '--quiet']);
+}
+
+/** Changed and untracked paths. A folder that is wholly untracked is given once. */
+export async function uncommittedPaths(root: string): Promise<string[]> {
+  const entries = await gitList(root, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=normal']);
+  return entries.map((entry) => entry.slice(3));
+}
+
+/** A git that was killed leaves its lock files, which stop every later one. A live git is given time to finish. */
+export async function clearStaleLocks(root: string, refs: readonly string[]): Promise<void> {
+  const args = ['index', 'HEAD', ...refs].flatMap((name) => ['--git-path', `${name}.lock`]);
+  const locks = (await git(root, ['rev-parse', ...args])).split('\n').map((path) => resolve(root, path));
+  const deadline = Date.now() + 3 * SECOND;
+  while (locks.some((lock) => existsSync(lock)) && Date.now() < deadline) await sleep(50);
+  for (const lock of locks) rmSync(lock, { force: true });
+}
