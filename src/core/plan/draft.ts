@@ -5,7 +5,7 @@ import { formatCount } from '../text/units.ts';
 import { setMarks } from './edit.ts';
 import { keepCopy, readPlan, readPlanSource, withPlanLock, writePlan } from './file.ts';
 import { parsePlan } from './parse.ts';
-import { assertWorkable, openPhases, type Plan } from './plan.ts';
+import { assertWorkable, EMPTY_PLAN, openPhases, type Plan } from './plan.ts';
 import { MAX_SPEC_LENGTH, type PlanBrief, plannerPrompt, plannerRetryPrompt } from './prompt.ts';
 
 export function assertPlannable(task: string): void {
@@ -38,7 +38,7 @@ function planIn(answer: string): Plan | InputError {
   const fence = fences.length % 2 === 1 ? fences.at(-1) : undefined;
   const body = lines.slice(before.length, fence ? lines.findLastIndex((line) => line.trim() === fence) : undefined);
   try {
-    const plan = setMarks(parsePlan(`# Polaris Plan\n\n${body.join('\n').trim()}\n`), {
+    const plan = setMarks(parsePlan(`${EMPTY_PLAN}\n${body.join('\n').trim()}\n`), {
       task: () => 'open',
       phase: () => 'PENDING',
     });

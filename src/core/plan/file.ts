@@ -52,14 +52,6 @@ export function withPlanLock<T>(root: string, work: () => T | Promise<T>): Promi
   return withLock(join(prepareStateFolder(root), 'plan.lock'), work);
 }
 
-export function updatePlan(root: string, change: (plan: Plan | undefined) => Plan): Promise<Plan> {
-  return withPlanLock(root, () => {
-    const plan = change(readPlan(root));
-    writePlan(root, plan);
-    return plan;
-  });
-}
-
 /** Saves a plan that is about to be written over, and returns the copy's path. */
 export function keepCopy(root: string, source: string | Buffer): string {
   const path = join(prepareStateFolder(root), 'plans', `${new Date().toISOString().replaceAll(':', '')}.md`);

@@ -40,11 +40,11 @@ export function readTasks(lines: Line[], phase: number, warn: (line: Line, probl
     const task = taskOf(item);
     const nth = (seen.get(task.text) ?? 0) + 1;
     seen.set(task.text, nth);
-    return { key: `${phase}/${nth}/${task.text}`, ...task };
+    return { key: `${phase}/${nth}/${task.text}`, phase, ...task };
   });
 }
 
-function taskOf({ head, nested }: Item): Omit<Task, 'key'> {
+function taskOf({ head, nested }: Item): Omit<Task, 'key' | 'phase'> {
   const [box = '', mark = ''] = hasBox(head) ? (BOX.exec(afterBullet(head)) ?? []) : [];
   if (mark && !TICKS.includes(mark)) {
     throw planError(head.number, `[${mark}] is neither open nor done`, 'Write [ ] or [x].');

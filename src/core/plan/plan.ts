@@ -1,11 +1,15 @@
 import { PLAN_FILE } from '../config/locations.ts';
 import { InputError } from '../errors.ts';
 
+export const EMPTY_PLAN = '# Polaris Plan\n';
+
 export type Status = 'PENDING' | 'IN_PROGRESS' | 'APPROVED';
 
 export interface Task {
   /** Names the task for as long as its phase's number and its text stay the same. */
   key: string;
+  /** Its phase's number. */
+  phase: number;
   text: string;
   done: boolean;
   inProgress: boolean;

@@ -45,33 +45,10 @@ export const SPELLINGS = {
 };
 
 const PIECES = [
-  ...[
-    '\n',
-    '\n',
-    '\n',
-    '\r\n',
-    ' ',
-    '  ',
-    '\t',
-    '#',
-    '**',
-    '`',
-    '```',
-    '<!--',
-    '-->',
-    '---',
-    'é',
-    'word',
-    '$&',
-    '[1]',
-    '[ ]',
-    '[x]',
-    '1. ',
-    '- ',
-  ],
-  ...['\n## Phase 1: A', '\n## Phase 2', '\n### Part', '\nPhase 3: B', ' [APPROVED]', ' (pending)', ' (IN_PROGRESS)'],
-  ...['\n- [ ] open', '\n* [X] done', '\n2. plain', '\n  - check: `true`', '\n  - detail'],
-];
+  '\n|\n|\n|\r\n| |  |\t|#|**|`|```|<!--|-->|---|é|word|$&|[1]|[ ]|[x]|1. |- ',
+  '\n## Phase 1: A|\n## Phase 2|\n### Part|\nPhase 3: B| [APPROVED]| (pending)| (IN_PROGRESS)',
+  '\n- [ ] open|\n* [X] done|\n2. plain|\n  - check: `true`|\n  - detail',
+].flatMap((group) => group.split('|'));
 
 export const anyText = fc
   .array(fc.constantFrom(...PIECES), { size: 'medium', maxLength: 25 })

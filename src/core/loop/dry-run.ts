@@ -1,0 +1,60 @@
+import type { IndexRun } from '../indexing/events.ts';
+import { formatRoute } from '../models/route.ts';
+import { briefPlanner } from '../plan/brief.ts';
+import { parsePlan } from '../plan/parse.ts';
+import { openPhases, openTasks, phaseName } from '../plan/plan.ts';
+import { plannerPrompt } from '../plan/prompt.ts';
+import { routeStage } from '../routing/stage.ts';
+import { routeTask } from '../routing/task.ts';
+import type { Workspace } from '../workspace.ts';
+import { briefWorker } from './brief.ts';
+import { chooseState } from './choose-state.ts';
+import type { LoopOptions } from './options.ts';
+import { phaseBrief } from './prompt.ts';
+import { wordsOf } from './workers.ts';
+
+/** A call that the loop would make. A review's prompt is only its brief, since the diff does not exist yet. */
+export interface PlannedCall {
+  stage: 'plan' | 'work' | 'review';
+  subject: string;
+  agent: string | null;
+  reason: string;
+  prompt: string;
+}
+
+/** The calls that the loop would make if all went well. It calls no agent and runs no check. */
+export async function* dryRun(
+  workspace: Workspace,
+  options: LoopOptions,
+  search: IndexRun,
+): AsyncGenerator<PlannedCall> {
+  const { state } = await chooseState(workspace, options);
+  const stageRoute = (stage: 'plan' | 'review', avoid: string[] = []) => {
+    const choice = routeStage(workspace, stage, { avoid });
+    const reason = choice?.routed ? 'its route' : 'the first agent at hand';
+    return {
+      stage,
+      agent: choice ? formatRoute(choice.route) : null,
+      reason: choice ? reason : 'no agent is installed',
+    };
+  };
+
+  if (state.plan === undefined) {
+    const subject = state.task ?? '';
+    const prompt = plannerPrompt(await briefPlanner(workspace, subject, state.project.gate, search));
+    yield { ...stageRoute('plan'), subject, prompt };
+    return;
+  }
+  const plan = parsePlan(state.plan);
+  for (const phase of openPhases(plan)) {
+    const authors: string[] = [];
+    for (const task of openTasks(phase)) {
+      const { route, reason } = routeTask(workspace, { prompt: wordsOf(task), agent: options.agent, edits: true });
+      const attempt = state.attempts.find(({ key }) => key === task.key);
+      const prompt = await briefWorker(workspace, { state, plan, task, attempt }, search);
+      authors.push(route.name);
+      yield { stage: 'work', subject: task.text, agent: formatRoute(route), reason, prompt };
+    }
+    yield { ...stageRoute('review', authors), subject: phaseName(phase), prompt: phaseBrief(phase, state.task) };
+  }
+}

@@ -1,0 +1,38 @@
+import type { Policy } from '../config/vocabulary.ts';
+import type { Approver } from '../models/types.ts';
+import type { Allowance } from '../qa/guard/allow.ts';
+import type { LoopEvent } from './events.ts';
+
+/** Each is kept with the loop's state, and holds until a later run gives another. Times are in milliseconds. */
+export interface Limits {
+  maxIterations?: number;
+  maxTime?: number;
+  maxTokens?: number;
+  maxCost?: number;
+  maxWait?: number;
+  timeout?: number;
+  silence?: number;
+}
+
+export interface LoopOptions {
+  /** What to plan. Without it the loop goes on with the plan that there is. */
+  task?: string;
+  /** The only agent that gets tasks. */
+  agent?: string;
+  policy?: Policy;
+  jobs: number;
+  /** Show each worker in a tmux pane. */
+  tmux: boolean;
+  branch?: string;
+  promise?: string;
+  limits: Limits;
+  allow: readonly Allowance[];
+  /** Plan `task` although the last plan is unfinished. */
+  replace: boolean;
+  /** Forget the last loop's counters and settings. */
+  restart: boolean;
+  /** Puts an agent's request to the person at the terminal, if there is one. */
+  approve?: Approver;
+  signal: AbortSignal;
+  onEvent?: (event: LoopEvent) => void;
+}

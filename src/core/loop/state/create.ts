@@ -1,0 +1,72 @@
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import { MAX_CONFIG_BYTES } from '../../config/load.ts';
+import { PROJECT_CONFIG } from '../../config/locations.ts';
+import { readHead } from '../../git/checkout.ts';
+import { resolveGateSettings } from '../../qa/settings.ts';
+import { readBytes } from '../../text/files.ts';
+import type { Workspace } from '../../workspace.ts';
+import { snapshot } from '../files.ts';
+import { applyLimits, DEFAULT_LIMITS } from '../limits.ts';
+import { type LoopState, STATE_VERSION } from './schema.ts';
+
+const DEFAULT_PROMISE = 'TASK_COMPLETE';
+
+export async function projectSettings(workspace: Workspace): Promise<LoopState['project']> {
+  return {
+    config: readBytes(join(workspace.root, PROJECT_CONFIG), MAX_CONFIG_BYTES)?.toString(),
+    gate: await resolveGateSettings(workspace),
+    setup: workspace.config.project.settings.worktree?.setup,
+  };
+}
+
+/** The state of a loop that has done nothing yet. */
+export async function createState(workspace: Workspace, task: string | undefined): Promise<LoopState> {
+  const settings = workspace.config.project.settings.loop ?? {};
+  const head = await readHead(workspace.root);
+  const now = new Date().toISOString();
+  const state: LoopState = {
+    version: STATE_VERSION,
+    active: false,
+    iteration: 0,
+    max_iterations: DEFAULT_LIMITS.maxIterations,
+    task: task ?? null,
+    completion_promise: settings.completion_promise ?? DEFAULT_PROMISE,
+    started_at: now,
+    started_from: head.commit,
+    updated_at: now,
+    id: `${now.slice(0, 10).replaceAll('-', '')}_${randomBytes(3).toString('hex')}`,
+    finished: false,
+    polaris: { last_reindex_iteration: 0, current_drift: 0, tool_usage: {}, delegation_history: [] },
+    limits: {
+      max_wait_ms: DEFAULT_LIMITS.maxWait,
+      timeout_ms: DEFAULT_LIMITS.timeout,
+      silence_ms: DEFAULT_LIMITS.silence,
+    },
+    spent: {
+      time_ms: 0,
+      tokens: 0,
+      estimated: false,
+      cost_usd: 0,
+      unpriced_calls: 0,
+      turns: {},
+      attempts: 0,
+      commits: 0,
+    },
+    checkout: { ...head, tree: await snapshot(workspace.root) },
+    project: await projectSettings(workspace),
+    phases: [],
+    attempts: [],
+    conventional: false,
+  };
+  applyLimits(state, {
+    maxIterations: settings.max_iterations,
+    maxTime: settings.max_time,
+    maxTokens: settings.max_tokens,
+    maxCost: settings.max_cost,
+    maxWait: settings.max_wait,
+    timeout: settings.timeout,
+    silence: settings.silence,
+  });
+  return state;
+}

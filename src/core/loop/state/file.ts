@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+import { stringify } from 'yaml';
+import * as z from 'zod/mini';
+import { STATE_FOLDER } from '../../config/locations.ts';
+import { parseYaml } from '../../config/yaml.ts';
+import { InputError } from '../../errors.ts';
+import { replaceFile } from '../../store/replace-file.ts';
+import { prepareStateFolder } from '../../store/state-folder.ts';
+import { readText } from '../../text/files.ts';
+import { MB } from '../../text/units.ts';
+import { privateFile } from './lock.ts';
+import { type LoopState, STATE_VERSION, stateSchema } from './schema.ts';
+
+const STATE_FILE = 'loop-state.yaml';
+const MAX_STATE_BYTES = 16 * MB;
+
+export class DamagedState extends InputError {}
+
+/**
+ * The state of the last loop in this checkout. A worker can edit or delete `.polaris/`, so the loop keeps a second
+ * copy in the git folder. That one counts unless the loop ended cleanly, after which edits are a person's.
+ */
+export function loadState(root: string): LoopState | undefined {
+  const kept = readState(privateFile(root, STATE_FILE));
+  return kept?.active ? kept : (readState(join(root, STATE_FOLDER, STATE_FILE)) ?? kept);
+}
+
+export function saveState(root: string, state: LoopState): void {
+  const text = stringify(state, { aliasDuplicateObjects: false, lineWidth: 0 });
+  const copies = [privateFile(root, STATE_FILE), join(prepareStateFolder(root), STATE_FILE)];
+  // Whichever write a crash falls between, the copy that loadState believes is a whole one.
+  for (const path of state.active ? copies : copies.reverse()) replaceFile(path, text);
+}
+
+function readState(path: string): LoopState | undefined {
+  const text = readText(path, MAX_STATE_BYTES);
+  if (text === undefined) return undefined;
+  const { settings: data } = orAdvise(() => parseYaml(path, text, z.looseObject({ version: z.int() })));
+  if (data.version > STATE_VERSION) {
+    throw new InputError(
+      `${path} was written by a newer Polaris (format ${data.version}; this one reads up to ${STATE_VERSION})`,
+      'Upgrade Polaris. The file was left as it is.',
+    );
+  }
+  return stateSchema.safeParse(data).data ?? orAdvise(() => parseYaml(path, text, stateSchema)).settings;
+}
+
+function orAdvise<T>(parse: () => T): T {
+  try {
+    return parse();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new DamagedState(error.message, 'Mend the file, or start a new count with polaris-loop --restart.');
+  }
+}

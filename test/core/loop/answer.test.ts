@@ -1,0 +1,62 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { readAnswer } from '../../../src/core/loop/answer.ts';
+
+const TAG = '<promise>TASK_COMPLETE</promise>';
+const promised = (text) => readAnswer(text.replaceAll('TAG', TAG), 'TASK_COMPLETE').promised;
+
+test.each([
+  'TAG',
+  'Done.\r\n\r\nTAG\r\n',
+  'Added the flag. TAG',
+  'done TAG',
+  'All tests pass:\n**TAG**',
+  "The old code did not handle BOMs, and now won't fail when it sees one.\n\n`TAG`",
+  'I print the total when the list is empty\nTAG',
+  'TAG\nNOTE: the port is in config\nCOMMIT: Add it',
+  'I will print TAG when done.\n\nNow it is.\nTAG',
+])('%j is a promise', (text) => {
+  expect(promised(text)).toBe(true);
+});
+
+test.each([
+  '',
+  'TASK_COMPLETE',
+  '<promise>OTHER</promise>',
+  'I will print TAG when done.',
+  'When I am done I will print TAG',
+  "I can't say TAG.",
+  'Once the tests pass, I will end with:\nTAG',
+  'The instruction says "TAG',
+  '> TAG',
+  '```\nTAG\n```',
+  'TAG\nActually, two tests still fail.',
+  'Not done yet. TAG',
+  "I couldn't finish the migration.\nTAG",
+  'This task is not complete.\n\nTAG',
+])('%j is not', (text) => {
+  expect(promised(text)).toBe(false);
+});
+
+test('labelled lines are read as agents write them', () => {
+  expect(
+    readAnswer(`**NOTE:** one\n- NOTE: two\nCOMMIT: Fix it\r\nNO_CHANGE: it is there\n${TAG}`, 'TASK_COMPLETE'),
+  ).toEqual({
+    promised: true,
+    notes: ['one', 'two'],
+    subject: 'Fix it',
+    noChange: 'it is there',
+  });
+});
+
+test('whatever comes before it, a promise that is followed by words is none', () => {
+  const before = fc
+    .array(fc.oneof(fc.string(), fc.constantFrom('TAG', '\n', '```', '. ')))
+    .map((parts) => parts.join(''));
+  fc.assert(
+    fc.property(before, fc.stringMatching(/^[ \n][a-z]{1,9}$/), (text, words) => {
+      expect(promised(`${text}TAG${words}`)).toBe(false);
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
