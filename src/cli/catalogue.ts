@@ -9,7 +9,8 @@ export const COMMANDS = new Map<string, Loader>([
   ['index', () => import('../commands/index.ts')],
   ['search', () => import('../commands/search.ts')],
   ['qa', () => import('../commands/qa.ts')],
-  // loop, plan
+  ['loop', () => import('../commands/loop.ts')],
+  ['plan', () => import('../commands/plan.ts')],
   // route, usage, proxy
   // mcp, init, status
 ]);

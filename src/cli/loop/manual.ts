@@ -1,0 +1,77 @@
+import { POLICIES } from '../../core/config/vocabulary.ts';
+import type { Manual } from '../command.ts';
+import * as flag from '../flags.ts';
+import type { FlagValues } from '../parse.ts';
+
+const MAX_JOBS = 32;
+
+const flags = {
+  policy: flag.choice(
+    'POLICY',
+    'What agents may do, in place of their configured policy. Unattended, it must be auto.',
+    POLICIES,
+  ),
+  agent: flag.text('AGENT', 'Give every task to this agent, as NAME or NAME/MODEL.'),
+  jobs: {
+    ...flag.count("Work on this many of a phase's tasks at once, each in a git worktree.", MAX_JOBS),
+    alias: 'j',
+  },
+  tmux: flag.toggle('Show each worker in a tmux pane.'),
+  branch: flag.text('NAME', 'Make this branch, and commit there.'),
+  'max-iterations': flag.count("Stop after this many workers' turns (default: 50)."),
+  'max-time': flag.duration('TIME', 'Stop after running this long: seconds, or 30m, 8h.'),
+  'max-tokens': flag.count('Start no turn once this many tokens are spent.'),
+  'max-cost': flag.amount('DOLLARS', 'Start no turn once the API-equivalent cost is this much.'),
+  'max-wait': flag.duration('TIME', 'Wait this long for a rate limit or an outage to end (default: 6h).'),
+  timeout: flag.duration('TIME', 'End a turn that takes longer (default: 1h).'),
+  silence: flag.duration('TIME', 'End a turn in which the agent is silent this long (default: 15m).'),
+  promise: flag.single('WORDS', 'What a worker says when it is done (default: TASK_COMPLETE).', (words) =>
+    /^[^<>\n]{1,100}$/.test(words) ? words : flag.refuse('a few words without < or >', words),
+  ),
+  allow: flag.texts('RULE[:PATH]=REASON', "Allow one kind of the guard's findings, with your reason."),
+  replace: flag.toggle('Plan TASK even though the plan is unfinished. A copy of that is kept.'),
+  restart: flag.toggle("Forget the last loop's counters and limits, and read the project's config anew."),
+  'dry-run': flag.toggle('Show the prompts and who would get them. Call nothing.'),
+  stop: flag.toggle('End the loop that is running in this checkout, and wait for it.'),
+  events: flag.toggle('Print what happens as JSON Lines, ending with the summary.'),
+  json: flag.toggle('Print the summary as JSON.'),
+  stdin: flag.optOut('Do not add piped input to TASK.'),
+};
+
+export type LoopFlags = FlagValues<typeof flags>;
+
+export const manual: Manual<typeof flags> = {
+  summary: 'plan a task, and have agents work until every phase is approved',
+  usage: ['[OPTION…] [TASK]', '--stop'],
+  description: [
+    'Plans TASK in Polaris.md, gives each task to an agent, runs the checks and the guard, commits what passes, and has each phase reviewed. Without TASK it goes on with the plan that is there.',
+    "An agent's word is never evidence. Polaris runs the checks, ticks the tasks and makes the commits. A failure is put into the next turn's prompt, and a review's findings become tasks.",
+    'However it ended, even by kill -9, running it again goes on from there. The counters and the limits carry over, and a limit that you give again replaces the old one. Work that has not passed stays uncommitted in the checkout or, with `--jobs`, on a branch that the summary names.',
+    'It does not start over uncommitted changes, apart from Polaris.md and .polaris/. While it runs the checkout is its own: work in another one.',
+  ],
+  flags,
+  examples: [
+    ['polaris-loop --policy auto "Add a --json flag to the export command"', 'Go from a sentence to approved commits.'],
+    [
+      'polaris-loop --policy auto --jobs 4 --branch night --max-time 8h',
+      'Work through Polaris.md overnight, four tasks at a time.',
+    ],
+    ['polaris-loop --policy auto --max-iterations 80', 'Go on after the limit of 50 was reached.'],
+    ['gh issue view 12 | polaris-loop --policy auto "Fix this"', 'Add piped text to the task.'],
+  ],
+  files: {
+    'Polaris.md': 'The plan.',
+    '.polaris/config.yaml': 'The checks, the routes, worktree.setup, and under loop the default limits.',
+    '.polaris/loop-state.yaml': 'The state of the loop. A second copy is kept in the git folder.',
+    '.polaris/transcripts/': "Each turn's prompt and answer.",
+    '$XDG_STATE_HOME/polaris/worktrees/': 'The worktrees of --jobs.',
+  },
+  exits: {
+    ok: 'Every phase is approved.',
+    input:
+      'It could not start: bad usage, uncommitted changes, no checks, a policy that allows no edit, or another loop.',
+    unavailable: 'No agent could answer, or the disk is full.',
+    limit: 'A limit was reached, or no agent made progress.',
+    interrupted: 'Interrupted (143 for SIGTERM and --stop). The state is saved and no child process is left.',
+  },
+};

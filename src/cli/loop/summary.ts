@@ -1,0 +1,46 @@
+import type { PolarisError } from '../../core/errors.ts';
+import { LimitReached } from '../../core/loop/limits.ts';
+import type { Summary } from '../../core/loop/summary.ts';
+import { oneLine, shellWord } from '../../core/text/printable.ts';
+import { formatCount, formatDollars, formatDuration, plural } from '../../core/text/units.ts';
+import type { Output } from '../terminal.ts';
+import type { LoopFlags } from './manual.ts';
+
+export function renderSummary(summary: Summary, next: string, { style }: Output): string {
+  const { phases, tasks, agents, tokens, cost_usd, branch } = summary;
+  const progress = `${phases.approved} of ${plural(phases.total, 'phase')} approved, ${tasks.done} of ${plural(tasks.total, 'task')} done`;
+  const cost = cost_usd === null ? 'cost unknown' : `${formatDollars(cost_usd)} as an API-equivalent estimate`;
+  const turns = Object.entries(agents).map(([agent, count]) => `${agent} (${plural(count, 'turn')})`);
+  const rows: [string, string][] = [
+    ['Commits', `${plural(summary.commits, 'task')}${branch ? `, on ${branch}` : ''}`],
+    ['Agents', turns.join(', ') || 'none'],
+    ['Tokens', `${summary.tokens_estimated ? 'about ' : ''}${formatCount(tokens)}; ${cost}`],
+    [
+      'Time',
+      `${formatDuration(summary.time_ms)}, ${summary.iterations} of ${plural(summary.max_iterations, 'iteration')}`,
+    ],
+    ...summary.unfinished.map(({ task, branch: kept }): [string, string] => [
+      'Kept',
+      `work on "${oneLine(task, 60)}", ${kept ? `on the branch ${kept}` : 'uncommitted in this checkout'}`,
+    ]),
+    ['Next', next],
+  ];
+  return [
+    summary.finished ? style.bold.green(`Finished: ${progress}`) : style.bold.yellow(`Stopped: ${progress}`),
+    ...rows.map(([label, value]) => `  ${style.dim(label.padEnd(8))} ${oneLine(value)}`),
+  ].join('\n');
+}
+
+/** The command to type next: a look at the commits, or the one that goes on. */
+export function nextCommand(
+  summary: Summary,
+  error: PolarisError | undefined,
+  { policy, agent, jobs }: LoopFlags,
+): string {
+  if (!error) return summary.started_from ? `git log --stat ${summary.started_from.slice(0, 7)}..` : 'git log --stat';
+  const kept = Object.entries({ policy, agent, jobs }).flatMap(([name, value]) =>
+    value ? [`--${name}`, String(value)] : [],
+  );
+  const raised = error instanceof LimitReached ? [`--${error.flag}`, error.higher] : [];
+  return ['polaris-loop', ...kept, ...raised].map(shellWord).join(' ');
+}

@@ -1,0 +1,59 @@
+import { relative } from 'node:path';
+import { PLAN_FILE } from '../../core/config/locations.ts';
+import { InputError, UnavailableError } from '../../core/errors.ts';
+import { loopIsRunning } from '../../core/loop/state/lock.ts';
+import { callModel } from '../../core/models/call.ts';
+import { parseRoute } from '../../core/models/route.ts';
+import { briefPlanner } from '../../core/plan/brief.ts';
+import { assertPlannable, assertReplaceable, draftPlan, installPlan } from '../../core/plan/draft.ts';
+import type { Plan } from '../../core/plan/plan.ts';
+import { resolveGateSettings } from '../../core/qa/settings.ts';
+import { routeStage } from '../../core/routing/stage.ts';
+import { readText } from '../../core/text/files.ts';
+import { MB } from '../../core/text/units.ts';
+import type { Workspace } from '../../core/workspace.ts';
+import type { Session } from '../command.ts';
+import { withPipedInput } from '../stdin.ts';
+import { showIndexEvents } from '../views/index-events.ts';
+import { TurnView } from '../views/turn.ts';
+import type { PlanFlags } from './manual.ts';
+
+export async function draft(
+  workspace: Workspace,
+  words: string,
+  flags: PlanFlags,
+  { terminal, signal }: Session,
+): Promise<Plan> {
+  const { root } = workspace;
+  const task = await taskOf(words, flags, signal);
+  if (loopIsRunning(root)) throw new InputError('a loop is working on the plan', 'End it first: polaris-loop --stop');
+  if (!flags.replace) assertReplaceable(root);
+  const route = flags.agent ? parseRoute(flags.agent) : routeStage(workspace, 'plan')?.route;
+  if (!route)
+    throw new UnavailableError('no agent is at hand to plan', 'Install or enable one: see polaris-agents list.');
+
+  const search = { signal, onEvent: showIndexEvents(terminal) };
+  const brief = await briefPlanner(workspace, task, await resolveGateSettings(workspace), search);
+  const { show: onEvent } = new TurnView(terminal, 'json', false);
+  const plan = await draftPlan(brief, async (prompt) => {
+    terminal.progress(`${route.name} is planning…`);
+    return (await callModel(workspace, { route, prompt, stage: 'plan', folder: root, policy: 'read', signal, onEvent }))
+      .text;
+  });
+
+  const copy = await installPlan(root, plan);
+  if (copy) terminal.note(`The last plan is kept as ${relative(workspace.cwd, copy)}.`);
+  terminal.note(`Wrote ${PLAN_FILE}. Edit it as you like, then run: polaris-loop --policy auto`);
+  return plan;
+}
+
+async function taskOf(words: string, { spec, stdin }: PlanFlags, signal: AbortSignal): Promise<string> {
+  const written = spec === undefined ? '' : readText(spec, 1 * MB);
+  if (written === undefined) throw new InputError(`there is no file ${spec}`);
+  if (written.includes('\0')) throw new InputError(`${spec} is not UTF-8 text`, 'Save it as UTF-8.');
+  const given = `${words}\n\n${written}`.trim();
+  const task = stdin ? await withPipedInput(given, signal) : given;
+  if (!task) throw new InputError('there is nothing to plan', 'Give a task, pipe one in, or name a file with --spec.');
+  assertPlannable(task);
+  return task;
+}

@@ -1,0 +1,78 @@
+import { defineCommand, expectNoWords, type Session } from '../cli/command.ts';
+import { EXIT, exitCodeOf } from '../cli/exit.ts';
+import { type LoopFlags, manual } from '../cli/loop/manual.ts';
+import { withPipedInput } from '../cli/stdin.ts';
+import { findProject } from '../core/config/locations.ts';
+import { InputError } from '../core/errors.ts';
+import type { LoopOptions } from '../core/loop/options.ts';
+import { parseAllowance } from '../core/qa/guard/allow.ts';
+import { openWorkspace, type Workspace } from '../core/workspace.ts';
+
+export default defineCommand(manual, async ({ flags, words, ...session }) => {
+  if (flags.stop) {
+    expectNoWords(words);
+    return stop(session);
+  }
+  const workspace = await openWorkspace();
+  const options = optionsOf(flags, await taskOf(flags, words, session), session);
+  if (flags['dry-run']) {
+    const { showDryRun } = await import('../cli/loop/dry-run.ts');
+    await showDryRun(workspace, options, session.terminal, flags.json || flags.events);
+    return EXIT.ok;
+  }
+  return loop(workspace, flags, options, session);
+});
+
+async function loop(
+  workspace: Workspace,
+  flags: LoopFlags,
+  options: LoopOptions,
+  { terminal }: Session,
+): Promise<number> {
+  const [{ runLoop }, { LoopView }] = await Promise.all([
+    import('../core/loop/loop.ts'),
+    import('../cli/loop/view.ts'),
+  ]);
+  const view = new LoopView(terminal, flags);
+  try {
+    const ending = await runLoop(workspace, { ...options, approve: await view.approver(), onEvent: view.show });
+    view.finish(ending);
+    return ending.error ? exitCodeOf(ending.error) : EXIT.ok;
+  } finally {
+    view.close();
+  }
+}
+
+async function stop({ terminal, signal }: Session): Promise<number> {
+  const { stopLoop } = await import('../core/loop/state/lock.ts');
+  const wasRunning = await stopLoop(findProject(process.cwd()) ?? process.cwd(), signal);
+  terminal.note(
+    wasRunning ? 'The loop has stopped. Run polaris-loop to go on.' : 'No loop is running in this checkout.',
+  );
+  return EXIT.ok;
+}
+
+/** Without words there is no task, whatever is piped in: a loop that is resumed in CI must not wait on its stdin. */
+async function taskOf(flags: LoopFlags, words: string[], { signal }: Session): Promise<string | undefined> {
+  if (words.length === 0) return undefined;
+  const typed = words.join(' ');
+  const task = (flags.stdin ? await withPipedInput(typed, signal) : typed).trim();
+  if (!task)
+    throw new InputError('the task is empty', 'Say what is to be done, or give no task to go on with the plan.');
+  return task;
+}
+
+function optionsOf(flags: LoopFlags, task: string | undefined, { signal }: Session): LoopOptions {
+  const { agent, policy, jobs = 1, tmux, branch, promise, replace, restart, timeout, silence } = flags;
+  const limits = {
+    maxIterations: flags['max-iterations'],
+    maxTime: flags['max-time'],
+    maxTokens: flags['max-tokens'],
+    maxCost: flags['max-cost'],
+    maxWait: flags['max-wait'],
+    timeout,
+    silence,
+  };
+  const allow = (flags.allow ?? []).map(parseAllowance);
+  return { task, agent, policy, jobs, tmux, branch, promise, replace, restart, limits, allow, signal };
+}

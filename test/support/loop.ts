@@ -1,0 +1,65 @@
+import { parse } from 'yaml';
+import { addAgent } from './agents.ts';
+import { sandbox } from './sandbox.ts';
+
+export const DONE = '<promise>TASK_COMPLETE</promise>';
+
+/** A plan of phases, each a list of tasks. A task that is one word is to create the file of that name. */
+export function planOf(...phases) {
+  const item = (task) => `- [ ] ${task.includes(' ') ? task : `Create ${task}`}\n`;
+  return `# Polaris Plan\n${phases.map((tasks, index) => `\n## Phase ${index + 1}: Part ${index + 1} [PENDING]\n${tasks.map(item).join('')}`).join('')}`;
+}
+
+/**
+ * Makes a worker's script. Beside what any scripted turn is given, `play` gets the `task`, the `name` at its end,
+ * the `nth` turn on it that this is, the `feedback` in its prompt, `create`, which does it, and `DONE`.
+ */
+export function working(play) {
+  return `(turn) => {
+    const task = /# Your task\\n\\n(.*)/.exec(turn.prompt)[1];
+    const name = task.split(' ').at(-1);
+    const feedback = /# Why the last turn[^]*?\\n# /.exec(turn.prompt)?.[0] ?? '';
+    const DONE = '${DONE}';
+    const create = (content = 'fine') => (turn.write('src/' + name + '.txt', content + '\\n'), DONE);
+    return (${play})({ ...turn, task, name, nth: turn.count(task), feedback, create, DONE });
+  }`;
+}
+
+/** A project whose one check fails if a file in src/ says BROKEN, with a worker, a reviewer and a planner. */
+export function loopBox({
+  plan,
+  files,
+  worker = ({ create }) => create(),
+  reviewer = () => 'VERDICT: PASS',
+  planner,
+  options,
+  ...rest
+} = {}) {
+  const box = sandbox({
+    ...rest,
+    files: {
+      '.polaris/config.yaml': 'qa:\n  checks:\n    test: sh verify\n',
+      verify: '! grep -r BROKEN src\n',
+      'src/start.txt': 'fine\n',
+      ...(plan && { 'Polaris.md': plan }),
+      ...files,
+    },
+  });
+  // The reviewer's and planner's policy keeps tasks away from them.
+  const agents = {
+    worker: addAgent(box, 'worker', working(worker), { policy: 'auto', options }),
+    reviewer: addAgent(box, 'reviewer', reviewer, { policy: 'read', options }),
+    planner: planner && addAgent(box, 'planner', planner, { policy: 'read', options }),
+  };
+  box.configure({ routes: { review: 'reviewer', ...(planner && { plan: 'planner' }) } });
+  return Object.assign(box, agents, {
+    loop: (...args) => box.run(['polaris-loop', ...args]),
+    state: () => parse(box.read('.polaris/loop-state.yaml')),
+    /** The subjects of the commits since the start, oldest first. */
+    subjects: () =>
+      box
+        .git('log', '--reverse', '--format=%s')
+        .split('\n')
+        .filter((subject) => subject !== 'Start'),
+  });
+}
