@@ -23,6 +23,8 @@ const { metafile } = await build({
   platform: 'node',
   target: 'node20.19',
   external: Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }),
+  // Its main file is a UMD module, whose own imports can't be followed.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   // Names are kept, so that a stack trace in a bug report can be read.
   minifySyntax: true,
   minifyWhitespace: true,

@@ -12,7 +12,8 @@ export const COMMANDS = new Map<string, Loader>([
   ['loop', () => import('../commands/loop.ts')],
   ['plan', () => import('../commands/plan.ts')],
   // route, usage, proxy
-  // mcp, init, status
+  ['init', () => import('../commands/init.ts')],
+  // mcp, status
 ]);
 
 export function loadAll(): Promise<(readonly [name: string, command: Command])[]> {
