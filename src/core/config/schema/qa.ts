@@ -4,7 +4,7 @@ import { duration, orEmpty, section, word } from './values.ts';
 
 const command = word.check(z.regex(/\S/, "can't be empty"));
 
-const check = z.union([command, z.strictObject({ run: command, timeout: z.optional(duration) })]);
+const check = z.union([z.strictObject({ run: command, timeout: z.optional(duration) }), command]);
 
 export const qaSettings = {
   qa: orEmpty(

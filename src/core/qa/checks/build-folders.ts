@@ -1,4 +1,4 @@
-import { existsSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Project } from './project.ts';
 
@@ -9,19 +9,18 @@ const BUILD_FOLDERS = new Map([
   ['build.gradle.kts', ['build', '.gradle']],
 ]);
 
-/** Runs `work`, and has each build folder that it creates ignore itself, as pytest's and ruff's caches do. */
-export async function hidingBuildFolders<T>(project: Project, work: () => Promise<T>): Promise<T> {
-  const expected = project.files
-    .flatMap((path) => BUILD_FOLDERS.get(basename(path))?.map((name) => join(dirname(path), name)) ?? [])
-    .filter((folder) => !project.files.some((path) => path.startsWith(`${folder}/`)))
-    .map((folder) => join(project.folder, folder));
-  try {
-    return await work();
-  } finally {
-    for (const folder of expected) {
-      const ignore = join(folder, '.gitignore');
-      if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() && !existsSync(ignore))
-        writeFileSync(ignore, '*\n');
-    }
+/**
+ * Has the build folders that the checks made ignore themselves, as pytest's and ruff's caches do.
+ * `project` is as it was before they ran: a folder in which git saw files then is the user's.
+ */
+export function hideBuildFolders({ folder, files }: Project): void {
+  const candidates = files.flatMap(
+    (path) => BUILD_FOLDERS.get(basename(path))?.map((name) => join(dirname(path), name)) ?? [],
+  );
+  for (const candidate of candidates) {
+    const ignore = join(folder, candidate, '.gitignore');
+    const isThere = lstatSync(dirname(ignore), { throwIfNoEntry: false })?.isDirectory();
+    if (isThere && !existsSync(ignore) && !files.some((path) => path.startsWith(`${candidate}/`)))
+      writeFileSync(ignore, '*\n');
   }
 }

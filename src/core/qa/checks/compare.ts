@@ -1,5 +1,7 @@
 import type { CheckResult, Failure } from './result.ts';
 
+const KILLED = 128;
+
 /** Adds to a failed check's result what the same check did at the base. In doubt, the failure counts as new. */
 export function compareWithBase(now: CheckResult, base: CheckResult | undefined): CheckResult {
   if (now.status === 'passed' || !base) return now;
@@ -11,7 +13,9 @@ function failsNoWorse(now: CheckResult, base: CheckResult): boolean {
   if (now.status !== base.status) return false;
   if (now.status === 'no_tests') return true;
   if (now.exitCode === base.exitCode && now.fingerprint === base.fingerprint) return true;
-  return now.status === 'failed' && now.failures.length > 0 && isAmong(now.failures, base.failures);
+  // A runner that was killed never got to the rest of its tests.
+  const hasFinished = now.status === 'failed' && now.exitCode !== null && now.exitCode < KILLED;
+  return hasFinished && now.failures.length > 0 && isAmong(now.failures, base.failures);
 }
 
 /** Each old failure excuses one new one, so a second copy of an old diagnostic is new. */

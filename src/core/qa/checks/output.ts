@@ -2,22 +2,32 @@ import { createHash } from 'node:crypto';
 import { StringDecoder } from 'node:string_decoder';
 import { printable } from '../../text/printable.ts';
 import { Excerpt } from './excerpt.ts';
+import { FailureList } from './failures.ts';
+import type { Project } from './project.ts';
 import type { Failure } from './result.ts';
 import { RUNNERS, type Runner } from './runners.ts';
 
 const MAX_LINE = 1000;
-const MAX_FAILURES = 2000;
-const LINES_TO_A_PLACE = 30;
 
-const runners: Runner[] = Object.values(RUNNERS);
-const FAILURES = runners.flatMap(({ failure }) => failure ?? []);
-const STARTED = runners.flatMap(({ started }) => started ?? []);
-const RAN = runners.flatMap(({ ran }) => ran ?? []);
+const MISSING_PROGRAM = [
+  /^\S*sh: (?:(?:line )?\d+: )?\S+: (?:command )?not found$/,
+  /^g?make\S*: .*Error 127$/,
+  /python[\d.]*: No module named \w+$/,
+  /^error: Failed to spawn/,
+];
 
-const PLACE = /(?:^|[\s('"])(?<path>[\w.@-][\w./@-]*\.[a-z]+)(?::|", line )(?<line>\d+)/;
-const MISSING = /: (?:command )?not found$|: No module named \S+$|^error: Failed to spawn/;
-const VOLATILE =
-  /\d[\d.:]* ?(?:[mµn]?s|sec|seconds)\b|duration_ms\W+[\d.]+|\d\d:\d\d:\d\d[\d.]*|0x[\da-f]+|(?<=\.[a-z]{1,5}):\d+(?::\d+)?|(?<=line )\d+/g;
+/** What differs between two runs of the same code, or once a line has been added above. */
+const VOLATILE = new RegExp(
+  [
+    /\b\d[\d.]* ?(?:[mµn]?s|sec|seconds)\b|duration_ms\W+[\d.]+/,
+    /\d\d:\d\d:\d\d[\d.]*/,
+    /0x[\da-f]{8,}/,
+    /(?<=\.[a-z]{1,5}):\d+(?::\d+)?|(?<=, line )\d+/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'g',
+);
 
 export interface Digest {
   output: string;
@@ -28,18 +38,20 @@ export interface Digest {
   lacksProgram: boolean;
 }
 
-/** Reads a check's output as it comes, in bounded memory. Paths in `folder` are made relative. */
+/** Reads a check's output as it comes, in bounded memory. Paths in the project are made relative. */
 export class OutputReader {
   private readonly decoder = new StringDecoder();
   private readonly excerpt = new Excerpt();
   private readonly hash = createHash('sha256');
-  private readonly failures: Failure[] = [];
+  private readonly failures: FailureList;
+  private readonly runners = new Set<Runner>();
   private unfinished = '';
-  private linesSinceFailure = 0;
-  private ranTests: boolean | undefined;
+  private ranTests = false;
   private lacksProgram = false;
 
-  constructor(private readonly folder: string) {}
+  constructor(private readonly project: Project) {
+    this.failures = new FailureList(project);
+  }
 
   write(chunk: Buffer): void {
     const lines = (this.unfinished + this.decoder.write(chunk)).split('\n');
@@ -51,46 +63,25 @@ export class OutputReader {
     if (this.unfinished) this.read(this.unfinished);
     return {
       output: this.excerpt.finish(),
-      failures: this.failures.length > MAX_FAILURES ? [] : this.failures,
+      failures: this.failures.finish(this.runners),
       fingerprint: this.hash.digest('hex').slice(0, 16),
-      ranTests: this.ranTests,
+      ranTests: this.ranTests || (this.runners.size > 0 ? false : undefined),
       lacksProgram: this.lacksProgram,
     };
   }
 
   private read(raw: string): void {
+    const { folder } = this.project;
     const line = printable(raw.slice(0, MAX_LINE))
       .trimEnd()
-      .replaceAll(`file://${this.folder}/`, '')
-      .replaceAll(`${this.folder}/`, '');
-    const failure = failureIn(line);
-    this.excerpt.add(line, failure !== undefined);
-    this.hash.update(`${line.replaceAll(this.folder, '').replace(VOLATILE, '')}\n`);
-    this.linesSinceFailure = failure ? 0 : this.linesSinceFailure + 1;
-    if (failure && this.failures.length <= MAX_FAILURES) this.failures.push(failure);
-    else if (this.linesSinceFailure <= LINES_TO_A_PLACE) this.placeLastFailure(line);
-
-    if (RAN.some((pattern) => pattern.test(line))) this.ranTests = true;
-    else if (STARTED.some((pattern) => pattern.test(line))) this.ranTests ??= false;
-    this.lacksProgram ||= MISSING.test(line);
+      .replaceAll(`file://${folder}/`, '')
+      .replaceAll(`${folder}/`, '');
+    this.excerpt.add(line, this.failures.read(line));
+    this.hash.update(`${line.replaceAll(folder, '').replace(VOLATILE, '')}\n`);
+    this.lacksProgram ||= MISSING_PROGRAM.some((pattern) => pattern.test(line));
+    for (const runner of RUNNERS) {
+      if (runner.started?.test(line)) this.runners.add(runner);
+      this.ranTests ||= runner.ran?.test(line) ?? false;
+    }
   }
-
-  /** Most runners name a failed test first, and say where it is in the lines below. */
-  private placeLastFailure(line: string): void {
-    const last = this.failures.at(-1);
-    if (!last || last.line !== undefined) return;
-    const { path, line: number } = PLACE.exec(line)?.groups ?? {};
-    if (!path || path.includes('node_modules/') || (last.path && last.path !== path)) return;
-    Object.assign(last, { path, line: Number(number) });
-  }
-}
-
-function failureIn(line: string): Failure | undefined {
-  for (const pattern of FAILURES) {
-    const { text, path, line: number } = pattern.exec(line)?.groups ?? {};
-    if (!text) continue;
-    const named = path && !text.startsWith(path) ? `${path}: ${text}` : text;
-    return { text: named.replace(/\s+/g, ' '), path, line: number ? Number(number) : undefined };
-  }
-  return undefined;
 }

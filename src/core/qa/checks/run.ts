@@ -1,11 +1,12 @@
 import { streamChild } from '../../process/run.ts';
 import type { Check } from '../settings.ts';
 import { type Digest, OutputReader } from './output.ts';
+import type { Project } from './project.ts';
 import type { CheckResult } from './result.ts';
 
 /** Where and how checks are run. */
 export interface Bench {
-  folder: string;
+  project: Project;
   env: NodeJS.ProcessEnv;
   /** For a check that has no timeout of its own. */
   timeoutMs: number;
@@ -15,14 +16,14 @@ export interface Bench {
 const COMMAND_NOT_FOUND = 127;
 
 /** Runs one check to its end or its timeout. Either way, no process that it started is left. */
-export async function runCheck(check: Check, { folder, env, signal, ...bench }: Bench): Promise<CheckResult> {
+export async function runCheck(check: Check, { project, env, signal, ...bench }: Bench): Promise<CheckResult> {
   const { name, command, timeoutMs = bench.timeoutMs } = check;
   // One stream keeps the output in order. A script of several lines stops at the first that fails, as in CI.
   const script = `exec 2>&1; ${command.trim().includes('\n') ? 'set -e; ' : ''}${command}`;
-  const reader = new OutputReader(folder);
+  const reader = new OutputReader(project);
   const started = performance.now();
   const { code, timedOut } = await streamChild(
-    { command: '/bin/sh', args: ['-c', script], cwd: folder, env, timeoutMs, signal },
+    { command: '/bin/sh', args: ['-c', script], cwd: project.folder, env, timeoutMs, signal },
     (chunk) => reader.write(chunk),
   );
   const durationMs = Math.round(performance.now() - started);

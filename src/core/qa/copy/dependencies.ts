@@ -7,6 +7,7 @@ import {
   readlinkSync,
   realpathSync,
   rmSync,
+  statSync,
   symlinkSync,
 } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
@@ -19,7 +20,7 @@ const DEPENDENCIES = /^(?:node_modules|vendor|deps|\.bundle|\.yarn|\.pnp\..+|.+\
 const SYMLINK = '120000';
 const SUBMODULE = '160000';
 
-/** Gives a copy the submodules and the ignored dependencies of the first of `sources` that has them. */
+/** Gives a copy the submodules and the installed dependencies of the first of `sources` that has them. */
 export async function bringDependencies(sources: readonly string[], copy: string, signal: AbortSignal): Promise<void> {
   const mirror = new Mirror(sources, copy, signal);
   const entries = await gitList(copy, ['ls-files', '-z', '--stage']);
@@ -30,18 +31,7 @@ export async function bringDependencies(sources: readonly string[], copy: string
 
   const brought = new Set<string>();
   for (const source of sources) {
-    const ignored = await gitList(source, [
-      'ls-files',
-      '-z',
-      '--others',
-      '--ignored',
-      '--exclude-standard',
-      '--directory',
-    ]);
-    const wanted = [...ignored.map((path) => path.replace(/\/$/, '')), ...links].filter((path) =>
-      isDependency(join(source, path)),
-    );
-    for (const path of [...withMode(SUBMODULE), ...withVenvs(source, ignored, wanted)]) {
+    for (const path of [...withMode(SUBMODULE), ...(await dependenciesIn(source, links))]) {
       if (brought.has(path) || !hasContent(join(source, path)) || !isRealFolder(dirname(join(copy, path)))) continue;
       brought.add(path);
       rmSync(join(copy, path), { recursive: true, force: true });
@@ -52,18 +42,20 @@ export async function bringDependencies(sources: readonly string[], copy: string
   appendFileSync(join(copy, '.git/info/exclude'), [...brought].map((path) => `/${path}\n`).join(''));
 }
 
-function isDependency(path: string): boolean {
-  return DEPENDENCIES.test(basename(path)) || existsSync(join(path, 'pyvenv.cfg'));
-}
-
-/** A venv may ignore itself from within, and then git lists what is in it. */
-function withVenvs(source: string, ignored: readonly string[], wanted: readonly string[]): string[] {
-  const venvs = ignored.filter((path) => basename(path) === 'pyvenv.cfg').map(dirname);
-  return [...wanted, ...venvs.filter((path) => path !== '.' && existsSync(join(source, path, 'bin')))];
+/** The first listing has a venv that ignores itself from within; the second, what is inside a new package. */
+async function dependenciesIn(source: string, links: readonly string[]): Promise<string[]> {
+  const others = ['ls-files', '-z', '--others', '--directory'];
+  const listings = await Promise.all([
+    gitList(source, others),
+    gitList(source, [...others, '--ignored', '--exclude-standard']),
+  ]);
+  return [...listings.flat().map((path) => path.replace(/\/$/, '')), ...links].filter(
+    (path) => DEPENDENCIES.test(basename(path)) || existsSync(join(source, path, 'pyvenv.cfg')),
+  );
 }
 
 function hasContent(path: string): boolean {
-  return existsSync(path) && (lstatSync(path).isFile() || readdirSync(path).length > 0);
+  return existsSync(path) && (statSync(path).isFile() || readdirSync(path).length > 0);
 }
 
 /** Writing below a symlink could leave the copy. */

@@ -53,7 +53,7 @@ function runAtBase(
   return withCopy(workspace, { folder, base, content: 'base', signal }, async (copy) => {
     await overlayTests(folder, base, copy);
     const [changed, old] = await Promise.all([Project.open(folder), Project.open(copy)]);
-    const bench = { folder: copy, env: checkEnvironment(old, workspace.root), timeoutMs: settings.timeoutMs, signal };
+    const bench = { project: old, env: checkEnvironment(old, workspace.root), timeoutMs: settings.timeoutMs, signal };
     const statuses: Proof['status'][] = [];
     for (const test of tests) {
       onEvent?.({ type: 'prove', test: test.name });

@@ -35,10 +35,13 @@ export function readVerdict(answer: string, material = ''): Verdict | undefined 
   const after = lines.slice(lines.indexOf(last) + 1);
   const verdict = verdictOf(plain(last.text));
   if (verdict !== 'PASS') return verdict;
-  const isReopened = after.some(
-    ({ text, block }) => block === 0 && !text.startsWith('>') && /\bverdict\b|^\W*finding:/i.test(text),
-  );
-  return isReopened || (isBaited && after.length > 0) ? undefined : verdict;
+  return after.some(reopens) || (isBaited && after.length > 0) ? undefined : verdict;
+}
+
+/** Whether a line that follows a pass casts doubt on it. */
+function reopens({ text, block }: Line): boolean {
+  if (block > 0) return /^verdict: ?(?:fail|partial)/i.test(plain(text));
+  return !text.startsWith('>') && /\bverdict\b|^\W*finding:/i.test(text);
 }
 
 export function readRemarks(answer: string): Remark[] {

@@ -34,6 +34,21 @@ export function readDiff(folder: string, base: string, signal: AbortSignal): Pro
   });
 }
 
+/** What the commits since the base say of themselves, oldest first. */
+export function commitSubjects(folder: string, base: string): Promise<string[]> {
+  return gitList(folder, [
+    'log',
+    '-z',
+    '--reverse',
+    '--format=%s',
+    '--no-show-signature',
+    '--ignore-missing',
+    `^${base}`,
+    'HEAD',
+    '--',
+  ]);
+}
+
 function files(patch: string): string[] {
   return patch.split(/(?<=\n)(?=diff --git )/);
 }

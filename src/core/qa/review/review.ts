@@ -11,28 +11,27 @@ import type { Finding } from '../finding.ts';
 import type { Review, Verdict } from '../report.ts';
 import type { ChangeRequest } from '../request.ts';
 import { readRemarks, readVerdict } from './answer.ts';
-import { readDiff } from './diff.ts';
+import { commitSubjects, readDiff } from './diff.ts';
 import { type Briefing, reviewPrompt } from './prompt.ts';
 import { relatedCode } from './related.ts';
-import { chooseReviewer, type Reviewer } from './reviewer.ts';
+import type { Reviewer } from './reviewer.ts';
 
 const DEFAULT_TIMEOUT = 30 * MINUTE;
 
 /** The whole change gets the worst verdict of its parts. */
 const WORST_FIRST = ['FAIL', undefined, 'PARTIAL', 'PASS'] as const;
 
-type Outcome = { review: Review; findings: Finding[] } | { skipped: string };
-
+/** Undefined if there is nothing to review and nobody asked for it. */
 export async function runReview(
   workspace: Workspace,
   request: ChangeRequest,
+  reviewer: Reviewer,
   warnings: readonly Finding[],
-): Promise<Outcome> {
+): Promise<{ review: Review; findings: Finding[] } | undefined> {
   const { folder, base, task, signal, onEvent } = request;
-  const reviewer = chooseReviewer(workspace, request);
-  if (!reviewer) return { skipped: 'no agent is at hand' };
   const { paths, lockFiles, parts } = await readDiff(folder, base, signal);
-  if (paths.length === 0 && !task && !reviewer.isWanted) return { skipped: 'nothing differs from the base' };
+  if (paths.length === 0 && !task && !reviewer.isWanted) return undefined;
+  const commits = task ? [] : await commitSubjects(folder, base);
 
   const answers: Answer[] = [];
   const verdicts: (Verdict | undefined)[] = [];
@@ -41,7 +40,15 @@ export async function runReview(
     onEvent?.({ type: 'review', agent: reviewer.route.name, part: index + 1, parts: parts.length });
     const related = await relatedCode(workspace, diff, request);
     const part = parts.length > 1 ? { number: index + 1, of: parts.length, paths } : undefined;
-    const answer = await askReviewer(workspace, request, reviewer, { task, diff, part, lockFiles, related, warnings });
+    const answer = await askReviewer(workspace, request, reviewer, {
+      task,
+      commits,
+      diff,
+      part,
+      lockFiles,
+      related,
+      warnings,
+    });
     // An answer that was cut short has no last line.
     const verdict = answer.stopReason === 'end_turn' ? readVerdict(answer.text, parts.join('') + related) : undefined;
     const severity = verdict === 'PASS' ? 'warning' : 'error';

@@ -3,7 +3,8 @@ import type { Policy } from '../../config/vocabulary.ts';
 import { UnavailableError } from '../../errors.ts';
 import { parseRoute } from '../../models/route.ts';
 import type { Route } from '../../models/types.ts';
-import { routeStage } from '../../routing/stage.ts';
+import { obstacleTo, unavailable } from '../../routing/routes.ts';
+import { routeStage, type StageRoute } from '../../routing/stage.ts';
 import type { Workspace } from '../../workspace.ts';
 import type { GateRequest } from '../request.ts';
 
@@ -18,9 +19,7 @@ export interface Reviewer {
 /** Undefined if nobody is at hand for a review that nobody asked for. */
 export function chooseReviewer(workspace: Workspace, request: GateRequest): Reviewer | undefined {
   const { reviewer, authors, reviewIsOptional, policy } = request;
-  const choice = reviewer
-    ? { route: parseRoute(reviewer), routed: true }
-    : routeStage(workspace, 'review', { avoid: authors });
+  const choice = reviewer ? named(workspace, reviewer) : routeStage(workspace, 'review', { avoid: authors });
   if (!choice && reviewIsOptional) return undefined;
   if (!choice) {
     throw new UnavailableError(
@@ -36,4 +35,11 @@ export function chooseReviewer(workspace: Workspace, request: GateRequest): Revi
     isWanted: choice.routed || !reviewIsOptional,
     policy: granted === 'ask' ? 'read' : granted,
   };
+}
+
+function named({ config }: Workspace, text: string): StageRoute {
+  const choice = { route: parseRoute(text), source: '--agent' };
+  const obstacle = obstacleTo(config, choice);
+  if (obstacle) throw unavailable(choice, obstacle);
+  return { route: choice.route, routed: true };
 }
