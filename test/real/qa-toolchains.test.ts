@@ -1,0 +1,225 @@
+import { execFileSync } from 'node:child_process';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import which from 'which';
+import { addAgent } from '../support/agents.ts';
+import { runQa } from '../support/qa.ts';
+import { ROOT, sandbox } from '../support/sandbox.ts';
+
+const ask = (command, ...args) => execFileSync(command, args, { encoding: 'utf8' }).trim();
+const CACHE = join(tmpdir(), `polaris-test-cache-${process.getuid()}`);
+const NETWORK = Object.entries(process.env).filter(([name]) => /cert|_ca_|proxy|^pip_|^npm_config_reg/i.test(name));
+
+/** A sandbox with the system's programs and one toolchain. Its config lists no real agent, so none can be used. */
+function project(files, folder) {
+  const box = sandbox({ files });
+  addAgent(box, 'reviewer', () => 'VERDICT: PASS');
+  Object.assign(box.env, Object.fromEntries(NETWORK), {
+    PATH: `${box.env.PATH}:${folder}:/usr/bin:/bin`,
+    GOCACHE: join(CACHE, 'go'),
+    GOTOOLCHAIN: 'local',
+    PIP_CACHE_DIR: join(CACHE, 'pip'),
+    npm_config_cache: join(CACHE, 'npm'),
+    MAVEN_OPTS: `-Dmaven.repo.local=${join(CACHE, 'maven')}`,
+  });
+  return box;
+}
+
+async function setUp(box, script) {
+  expect(await box.shell(script)).toMatchObject({ code: 0 });
+}
+
+const pythonFolder = () => dirname(ask('python3', '-c', 'import sys; print(sys.executable)'));
+const npmFolder = () => dirname(which.sync('npm'));
+const each = (cases, write) => Object.entries(cases).map(write).join('\n');
+
+function javascript(runner, header, dependencies = {}) {
+  return {
+    folder: npmFolder,
+    check: 'test',
+    files: {
+      '.gitignore': 'node_modules\npackage-lock.json\n',
+      'package.json': JSON.stringify({ scripts: { test: runner }, devDependencies: dependencies }),
+    },
+    install: 'npm install --no-audit --no-fund',
+    testFile: 'test/calc.test.js',
+    write: (code, cases) => ({
+      'calc.js': `exports.double = (x) => ${code};\n`,
+      'test/calc.test.js': `${header}const assert = require('node:assert');\nconst { double } = require('../calc.js');
+describe('double', () => {\n${each(cases, ([name, [x, y]]) => `it('${name}', () => { assert.equal(double(${x}), ${y}); });`)}\n});\n`,
+    }),
+  };
+}
+
+// Each project doubles a number. `write` takes the expression for that, and the tests as `name: [input, expected]`.
+const TOOLCHAINS = {
+  'node --test': javascript('node --test', "const { describe, it } = require('node:test');\n"),
+  jest: { ...javascript('jest', '', { jest: '^29' }), whenEmpty: 'failed' },
+  mocha: javascript('mocha', '', { mocha: '^11' }),
+  vitest: {
+    ...javascript('vitest', ''),
+    whenEmpty: 'failed',
+    install: `ln -s ${join(ROOT, 'node_modules')} node_modules`,
+    write: (code, cases) => ({
+      'calc.js': `export const double = (x) => ${code};\n`,
+      'test/calc.test.js': `import { describe, expect, it } from 'vitest';\nimport { double } from '../calc.js';
+describe('double', () => {\n${each(cases, ([name, [x, y]]) => `it('${name}', () => { expect(double(${x})).toBe(${y}); });`)}\n});\n`,
+    }),
+  },
+  'pytest in a venv with an editable install': {
+    folder: pythonFolder,
+    check: 'pytest',
+    files: { '.gitignore': '.venv\n*.egg-info\n', 'pyproject.toml': '[project]\nname = "calc"\nversion = "1"\n' },
+    install: 'python3 -m venv .venv && .venv/bin/pip install -q pytest -e .',
+    testFile: 'tests/test_calc.py',
+    write: (code, cases) => ({
+      'src/calc/__init__.py': `def double(x):\n    return ${code}\n`,
+      'tests/test_calc.py': `from calc import double\n${each(cases, ([name, [x, y]]) => `def test_${name}():\n    assert double(${x}) == ${y}\n`)}`,
+    }),
+  },
+  go: {
+    folder: () => join(ask('go', 'env', 'GOROOT'), 'bin'),
+    check: 'go-test',
+    files: { 'go.mod': 'module example.com/calc\n\ngo 1.21\n' },
+    testFile: 'calc/calc_test.go',
+    write: (code, cases) => ({
+      'calc/calc.go': `package calc\n\nfunc Double(x int) int { return ${code} }\n`,
+      'calc/calc_test.go': `package calc\n\nimport "testing"\n\nvar _ testing.T
+${each(cases, ([name, [x, y]]) => `func Test_${name}(t *testing.T) { if Double(${x}) != ${y} { t.Fatal("wrong") } }`)}\n`,
+    }),
+  },
+  cargo: {
+    folder: () => join(ask('rustc', '--print', 'sysroot'), 'bin'),
+    check: 'cargo-test',
+    files: { 'Cargo.toml': '[package]\nname = "calc"\nversion = "0.1.0"\nedition = "2021"\n' },
+    install: 'cargo generate-lockfile && git add -A && git commit -qm Lock',
+    testFile: 'src/lib.rs',
+    write: (code, cases) => ({
+      'src/lib.rs': `pub fn double(x: i32) -> i32 { ${code} }\n\n#[cfg(test)]\nmod tests {
+${each(cases, ([name, [x, y]]) => `#[test]\nfn ${name}() { assert_eq!(super::double(${x}), ${y}); }`)}\n}\n`,
+    }),
+  },
+  maven: {
+    folder: () => `${dirname(which.sync('mvn'))}:${dirname(which.sync('java'))}`,
+    check: 'maven-test',
+    files: {
+      'pom.xml': `<project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>calc</artifactId><version>1</version>
+<properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties>
+<dependencies><dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.2</version></dependency></dependencies>
+<build><plugins><plugin><artifactId>maven-surefire-plugin</artifactId><version>3.2.5</version></plugin></plugins></build></project>`,
+    },
+    testFile: 'src/test/java/CalcTest.java',
+    write: (code, cases) => ({
+      'src/main/java/Calc.java': `public class Calc { static int twice(int x) { return ${code}; } }\n`,
+      'src/test/java/CalcTest.java': `import org.junit.*;\npublic class CalcTest {
+${each(cases, ([name, [x, y]]) => `@Test public void ${name}() { Assert.assertEquals(${y}, Calc.twice(${x})); }`)}\n}\n`,
+    }),
+  },
+};
+
+describe.each(Object.entries(TOOLCHAINS))('%s', (_, toolchain) => {
+  const { folder, check, files, install, testFile, write, whenEmpty = 'no_tests' } = toolchain;
+
+  test('tells a pass, a regression, an old failure, a proving test and an empty suite apart', async () => {
+    const box = project({ ...files, ...write('x * 2', { two: [2, 4], three: [3, 6] }) }, folder());
+    if (install) await setUp(box, install);
+    const result = async () => (await runQa(box, ['--only', check])).checks[0];
+
+    expect(await runQa(box, ['--only', 'checks'])).toMatchObject({ verdict: 'PASS' });
+    expect(box.git('status', '--porcelain')).toBe('');
+
+    box.write(write('x + 2', { two: [2, 4], three: [3, 6] }));
+    const broken = await result();
+    expect(broken).toMatchObject({ status: 'failed', at_base: 'passed', output: expect.stringContaining('three') });
+    expect(broken.failures).toContainEqual(expect.objectContaining({ path: testFile, line: expect.any(Number) }));
+
+    box.commit();
+    box.write(write('2 + x', { zero: [1, 3], two: [2, 4], three: [3, 6] }));
+    expect(await result()).toMatchObject({ status: 'failed', at_base: 'same' });
+    box.write(write('x + 1', { two: [2, 4], three: [3, 6] }));
+    expect(await result()).toMatchObject({ status: 'failed', at_base: 'different' });
+
+    box.write(write('x * 2', { two: [2, 4], three: [3, 6], five: [5, 10], again: [2, 4] }));
+    const { proofs } = await runQa(box, ['--only', 'guard', '--prove']);
+    expect(proofs.map(({ name, status }) => `${name.replace(/test_/i, '')} ${status}`)).toEqual([
+      'five fails_at_base',
+      'again passes_at_base',
+    ]);
+
+    box.write(write('x * 2', {}));
+    expect((await result()).status).toBe(whenEmpty);
+  });
+});
+
+describe('Python', () => {
+  const python = TOOLCHAINS['pytest in a venv with an editable install'];
+  const files = { ...python.files, ...python.write('x * 2', { three: [3, 6] }) };
+
+  test('sees an edit of the same size and second as the bytecode', async () => {
+    const box = project(files, pythonFolder());
+    await setUp(box, `${python.install} && touch -t 202001010000 src/calc/__init__.py && .venv/bin/pytest`);
+    box.write(python.write('x + 2', { three: [3, 6] }));
+    await setUp(box, 'touch -t 202001010000 src/calc/__init__.py && .venv/bin/pytest');
+
+    expect(await runQa(box, ['--only', 'checks'])).toMatchObject({ verdict: 'FAIL' });
+  });
+
+  test('tests the base, and not the working tree, through an editable install outside the project', async () => {
+    const box = project(files, pythonFolder());
+    await setUp(box, 'python3 -m venv ~/venv && ~/venv/bin/pip install -q pytest -e .');
+    box.write(python.write('x + 2', { three: [3, 6] }));
+
+    const { checks } = await runQa(box, ['--only', 'checks'], {
+      env: { PATH: `${box.home}/venv/bin:${box.env.PATH}` },
+    });
+    expect(checks).toMatchObject([{ status: 'failed', at_base: 'passed' }]);
+  });
+
+  test("gives the reviewer a venv of its own, which imports the copy's code", async () => {
+    const box = project(files, pythonFolder());
+    await setUp(box, python.install);
+    const probe = ({ shell, write }) => {
+      write('src/calc/__init__.py', 'def double(x):\n    return 0\n');
+      return `${shell('.venv/bin/pytest -q | tail -1; .venv/bin/pip uninstall -qy pytest')}\nVERDICT: PASS`;
+    };
+    addAgent(box, 'reviewer', probe, { policy: 'auto' });
+
+    expect((await runQa(box, ['--only', 'review'])).review.text).toContain('1 failed');
+    await setUp(box, '.venv/bin/pytest');
+  });
+
+  test('runs mypy and ruff, and knows a diagnostic that has only moved', async () => {
+    const code = 'import os\n\nanswer: int = "no"\n';
+    const settings = `${python.files['pyproject.toml']}[tool.mypy]\n[tool.ruff]\n`;
+    const box = project({ ...files, 'pyproject.toml': settings, 'src/calc/old.py': code }, pythonFolder());
+    await setUp(box, `${python.install} mypy ruff`);
+    const outcomes = async () =>
+      (await runQa(box, ['--only', 'checks'])).checks.map((each) => `${each.name} ${each.at_base}`);
+
+    box.write({ 'src/calc/old.py': `# Moved down.\n${code}` });
+    expect(await outcomes()).toEqual(['ruff same', 'mypy same', 'pytest null']);
+    box.write({ 'src/calc/new.py': code });
+    expect(await outcomes()).toEqual(['ruff different', 'mypy different', 'pytest null']);
+    expect(box.git('status', '--porcelain')).toBe(' M src/calc/old.py\n?? src/calc/new.py');
+  });
+
+  test('reports a venv without pytest as a missing tool', async () => {
+    const box = project(files, pythonFolder());
+    await setUp(box, 'python3 -m venv --without-pip .venv');
+
+    expect(await runQa(box, ['--only', 'checks'])).toMatchObject({ code: 1, checks: [{ status: 'missing' }] });
+  });
+
+  test('runs a uv project that has not been synced', async () => {
+    const settings = `${python.files['pyproject.toml']}[dependency-groups]\ndev = ["pytest"]\n[tool.uv]\npackage = true\n`;
+    const box = project({ ...files, 'pyproject.toml': settings }, pythonFolder());
+    await setUp(box, `python3 -m venv ~/uv && ~/uv/bin/pip install -q uv && ln -s ~/uv/bin/uv ${box.path} && uv lock`);
+    box.commit();
+    box.write(python.write('x + 2', { three: [3, 6] }));
+
+    const { checks } = await runQa(box, ['--only', 'checks']);
+    expect(checks).toMatchObject([{ command: expect.stringMatching(/^uv run/), status: 'failed', at_base: 'passed' }]);
+    expect((await box.shell('.venv/bin/python -c "import calc; print(calc.__file__)"')).stdout).toContain(box.dir);
+  });
+});
