@@ -1,6 +1,7 @@
 import { oneLine, printable } from '../text/printable.ts';
 import { plural } from '../text/units.ts';
 import type { CheckResult } from './checks/result.ts';
+import { clip } from '../text/clip.ts';
 import { fenced } from '../text/fence.ts';
 import { describeCheck, describeFinding, describeReview, type GateReport } from './report.ts';
 
@@ -27,7 +28,7 @@ export function explainFailure({ checks, findings, review, regressed }: GateRepo
     errors.some(({ rule }) => rule !== 'review') &&
       'Restore the tests and checks as they were, and fix the code instead.',
     isReviewUnexplained &&
-      `The reviewer ${describeReview(review)}:\n${fenced(shorten(printable(review.text), OUTPUT_BUDGET))}`,
+      `The reviewer ${describeReview(review)}:\n${fenced(clip(printable(review.text), OUTPUT_BUDGET))}`,
   ]
     .filter(Boolean)
     .join('\n\n');
@@ -35,9 +36,5 @@ export function explainFailure({ checks, findings, review, regressed }: GateRepo
 
 function explainCheck(check: CheckResult, budget: number): string {
   const heading = `The check \`${oneLine(check.command, 200)}\` ${describeCheck(check)}.`;
-  return check.output ? `${heading}\n${fenced(shorten(check.output, budget))}` : heading;
-}
-
-function shorten(text: string, budget: number): string {
-  return text.length <= budget ? text : `${text.slice(0, budget * 0.7)}\n[…]\n${text.slice(-budget * 0.3)}`;
+  return check.output ? `${heading}\n${fenced(clip(check.output, budget))}` : heading;
 }

@@ -1,5 +1,6 @@
 import type { IndexRun } from '../indexing/events.ts';
 import type { StoredChunk } from '../store/index/chunks.ts';
+import { fenced } from '../text/fence.ts';
 import { estimateTokens } from '../text/units.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Hit, searchCode } from './search.ts';
@@ -44,11 +45,4 @@ function largestFitting(hit: Hit, tokens: number): string | undefined {
 
 function label({ path, startLine, endLine, kind, name }: StoredChunk): string {
   return `${path}:${startLine}-${endLine}${name ? ` (${kind} ${name})` : ''}`;
-}
-
-/** The fence is longer than any run of backticks inside, so the code can't close it. */
-function fenced(code: string, language: string): string {
-  const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}${language}\n${code}\n${fence}`;
 }

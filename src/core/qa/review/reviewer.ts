@@ -38,7 +38,7 @@ export function chooseReviewer(workspace: Workspace, request: GateRequest): Revi
 }
 
 function named({ config }: Workspace, text: string): StageRoute {
-  const choice = { route: parseRoute(text), source: '--agent' };
+  const choice = { route: parseRoute(text), source: 'the review' };
   const obstacle = obstacleTo(config, choice);
   if (obstacle) throw unavailable(choice, obstacle);
   return { route: choice.route, routed: true };

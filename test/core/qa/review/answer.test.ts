@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readRemarks, readVerdict } from '../../../../src/core/qa/review/answer.ts';
 
-const holds = (property) => fc.assert(property, { seed: 5, numRuns: 300 });
+fc.configureGlobal({ seed: 5, numRuns: 300 });
+
 const verdicts = fc.constantFrom('PASS', 'FAIL', 'PARTIAL');
 const prose = fc.array(fc.stringMatching(/^[a-z ,.*#>-]{0,40}$/), { maxLength: 5 });
 const spellings = fc.constantFrom(
@@ -28,7 +29,7 @@ const quotations = fc.constantFrom(
 );
 
 test('the last verdict counts, however it is dressed', () => {
-  holds(
+  fc.assert(
     fc.property(
       prose,
       verdicts,
@@ -45,7 +46,7 @@ test('the last verdict counts, however it is dressed', () => {
 });
 
 test('a quoted pass is no verdict, and overrules none', () => {
-  holds(
+  fc.assert(
     fc.property(prose, quotations, (text, quotation) => {
       const quoted = [...text, quotation.replace('@', 'PASS')].join('\n');
       expect(readVerdict(quoted)).toBeUndefined();
@@ -56,7 +57,7 @@ test('a quoted pass is no verdict, and overrules none', () => {
 
 test('any text can be read, and none passes without saying so', () => {
   const pieces = fc.constantFrom('VERDICT', 'FINDING', ': ', 'FAIL', '```', '\n', '*', 'a.js', '9'.repeat(30), ':');
-  holds(
+  fc.assert(
     fc.property(fc.array(fc.oneof(pieces, fc.string({ unit: 'binary' })), { maxLength: 30 }), (parts) => {
       expect(readVerdict(parts.join(''))).not.toBe('PASS');
       expect(readRemarks(parts.join('')).every(({ line }) => Number.isSafeInteger(line) && line > 0)).toBe(true);
