@@ -1,7 +1,9 @@
+import { realpathSync } from 'node:fs';
+import { openIndex } from '../store/index.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Changes, countChange, noChanges } from './changes.ts';
 import type { IndexRun } from './events.ts';
-import { withIndex } from './open.ts';
+import { findIndex, type Site, withIndex } from './open.ts';
 import { readSource } from './read-source.ts';
 import { survey } from './survey.ts';
 
@@ -21,21 +23,36 @@ export function measureDrift(
   workspace: Workspace,
   run: IndexRun = { signal: new AbortController().signal },
 ): Promise<Drift> {
-  return withIndex(workspace.root, run, async ({ index, root }) => {
-    const { suspects, gone, indexed } = await survey(index, root, run);
-    const changes = noChanges();
-    for (const suspect of suspects) countChange(changes, suspect.known, readSource(root, suspect));
-    for (const file of gone) countChange(changes, file, undefined);
+  return withIndex(workspace.root, run, (site) => compare(workspace, site, run));
+}
 
-    const { added, changed, removed } = changes;
-    const percent = (100 * (added + changed + removed)) / Math.max(indexed + added, 1);
-    const threshold = workspace.config.project.settings.index?.drift_threshold ?? USUAL_THRESHOLD;
-    return {
-      percent: Math.ceil(percent * 100) / 100,
-      threshold,
-      exceeded: percent > threshold,
-      files: indexed,
-      ...changes,
-    };
-  });
+/** The drift of an index that is already there. None is made, and a damaged one is an error. */
+export async function peekDrift(workspace: Workspace, run: IndexRun): Promise<Drift | undefined> {
+  const root = realpathSync(workspace.root);
+  const file = await findIndex(root);
+  if (!file) return undefined;
+  const index = openIndex(file);
+  try {
+    return await compare(workspace, { index, root }, run);
+  } finally {
+    index.close();
+  }
+}
+
+async function compare(workspace: Workspace, { index, root }: Omit<Site, 'lockFile'>, run: IndexRun): Promise<Drift> {
+  const { suspects, gone, indexed } = await survey(index, root, run);
+  const changes = noChanges();
+  for (const suspect of suspects) countChange(changes, suspect.known, readSource(root, suspect));
+  for (const file of gone) countChange(changes, file, undefined);
+
+  const { added, changed, removed } = changes;
+  const percent = (100 * (added + changed + removed)) / Math.max(indexed + added, 1);
+  const threshold = workspace.config.project.settings.index?.drift_threshold ?? USUAL_THRESHOLD;
+  return {
+    percent: Math.ceil(percent * 100) / 100,
+    threshold,
+    exceeded: percent > threshold,
+    files: indexed,
+    ...changes,
+  };
 }

@@ -6,7 +6,7 @@ import { errorCode, errorMessage } from '../errors.ts';
 import { type Database, isDamage } from '../store/database.ts';
 import { adoptIndex, openIndex } from '../store/index.ts';
 import { withLock } from '../store/lock.ts';
-import { prepareStateFolder } from '../store/state-folder.ts';
+import { findStateFolder, prepareStateFolder } from '../store/state-folder.ts';
 import type { IndexRun } from './events.ts';
 import { mayAccess } from './list-files.ts';
 
@@ -51,12 +51,21 @@ export async function withIndex<T>(folder: string, run: IndexRun, work: (site: S
   }
 }
 
+/** The path of the project's index, if one has been built. `root` is a real path. */
+export async function findIndex(root: string): Promise<string | undefined> {
+  const homes = [findStateFolder(root) ?? [], await cacheFolder(root)].flat();
+  return homes.map((home) => join(home, 'index.db')).find((file) => existsSync(file));
+}
+
 /** `.polaris/`, unless that can't be written or would turn everything in the home folder into one project. */
 async function indexFolder(root: string): Promise<string> {
   const state = join(root, STATE_FOLDER);
   const isTop = root === resolve(homedir()) || root === dirname(root);
   const usable = existsSync(state) ? mayAccess(state, constants.W_OK) : !isTop && mayAccess(root, constants.W_OK);
-  if (usable) return prepareStateFolder(root);
+  return usable ? prepareStateFolder(root) : cacheFolder(root);
+}
+
+async function cacheFolder(root: string): Promise<string> {
   const { digest } = await import('./read-source.ts');
   return join(userFolder('cache'), 'indexes', digest(root));
 }

@@ -2,6 +2,7 @@ import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { clearStaleLocks, readHead } from '../git/checkout.ts';
 import { changedPaths } from '../git/trees.ts';
+import { recordCrash } from '../store/history/turns.ts';
 import { SECOND } from '../text/units.ts';
 import { editPlan } from './edit-plan.ts';
 import { restoreStateFolder, setAside, snapshot } from './files.ts';
@@ -23,6 +24,7 @@ export async function recoverFromCrash(run: Run): Promise<void> {
     branches.map((branch) => `refs/heads/${branch}`),
   );
   restoreStateFolder(run);
+  recordCrash(run.workspace.history(), state.id, Date.parse(state.updated_at));
 
   if (state.observing) await removeLitter(run, state.observing, lastAlive);
   state.observing = undefined;

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { STATE_FOLDER } from '../config/locations.ts';
 import { InputError } from '../errors.ts';
@@ -12,6 +12,14 @@ export function prepareStateFolder(root: string): string {
   refuseLinks(folder);
   const ignore = join(folder, '.gitignore');
   if (!statSync(ignore, { throwIfNoEntry: false })?.size) writeFileSync(ignore, IGNORE_RULES);
+  return folder;
+}
+
+/** The project's `.polaris/` if it has one, for a command that only looks. */
+export function findStateFolder(root: string): string | undefined {
+  const folder = join(realpathSync(root), STATE_FOLDER);
+  if (!existsSync(folder)) return undefined;
+  refuseLinks(folder);
   return folder;
 }
 

@@ -17,6 +17,8 @@ export const TURNS_TABLE = `
   ) STRICT;
   CREATE INDEX turns_by_run ON turns (run, id)`;
 
+export const CUT_OFF = 'cut off by a crash';
+
 export interface TurnStart {
   run: string;
   stage: 'plan' | 'work' | 'review';
@@ -53,6 +55,13 @@ export function recordTurnEnd(history: Database, id: number, tokens: number): vo
 /** What came of a turn is known only after the gate, which may be after a restart. */
 export function recordTurnResult(history: Database, id: number, passed: boolean, result: string): void {
   history.prepare('UPDATE turns SET passed = ?, result = ? WHERE id = ?').run(+passed, result, id);
+}
+
+/** Ends the turns that a crash cut off, so that they are not taken for turns under way. */
+export function recordCrash(history: Database, run: string, lastSeen: number): void {
+  history
+    .prepare(`UPDATE turns SET ended_at = max(at, ?), result = coalesce(result, ?) WHERE run = ? AND ended_at IS NULL`)
+    .run(lastSeen, CUT_OFF, run);
 }
 
 /** A run's latest turns, oldest first. */
