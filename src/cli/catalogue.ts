@@ -11,7 +11,9 @@ export const COMMANDS = new Map<string, Loader>([
   ['qa', () => import('../commands/qa.ts')],
   ['loop', () => import('../commands/loop.ts')],
   ['plan', () => import('../commands/plan.ts')],
-  // route, usage, proxy
+  ['route', () => import('../commands/route.ts')],
+  ['usage', () => import('../commands/usage.ts')],
+  // proxy
   ['init', () => import('../commands/init.ts')],
   // mcp, status
 ]);

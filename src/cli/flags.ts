@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.ts';
 import { suggest } from '../core/text/suggest.ts';
-import { parseDuration } from '../core/text/units.ts';
+import { parseDuration, parseMoment } from '../core/text/units.ts';
 
 /** One flag, as yargs takes it, with what `--help`, completion and the man page need too. */
 export interface Flag {
@@ -83,6 +83,12 @@ export function amount(value: string, describe: string) {
 /** Seconds, or a number with s, m, h or d. The result is in milliseconds. */
 export function duration(value: string, describe: string) {
   return single(value, describe, (given) => parseDuration(given) ?? refuse('a time such as 90, 30m or 8h', given));
+}
+
+/** An age or a date, as milliseconds since the epoch. */
+export function moment(value: string, describe: string) {
+  const expected = 'an age such as 12h or 7d, or a date such as 2026-03-09';
+  return single(value, describe, (given) => parseMoment(given, Date.now()) ?? refuse(expected, given));
 }
 
 export const json = toggle('Print the result as JSON.');

@@ -1,7 +1,8 @@
+import { join } from 'node:path';
 import { type Config, loadConfig } from './config/load.ts';
-import { findProject, userFolder } from './config/locations.ts';
+import { findProject, STATE_FOLDER, userFolder } from './config/locations.ts';
 import type { Database } from './store/database.ts';
-import { openHistory } from './store/history.ts';
+import { hasHistory, openHistory } from './store/history.ts';
 import { prepareStateFolder } from './store/state-folder.ts';
 
 /** Where a command runs, and with which settings. */
@@ -14,12 +15,14 @@ export interface Workspace {
   readonly config: Config;
   /** The project's history, or the user's outside a project. It is opened on first use. */
   history(): Database;
+  /** The same for a command that only looks: undefined if there is no history yet, and none is made. */
+  pastHistory(): Database | undefined;
 }
 
 export async function openWorkspace(cwd: string = process.cwd()): Promise<Workspace> {
   const project = findProject(cwd);
   let history: Database | undefined;
-  return {
+  const workspace: Workspace = {
     cwd,
     root: project ?? cwd,
     inProject: project !== undefined,
@@ -28,5 +31,10 @@ export async function openWorkspace(cwd: string = process.cwd()): Promise<Worksp
       if (!history?.open) history = openHistory(project ? prepareStateFolder(project) : userFolder('state'));
       return history;
     },
+    pastHistory() {
+      const folder = project ? join(project, STATE_FOLDER) : userFolder('state');
+      return history || hasHistory(folder) ? workspace.history() : undefined;
+    },
   };
+  return workspace;
 }

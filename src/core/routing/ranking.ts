@@ -14,7 +14,8 @@ export interface RankedAgent extends Standing {
 /** The agents, best first for a type of task. Ties go to the `default` route, then to the order given. */
 export function rankAgents(workspace: Workspace, agents: readonly Agent[], taskType: TaskType): RankedAgent[] {
   const row = strengthsFor(workspace.config, taskType);
-  const outcomes = agents.length > 0 ? latestOutcomes(workspace.history(), taskType, OUTCOMES_REMEMBERED) : [];
+  const history = workspace.pastHistory();
+  const outcomes = history ? latestOutcomes(history, taskType, OUTCOMES_REMEMBERED) : [];
   const [fallback] = configuredRoutes(workspace.config, 'default');
   const isDefault = ({ agent }: RankedAgent) => Number(agent === fallback?.route.name);
   const now = Date.now();

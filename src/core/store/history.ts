@@ -38,6 +38,10 @@ export function openHistory(folder: string): Database {
   }
 }
 
+export function hasHistory(folder: string): boolean {
+  return existsSync(join(folder, 'history.db'));
+}
+
 /** Opens `history.db` for a command that only looks: a missing file is not made, nor a damaged one set aside. */
 export function openExistingHistory(folder: string): Database | undefined {
   const path = join(folder, 'history.db');

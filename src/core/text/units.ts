@@ -14,6 +14,16 @@ export function parseDuration(text: string): number | undefined {
   return Math.round(Number(amount) * (DURATION_UNITS[unit] ?? 0)) || undefined;
 }
 
+/** The time that `7d` or `2026-03-09` (local midnight) stands for. An age needs its unit: `30` could mean days. */
+export function parseMoment(text: string, now: number): number | undefined {
+  const age = /[a-z]/i.test(text) ? parseDuration(text) : undefined;
+  if (age) return now - age;
+  const [, day] = /^\d{4}-\d\d-(\d\d)$/.exec(text) ?? [];
+  const midnight = new Date(`${text}T00:00`);
+  // Date takes February 30 for a day in March.
+  return midnight.getDate() === Number(day) ? midnight.getTime() : undefined;
+}
+
 /** Node fires a timer at once if its delay is past 24.8 days. */
 export function timerDelay(ms: number): number {
   return Math.min(ms, 2 ** 31 - 1);

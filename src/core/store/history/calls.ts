@@ -61,3 +61,43 @@ export function recordCall(history: Database, { usage, ...call }: Call): void {
     )
     .run({ ...absent, ...call, ...usage, at: Date.now(), cached: +call.cached, estimated: +usage.estimated });
 }
+
+export type PastCall = Call & { at: number };
+
+type CallRow = Omit<Usage, 'estimated'> &
+  Pick<PastCall, 'at' | 'agent' | 'stage' | 'status' | 'latencyMs'> &
+  Record<'cached' | 'estimated', number> &
+  Record<'costUsd' | 'requestBytes' | 'responseBytes', number | null> & {
+    model: string | null;
+    taskType: TaskType | null;
+  };
+
+/** The calls from a time on, oldest first. */
+export function callsSince(history: Database, since: number): PastCall[] {
+  const select = history.prepare<[number], CallRow>(
+    `SELECT at, agent, model, stage, task_type AS taskType, status, cached, latency_ms AS latencyMs,
+       input_tokens AS inputTokens, output_tokens AS outputTokens, cache_read_tokens AS cacheReadTokens,
+       cache_write_tokens AS cacheWriteTokens, estimated, cost_usd AS costUsd,
+       request_bytes AS requestBytes, response_bytes AS responseBytes
+     FROM calls WHERE at >= ? ORDER BY at`,
+  );
+  return Array.from(select.iterate(since), callOf);
+}
+
+function callOf(row: CallRow): PastCall {
+  const { at, agent, stage, status, latencyMs, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = row;
+  return {
+    at,
+    agent,
+    model: row.model ?? undefined,
+    stage,
+    taskType: row.taskType ?? undefined,
+    status,
+    cached: row.cached === 1,
+    latencyMs,
+    usage: { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, estimated: row.estimated === 1 },
+    costUsd: row.costUsd ?? undefined,
+    requestBytes: row.requestBytes ?? undefined,
+    responseBytes: row.responseBytes ?? undefined,
+  };
+}

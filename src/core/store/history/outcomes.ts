@@ -39,3 +39,13 @@ export function latestOutcomes(history: Database, taskType: TaskType, limit: num
     .all(taskType, limit)
     .map((row) => ({ ...row, passed: row.passed === 1 }));
 }
+
+/** The outcomes from a time on. */
+export function outcomesSince(history: Database, since: number): (Outcome & { at: number })[] {
+  return history
+    .prepare<[number], { at: number; agent: string; model: string | null; taskType: TaskType; passed: number }>(
+      'SELECT at, agent, model, task_type AS taskType, passed FROM outcomes WHERE at >= ?',
+    )
+    .all(since)
+    .map((row) => ({ ...row, model: row.model ?? undefined, passed: row.passed === 1 }));
+}

@@ -1,0 +1,66 @@
+import { priceCall } from '../models/price.ts';
+import type { Database } from '../store/database.ts';
+import { callsSince, type PastCall } from '../store/history/calls.ts';
+import { outcomesSince } from '../store/history/outcomes.ts';
+import { addCall, addOutcome, noUsage, type UsageTotals } from './usage-totals.ts';
+
+/** What calls and outcomes have in common. */
+type Entry = Pick<PastCall, 'at' | 'agent' | 'model' | 'stage' | 'taskType'>;
+
+const KEYS = {
+  agent: ({ agent }) => agent,
+  model: ({ model }) => model ?? null,
+  stage: ({ stage }) => stage,
+  task_type: ({ taskType }) => taskType ?? null,
+  day: ({ at }) => localDay(at),
+} satisfies Record<string, (entry: Entry) => string | null>;
+
+export type Grouping = keyof typeof KEYS;
+export const GROUPINGS: readonly Grouping[] = ['agent', 'model', 'stage', 'task_type', 'day'];
+
+export interface UsageGroup extends UsageTotals {
+  /** A value for each grouping that was asked for: null for a call that had no model or task type. */
+  keys: (string | null)[];
+}
+
+export interface UsageReport {
+  by: readonly Grouping[];
+  total: UsageTotals;
+  /** In the order of their keys. */
+  groups: UsageGroup[];
+}
+
+/** Sums up the calls and QA outcomes from `since` on. Without a history, the report is empty. */
+export async function reportUsage(
+  history: Database | undefined,
+  { by, since = 0 }: { by: readonly Grouping[]; since?: number | undefined },
+): Promise<UsageReport> {
+  const total = noUsage();
+  const groups = new Map<string, UsageGroup>();
+  const sumsFor = (entry: Entry) => {
+    const keys = by.map((grouping) => KEYS[grouping](entry));
+    const id = keys.join('\0');
+    const group = groups.get(id) ?? { keys, ...noUsage() };
+    groups.set(id, group);
+    return [total, group];
+  };
+
+  // Each call is priced alone, since a rate can depend on the call's size and date.
+  for (const call of history ? callsSince(history, since) : []) {
+    const cost = await priceCall(call);
+    for (const sum of sumsFor(call)) addCall(sum, call, cost);
+  }
+  for (const outcome of history ? outcomesSince(history, since) : []) {
+    for (const sum of sumsFor({ ...outcome, stage: 'work' })) addOutcome(sum, outcome);
+  }
+  const sorted = [...groups].sort(([a], [b]) => (a < b ? -1 : 1));
+  return { by, total, groups: sorted.map(([, group]) => group) };
+}
+
+/** `2026-03-09`, in the user's time zone. */
+function localDay(at: number): string {
+  const date = new Date(at);
+  return [date.getFullYear(), date.getMonth() + 1, date.getDate()]
+    .map((part) => String(part).padStart(2, '0'))
+    .join('-');
+}
