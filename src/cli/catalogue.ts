@@ -13,7 +13,7 @@ export const COMMANDS = new Map<string, Loader>([
   ['plan', () => import('../commands/plan.ts')],
   ['route', () => import('../commands/route.ts')],
   ['usage', () => import('../commands/usage.ts')],
-  // proxy
+  ['proxy', () => import('../commands/proxy.ts')],
   ['init', () => import('../commands/init.ts')],
   // mcp, status
 ]);

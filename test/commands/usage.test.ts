@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { openHistory } from '../../src/core/store/history.ts';
-import { recordCall } from '../../src/core/store/history/calls.ts';
+import { NO_TOKENS, recordCall } from '../../src/core/store/history/calls.ts';
 import { addNote } from '../../src/core/store/history/notes.ts';
 import { recordOutcome } from '../../src/core/store/history/outcomes.ts';
 import { DAY } from '../../src/core/text/units.ts';
@@ -9,7 +9,6 @@ import { addAgent } from '../support/agents.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const SONNET = 'claude-sonnet-4-5';
-const NO_TOKENS = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0, estimated: false };
 
 function usageBox({ calls = [], outcomes = [] }) {
   const box = sandbox();

@@ -7,6 +7,7 @@ import type { Lock } from '../store/lock.ts';
 import type { Connection } from './connection.ts';
 import { Gatekeeper } from './gatekeeper.ts';
 import { launch } from './launch.ts';
+import { type Meter, meterFor } from './meter.ts';
 import { type Place, projectPlace, scratchPlace } from './place.ts';
 import type { Agent } from './registry.ts';
 import type { Session } from './session.ts';
@@ -20,6 +21,7 @@ export class AgentRespondent implements Respondent {
   readonly identity: unknown;
   private connection: Connection | undefined;
   private session: Session | undefined;
+  private meter: Meter | undefined;
   private slot: Lock | undefined;
   private readonly standingApprovals = new Set<string>();
 
@@ -38,11 +40,15 @@ export class AgentRespondent implements Respondent {
     }
   }
 
-  async close(): Promise<void> {
-    const { connection } = this;
+  /** The proxy reports a call that is cut off as it ends, so `lastTurn` is charged after that. */
+  async close(lastTurn?: Turn): Promise<void> {
+    const { connection, meter } = this;
+    this.meter = undefined;
     this.connection = undefined;
     this.session = undefined;
     await connection?.close();
+    if (lastTurn) meter?.charge(lastTurn);
+    meter?.remove();
   }
 
   private placeFor({ request: { folder, policy, stage } }: Turn): Place {
@@ -66,8 +72,10 @@ export class AgentRespondent implements Respondent {
       keepOpen = turn.request.keepOpen ?? false;
       return stopReason;
     } finally {
-      if (keepOpen && this.connection) this.connection.listener = undefined;
-      else await this.close();
+      if (keepOpen && this.connection) {
+        this.connection.listener = undefined;
+        this.meter?.charge(turn);
+      } else await this.close(turn);
       if (before) await reportForbiddenWrites(turn, place, gatekeeper, before);
     }
   }
@@ -83,7 +91,8 @@ export class AgentRespondent implements Respondent {
 
   private async start(turn: Turn, place: Place): Promise<Session> {
     await this.close();
-    this.connection = await launch(this.agent, place.folder, place.policy !== 'auto');
+    this.meter = meterFor(this.agent);
+    this.connection = await launch(this.agent, place.folder, place.policy !== 'auto', this.meter);
     const { Session } = await import('./session.ts');
     this.session = await turn.waitFor(
       Session.open(this.connection, place, turn.signal, turn.request.memory?.sessionId),

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import type { Config } from '../config/load.ts';
 import { findAnswer, saveAnswer } from '../store/history/answers.ts';
 import { HOUR } from '../text/units.ts';
 import type { Workspace } from '../workspace.ts';
@@ -6,6 +7,10 @@ import type { Respondent, Turn } from './turn.ts';
 import type { StopReason } from './types.ts';
 
 const DEFAULT_TTL = 1 * HOUR;
+
+export function cacheTtl(config: Config): number {
+  return config.user.settings.cache_ttl ?? DEFAULT_TTL;
+}
 
 /** Answers a bare call from the cache if it can, else through `respondent`. */
 export async function answerWithCache(
@@ -16,7 +21,7 @@ export async function answerWithCache(
   const { route, prompt, images, codeState, folder, cache = true } = turn.request;
   if (folder !== undefined || !cache) return { stopReason: await respondent.answer(turn), cached: false };
 
-  const ttl = workspace.config.user.settings.cache_ttl ?? DEFAULT_TTL;
+  const ttl = cacheTtl(workspace.config);
   const question = [route.name, route.model, respondent.identity, prompt, images ?? [], codeState];
   const key = createHash('sha256').update(JSON.stringify(question)).digest('hex');
   const found = findAnswer(workspace.history(), key, ttl);

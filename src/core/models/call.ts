@@ -28,6 +28,7 @@ export async function callModel(
     request.onEvent?.({ type: 'usage', ...spent });
     recordCall(workspace.history(), {
       ...spent,
+      ...turn.sizes,
       stage,
       taskType,
       status,

@@ -1,5 +1,5 @@
 import { LimitError } from '../errors.ts';
-import type { Usage } from '../store/history/calls.ts';
+import type { Call, Usage } from '../store/history/calls.ts';
 import { estimateTokens, formatBytes, formatDuration, MB, MINUTE, timerDelay } from '../text/units.ts';
 import { type ModelRequest, type StopReason, type TurnEvent, TurnTimeout } from './types.ts';
 
@@ -25,6 +25,8 @@ export class Turn {
   sent = '';
   reportedUsage: Usage | undefined;
   costUsd: number | undefined;
+  /** Known only behind the proxy. */
+  sizes: Pick<Call, 'requestBytes' | 'responseBytes'> = {};
   forbiddenWrites: string[] = [];
 
   private thinkingTokens = 0;

@@ -47,8 +47,7 @@ export async function startChild({ command, args, cwd, env = process.env, brief 
     await once(child, 'spawn');
   } catch (error) {
     await reaper?.reap();
-    if (errorCode(error) === 'ENOENT') throw new ProgramMissing(`${command} was not found`, 'Install it, or fix PATH.');
-    throw new UnavailableError(`${command} could not be started: ${errorMessage(error)}`, undefined, { cause: error });
+    throw startFailure(command, error);
   }
 
   const exited = new Promise<Exit>((resolve) => child.once('exit', (code, signal) => resolve({ code, signal })));
@@ -68,6 +67,11 @@ export async function startChild({ command, args, cwd, env = process.env, brief 
   let stopped: Promise<void> | undefined;
   const { stdin, stdout, stderr } = child;
   return { stdin, stdout, stderr, exited, stop: (graceMs = 0) => (stopped ??= stop(graceMs)) };
+}
+
+export function startFailure(command: string, error: unknown): UnavailableError {
+  if (errorCode(error) === 'ENOENT') return new ProgramMissing(`${command} was not found`, 'Install it, or fix PATH.');
+  return new UnavailableError(`${command} could not be started: ${errorMessage(error)}`, undefined, { cause: error });
 }
 
 function signalGroup(leader: number | undefined, signal: NodeJS.Signals): void {

@@ -26,6 +26,8 @@ export interface Reaper {
   /** To be added to the child's environment. */
   readonly marker: Record<string, string>;
   watch(group: number): void;
+  /** Spares whatever is left, whenever `reap` is called. */
+  dismiss(): void;
   reap(): Promise<void>;
 }
 
@@ -42,6 +44,7 @@ export function startReaper(): Reaper {
   return {
     marker: { [name]: '1' },
     watch: (group) => void shell.stdin.write(`${group}\n`),
+    dismiss: () => void shell.kill('SIGKILL'),
     async reap() {
       shell.stdin.end();
       await done;

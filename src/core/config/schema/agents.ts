@@ -12,6 +12,7 @@ const agent = section({
   pass_env: z.array(text),
   policy: z.enum(POLICIES),
   model: text,
+  proxy: z.boolean(),
   remote_folder: z.string().check(z.startsWith('/', 'must be an absolute path')),
   start_timeout: duration,
 });

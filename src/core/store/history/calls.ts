@@ -33,6 +33,14 @@ export interface Usage {
   estimated: boolean;
 }
 
+export const NO_TOKENS: Usage = {
+  inputTokens: 0,
+  outputTokens: 0,
+  cacheReadTokens: 0,
+  cacheWriteTokens: 0,
+  estimated: false,
+};
+
 export interface Call {
   /** An agent's or a provider's name. */
   agent: string;
@@ -45,7 +53,7 @@ export interface Call {
   cached: boolean;
   latencyMs: number;
   usage: Usage;
-  /** What the agent itself said that the call cost. Other calls are priced when they are reported. */
+  /** What the agent said that the call cost, or the proxy worked out. Other calls are priced when they are reported. */
   costUsd?: number;
   requestBytes?: number;
   responseBytes?: number;

@@ -1,0 +1,97 @@
+import * as z from 'zod/mini';
+import { faultOfStatus } from '../models/faults.ts';
+import { priceCall } from '../models/price.ts';
+import { type Call, NO_TOKENS, type Usage } from '../store/history/calls.ts';
+import { parseJson } from '../text/json.ts';
+import { estimateTokens, formatBytes } from '../text/units.ts';
+import type { Workspace } from '../workspace.ts';
+import { type Delivery, type Exchange, forward, refuse } from './forward.ts';
+import { type Replay, replaySlot } from './replays.ts';
+import { decode, MAX_BODY_BYTES, type Reading, readReply } from './reply.ts';
+
+export type Measurement = Omit<Call, 'agent' | 'stage' | 'latencyMs'>;
+
+const messageRequest = z.looseObject({ model: z.optional(z.string()) });
+
+/** Answers one call to the Messages API, from the cache in `cache` if that is given, and measures it. */
+export async function relayMessage(exchange: Exchange, cache: Workspace | undefined): Promise<Measurement> {
+  const sent = new Recording();
+  const chunks: AsyncIterable<Buffer> = exchange.request;
+  for await (const chunk of chunks) sent.add(chunk);
+  if (sent.overflowed) {
+    refuse(exchange.response, 413, `the request is over the limit of ${formatBytes(MAX_BODY_BYTES)}`);
+    return { status: 'failed', cached: false, usage: NO_TOKENS, costUsd: 0, requestBytes: sent.size };
+  }
+  const body = sent.bytes();
+  const question = messageRequest.safeParse(parseJson(body.toString())).data;
+  const slot = cache && question && (await replaySlot(cache, exchange, question));
+  if (slot?.found) return { ...replay(exchange, slot.found, question?.model), requestBytes: sent.size };
+
+  const received = new Recording();
+  const delivery = await forward(exchange, body, (chunk) => received.add(chunk));
+  const { headers = {}, statusCode = 502 } = delivery.reply ?? {};
+  const contentType = headers['content-type'] ?? 'application/json';
+  const text = decode(received.bytes(), headers) ?? '';
+  const reading = readReply(text, contentType);
+  const accepted = statusCode === 200;
+  if (accepted && reading.stopReason && !reading.fault && !delivery.brokenBy && !received.overflowed) {
+    slot?.save({ contentType, body: text });
+  }
+
+  const model = reading.model ?? question?.model;
+  const usage = accepted ? usageOf(reading, body.toString()) : NO_TOKENS;
+  return {
+    model,
+    status: statusOf(delivery, reading),
+    cached: false,
+    usage,
+    costUsd: await priceCall({ model, usage, surcharges: reading }),
+    requestBytes: sent.size,
+    responseBytes: received.size,
+  };
+}
+
+function replay({ response }: Exchange, { contentType, body }: Replay, askedModel: string | undefined): Measurement {
+  response.writeHead(200, { 'content-type': contentType, 'x-polaris-cache': 'hit' }).write(body);
+  const { model = askedModel, stopReason = 'end_turn' } = readReply(body, contentType);
+  return {
+    model,
+    status: stopReason,
+    cached: true,
+    usage: NO_TOKENS,
+    costUsd: 0,
+    responseBytes: Buffer.byteLength(body),
+  };
+}
+
+/** A stream gives its count of output only at the end, so for one that was cut short it is estimated. */
+function usageOf({ usage, stopReason, written }: Reading, asked: string): Usage {
+  if (usage && (stopReason || usage.outputTokens >= estimateTokens(written))) return usage;
+  const input = usage ?? { ...NO_TOKENS, inputTokens: estimateTokens(asked) };
+  return { ...input, outputTokens: estimateTokens(written), estimated: true };
+}
+
+function statusOf({ reply, brokenBy }: Delivery, { fault, stopReason }: Reading): string {
+  if (reply?.statusCode && reply.statusCode !== 200) return faultOfStatus(reply.statusCode) ?? 'failed';
+  const unfinished = { command: 'interrupted', upstream: 'outage', nobody: 'protocol' }[brokenBy ?? 'nobody'];
+  return fault ?? stopReason ?? unfinished;
+}
+
+/** A body's size, and its bytes up to the limit. */
+class Recording {
+  size = 0;
+  private readonly chunks: Buffer[] = [];
+
+  get overflowed(): boolean {
+    return this.size > MAX_BODY_BYTES;
+  }
+
+  add(chunk: Buffer): void {
+    this.size += chunk.length;
+    if (!this.overflowed) this.chunks.push(chunk);
+  }
+
+  bytes(): Buffer {
+    return Buffer.concat(this.chunks);
+  }
+}

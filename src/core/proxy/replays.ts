@@ -1,0 +1,42 @@
+import { createHash } from 'node:crypto';
+import * as z from 'zod/mini';
+import { fingerprintTree } from '../agents/tree-state.ts';
+import { cacheTtl } from '../models/cache.ts';
+import { findAnswer, saveAnswer } from '../store/history/answers.ts';
+import { parseJson } from '../text/json.ts';
+import type { Workspace } from '../workspace.ts';
+import type { Exchange } from './forward.ts';
+
+/** Who asks and for which version of the API, as against what changes with each try or session. */
+const SHAPING_HEADERS = /^(authorization|x-api-key|api-key|anthropic-.*)$/;
+
+const replay = z.object({ contentType: z.string(), body: z.string() });
+export type Replay = z.output<typeof replay>;
+
+/** One request's place in the cache. */
+export interface ReplaySlot {
+  found: Replay | undefined;
+  save(replay: Replay): void;
+}
+
+/** Only a digest of the request is stored, so neither its key nor its prompt is. */
+export async function replaySlot(
+  workspace: Workspace,
+  { upstream, request }: Exchange,
+  question: Record<string, unknown>,
+): Promise<ReplaySlot> {
+  const headers = Object.entries(request.headers)
+    .filter(([name]) => SHAPING_HEADERS.test(name))
+    .sort(([a], [b]) => (a < b ? -1 : 1));
+  // Claude Code puts its session's id in `metadata`, which the model never sees.
+  const asked = [upstream.href, request.url, headers, { ...question, metadata: undefined }];
+  const key = createHash('sha256')
+    .update(JSON.stringify([asked, await fingerprintTree(workspace.root)]))
+    .digest('hex');
+  const ttl = cacheTtl(workspace.config);
+  const stored = findAnswer(workspace.history(), key, ttl);
+  return {
+    found: stored && replay.safeParse(parseJson(stored.text)).data,
+    save: (fresh) => saveAnswer(workspace.history(), key, { model: null, text: JSON.stringify(fresh) }, ttl),
+  };
+}
