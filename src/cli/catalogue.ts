@@ -15,7 +15,8 @@ export const COMMANDS = new Map<string, Loader>([
   ['usage', () => import('../commands/usage.ts')],
   ['proxy', () => import('../commands/proxy.ts')],
   ['init', () => import('../commands/init.ts')],
-  // mcp, status
+  ['mcp', () => import('../commands/mcp.ts')],
+  // status
 ]);
 
 export function loadAll(): Promise<(readonly [name: string, command: Command])[]> {

@@ -17,6 +17,8 @@ export interface Workspace {
   history(): Database;
   /** The same for a command that only looks: undefined if there is no history yet, and none is made. */
   pastHistory(): Database | undefined;
+  /** For a process that outlives its workspace. */
+  close(): void;
 }
 
 export async function openWorkspace(cwd: string = process.cwd()): Promise<Workspace> {
@@ -35,6 +37,7 @@ export async function openWorkspace(cwd: string = process.cwd()): Promise<Worksp
       const folder = project ? join(project, STATE_FOLDER) : userFolder('state');
       return history || hasHistory(folder) ? workspace.history() : undefined;
     },
+    close: () => void history?.close(),
   };
   return workspace;
 }

@@ -22,13 +22,14 @@ function request(method, params) {
 }
 
 function turnOf({ sessionId, prompt: blocks }) {
-  const { cwd } = sessions.get(sessionId);
+  const { cwd, mcpServers } = sessions.get(sessionId);
   const prompt = blocks.map((block) => block.text ?? '').join('\n');
   const update = (update) => send({ method: 'session/update', params: { sessionId, update } });
   fs.appendFileSync(`${scriptFile}.turns`, `${JSON.stringify({ prompt, cwd, pid: process.pid })}\n`);
   return {
     prompt,
     cwd,
+    mcpServers,
     options,
     fs,
     sleep,

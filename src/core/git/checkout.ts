@@ -1,5 +1,5 @@
-import { existsSync, rmSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, rmSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../text/units.ts';
 import { git, gitList, gitMaybe, resolveCommit } from './git.ts';
@@ -17,6 +17,13 @@ export async function readHead(root: string): Promise<Head> {
     resolveCommit(root, 'HEAD'),
   ]);
   return { branch: ref?.replace('refs/heads/', '') ?? null, commit: commit ?? null };
+}
+
+/** The checkout that a linked worktree belongs to. Undefined for any other folder. */
+export async function mainCheckout(root: string): Promise<string | undefined> {
+  if (!statSync(join(root, '.git'), { throwIfNoEntry: false })?.isFile()) return undefined;
+  const common = resolve(root, await git(root, ['rev-parse', '--git-common-dir']));
+  return basename(common) === '.git' ? dirname(common) : undefined;
 }
 
 /** Points HEAD back to where it was, and unstages everything. No file changes. */

@@ -9,7 +9,7 @@ const SECTION = `${START}
 This project has the \`polaris\` MCP server.
 
 - Find code with \`search_code\` before you read whole files. \`find_callers\`, \`find_callees\` and \`file_outline\` go on from a hit.
-- The plan is in \`Polaris.md\`. See it with \`read_plan\`, take a task with \`start_task\` and finish it with \`complete_task\`, which runs the checks. Don't tick tasks yourself.
+- The plan is in \`Polaris.md\`. See it with \`read_plan\`, take a task with \`start_task\` and finish it with \`complete_task\`, which runs the checks. After a phase's last task, call \`review_phase\`. Don't tick tasks or approve phases yourself.
 - Call \`run_qa\` before you say that work is done. Fix the code, and never skip or weaken a test to make it pass.
 - Begin with \`read_notes\`, and leave what the next agent must know with \`add_note\`.
 ${END}`;

@@ -142,7 +142,8 @@ export async function addRealAgent(box, name, model, { signedIn = true, ...setti
   return env;
 }
 
-function install(pinned) {
+/** Installs an npm package outside the repository, once, and returns its folder. */
+export function install(pinned) {
   const folder = join(CACHE, pinned.replace(/^@/, '').replace(/[/@]/g, '-'));
   const marker = join(folder, 'installed');
   return withLock(`${folder}.lock`, () => {

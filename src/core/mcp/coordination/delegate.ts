@@ -1,0 +1,62 @@
+import { relative } from 'node:path';
+import { changedPaths, readTreeState } from '../../agents/tree-state.ts';
+import { gitFolder } from '../../git/snapshot.ts';
+import { callModel } from '../../models/call.ts';
+import type { Answer } from '../../models/types.ts';
+import { routeTask, type TaskRoute } from '../../routing/task.ts';
+import { clip } from '../../text/clip.ts';
+import { oneLine, printable } from '../../text/printable.ts';
+import { listSome } from '../../text/units.ts';
+import type { Call, Reply } from '../tool.ts';
+import { assertDepthLeft } from './depth.ts';
+import { editLedger, readLedger } from './ledger.ts';
+
+const MAX_ANSWER_LENGTH = 24_000;
+
+/** Gives another agent one turn in the caller's folder, and tells what it said and what it changed. */
+export async function delegateTask(call: Call, task: { prompt: string; agent?: string }): Promise<Reply> {
+  const { workspace, grants, approve, signal, onEvent } = call;
+  const { root, cwd } = workspace;
+  assertDepthLeft(grants);
+  const choice = routeTask(workspace, task);
+  const before = await readTreeState(root);
+  const refused: string[] = [];
+  const answer = await callModel(workspace, {
+    route: choice.route,
+    taskType: choice.taskType,
+    prompt: task.prompt,
+    stage: 'delegate',
+    folder: cwd,
+    policy: grants.policy,
+    timeoutMs: grants.timeoutMs,
+    approve,
+    signal,
+    onEvent(event) {
+      if (event.type === 'permission' && !event.allowed) refused.push(oneLine(event.title, 100));
+      onEvent(event);
+    },
+  });
+  const changed = changedPaths(before, await readTreeState(root)).map((path) => relative(cwd, path));
+  if (changed.length > 0) await credit(root, answer, choice);
+
+  const { agent, stopReason, text } = answer;
+  const account = [
+    stopReason === 'end_turn' ? `${agent} ended its turn.` : `${agent} stopped early (${stopReason}).`,
+    changed.length > 0 ? `Changed meanwhile: ${listSome(changed, 30)}` : 'No file changed.',
+    ...(refused.length > 0 ? [`It was refused: ${listSome(refused, 5)}. Only the user can change its policy.`] : []),
+    '',
+    clip(printable(text).trim(), MAX_ANSWER_LENGTH) || 'It said nothing.',
+  ].join('\n');
+  return stopReason === 'end_turn' ? account : { failed: account };
+}
+
+/** So that another agent reviews this work, and the router learns how it fares. */
+async function credit(root: string, { agent, model }: Answer, { taskType }: TaskRoute): Promise<void> {
+  if (!gitFolder(root) || readLedger(root).phases.length === 0) return;
+  await editLedger(root, ({ tasks, phases }) => {
+    for (const phase of phases) phase.authors = [...new Set([...phase.authors, agent])];
+    // With several tasks under way, there is no telling which one the work was for.
+    const [only, other] = tasks;
+    if (only && !other) only.delegate = { agent, model, taskType };
+  });
+}

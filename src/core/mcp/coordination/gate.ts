@@ -1,0 +1,66 @@
+import { enabledAgents } from '../../agents/registry.ts';
+import { resolveCommit } from '../../git/git.ts';
+import { gitFolder } from '../../git/snapshot.ts';
+import { commitTree } from '../../git/trees.ts';
+import { explainFailure } from '../../qa/feedback.ts';
+import { runGate } from '../../qa/gate.ts';
+import { prepareGate, type Wishes } from '../../qa/prepare.ts';
+import { describeCheck, describeFinding, describeReview, type GateReport, summarizeGuard } from '../../qa/report.ts';
+import type { GateRequest } from '../../qa/request.ts';
+import { oneLine } from '../../text/printable.ts';
+import type { Call } from '../tool.ts';
+import { assertDepthLeft } from './depth.ts';
+
+const MAX_WARNINGS = 10;
+
+type Demands = Pick<GateRequest, 'base' | 'stages' | 'settings' | 'extraChecks' | 'task' | 'authors'>;
+
+/** Runs the gate that polaris-qa and the loop run. A review that is among the stages is never skipped for want of an agent. */
+export function gate({ workspace, grants, caller, signal, onEvent }: Call, demands: Demands): Promise<GateReport> {
+  const { stages, settings, extraChecks = [], authors = [] } = demands;
+  if (stages.includes('review')) assertDepthLeft(grants);
+  // The calling agent is an author too. Clients call themselves claude-code, codex-mcp-client and so on.
+  const own = enabledAgents(workspace.config).filter(({ name, preset }) =>
+    caller.toLowerCase().includes(preset ?? name),
+  );
+  return runGate(workspace, {
+    ...demands,
+    folder: workspace.root,
+    extraChecks: [...new Set(extraChecks)].filter((extra) => !settings.checks.some(({ command }) => command === extra)),
+    authors: [...authors, ...own.map(({ name }) => name)],
+    policy: grants.policy,
+    timeoutMs: grants.timeoutMs,
+    signal,
+    onEvent,
+  });
+}
+
+export async function runQa(call: Call, wishes: Pick<Wishes, 'only' | 'base'> & { task?: string }): Promise<string> {
+  const { workspace, onEvent } = call;
+  const { base, stages, settings } = await prepareGate(workspace, {
+    base: wishes.base,
+    only: wishes.only ?? (gitFolder(workspace.root) ? ['checks', 'guard'] : ['checks']),
+    warn: (message) => onEvent({ type: 'warning', message }),
+  });
+  return describeReport(await gate(call, { base, stages, settings, task: wishes.task }));
+}
+
+/** A snapshot as the commit that the gate needs. */
+export async function baseAt(root: string, tree: string): Promise<string> {
+  return commitTree(root, tree, await resolveCommit(root, 'HEAD'));
+}
+
+/** The verdict, a line for each step, and what explains a failure. */
+export function describeReport(report: GateReport): string {
+  const { verdict, stages, skipped, checks, findings, review } = report;
+  const warnings = findings.filter(({ severity }) => severity === 'warning').slice(0, MAX_WARNINGS);
+  const steps = [
+    ...checks.map((check) => `${check.name}: ${describeCheck(check)}`),
+    ...(stages.includes('guard') ? [`guard: ${summarizeGuard(report)}`] : []),
+    ...(review ? [`review: ${describeReview(review)}`] : []),
+    ...skipped.map(({ stage, reason }) => `${stage}: skipped, since ${reason}`),
+    ...warnings.map((finding) => `warning: ${describeFinding(finding)} (${finding.rule})`),
+  ];
+  const summary = [`Verdict: ${verdict}`, ...steps.map((step) => `- ${oneLine(step, 400)}`)].join('\n');
+  return verdict === 'PASS' ? summary : `${summary}\n\n${explainFailure(report)}`;
+}
