@@ -51,7 +51,7 @@ export default defineCommand(
       const other = (['rebuild', 'watch', 'skipped'] as const).find((name) => flags[name]);
       if (other) throw new InputError(`--drift and --${other} exclude each other`, 'Give one of them.');
       const drift = await measureDrift(workspace, run);
-      const verdict = `${drift.exceeded ? 'above' : 'within'} the threshold of ${drift.threshold}`;
+      const verdict = `${drift.exceeded ? 'above' : 'within'} the threshold of ${drift.threshold}%`;
       if (flags.json) terminal.json(drift);
       else terminal.print(`${drift.percent}% drift (${describe(drift)}), ${verdict}`);
       return drift.exceeded ? EXIT.no : EXIT.ok;

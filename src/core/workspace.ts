@@ -3,7 +3,7 @@ import { type Config, loadConfig } from './config/load.ts';
 import { findProject, STATE_FOLDER, userFolder } from './config/locations.ts';
 import type { Database } from './store/database.ts';
 import { hasHistory, openHistory } from './store/history.ts';
-import { prepareStateFolder } from './store/state-folder.ts';
+import { canKeepState, prepareStateFolder } from './store/state-folder.ts';
 
 /** Where a command runs, and with which settings. */
 export interface Workspace {
@@ -13,7 +13,7 @@ export interface Workspace {
   readonly root: string;
   readonly inProject: boolean;
   readonly config: Config;
-  /** The project's history, or the user's outside a project. It is opened on first use. */
+  /** The project's history, or the user's outside a project and in a read-only one. It is opened on first use. */
   history(): Database;
   /** The same for a command that only looks: undefined if there is no history yet, and none is made. */
   pastHistory(): Database | undefined;
@@ -30,11 +30,12 @@ export async function openWorkspace(cwd: string = process.cwd()): Promise<Worksp
     inProject: project !== undefined,
     config: await loadConfig(project),
     history() {
-      if (!history?.open) history = openHistory(project ? prepareStateFolder(project) : userFolder('state'));
+      if (!history?.open)
+        history = openHistory(project && canKeepState(project) ? prepareStateFolder(project) : userFolder('state'));
       return history;
     },
     pastHistory() {
-      const folder = project ? join(project, STATE_FOLDER) : userFolder('state');
+      const folder = project && canKeepState(project) ? join(project, STATE_FOLDER) : userFolder('state');
       return history || hasHistory(folder) ? workspace.history() : undefined;
     },
     close: () => void history?.close(),

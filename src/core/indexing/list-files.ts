@@ -1,9 +1,10 @@
-import { accessSync, constants, existsSync, lstatSync, readdirSync, type Stats } from 'node:fs';
+import { constants, existsSync, lstatSync, readdirSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { STATE_FOLDER } from '../config/locations.ts';
 import { errorCode, InputError } from '../errors.ts';
 import { GitError, gitList } from '../git/git.ts';
 import { ProgramMissing } from '../process/child.ts';
+import { mayAccess } from '../text/files.ts';
 import { formatCount } from '../text/units.ts';
 import type { IndexRun } from './events.ts';
 
@@ -89,16 +90,6 @@ function statsOf(file: string): Stats | undefined {
     return lstatSync(file, { throwIfNoEntry: false });
   } catch (error) {
     if (/^(ENOTDIR|EACCES|ELOOP)$/.test(errorCode(error) ?? '')) return undefined;
-    throw error;
-  }
-}
-
-export function mayAccess(path: string, mode: number): boolean {
-  try {
-    accessSync(path, mode);
-    return true;
-  } catch (error) {
-    if (/^(EACCES|EPERM|EROFS|ENOENT)$/.test(errorCode(error) ?? '')) return false;
     throw error;
   }
 }

@@ -1,4 +1,4 @@
-import { constants, existsSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { STATE_FOLDER, userFolder } from '../config/locations.ts';
@@ -6,9 +6,8 @@ import { errorCode, errorMessage } from '../errors.ts';
 import { type Database, isDamage } from '../store/database.ts';
 import { adoptIndex, openIndex } from '../store/index.ts';
 import { withLock } from '../store/lock.ts';
-import { findStateFolder, prepareStateFolder } from '../store/state-folder.ts';
+import { canKeepState, findStateFolder, prepareStateFolder } from '../store/state-folder.ts';
 import type { IndexRun } from './events.ts';
-import { mayAccess } from './list-files.ts';
 
 /** An open index and the folder that it describes. */
 export interface Site {
@@ -59,9 +58,8 @@ export async function findIndex(root: string): Promise<string | undefined> {
 
 /** `.polaris/`, unless that can't be written or would turn everything in the home folder into one project. */
 async function indexFolder(root: string): Promise<string> {
-  const state = join(root, STATE_FOLDER);
   const isTop = root === resolve(homedir()) || root === dirname(root);
-  const usable = existsSync(state) ? mayAccess(state, constants.W_OK) : !isTop && mayAccess(root, constants.W_OK);
+  const usable = canKeepState(root) && (!isTop || existsSync(join(root, STATE_FOLDER)));
   return usable ? prepareStateFolder(root) : cacheFolder(root);
 }
 

@@ -37,7 +37,7 @@ interface Present extends Survey {
 export function refreshIndex(workspace: Workspace, options: RefreshOptions): Promise<IndexReport> {
   return withIndex(workspace.root, options, async (site) => {
     const { index } = site;
-    const embedder = await enableVectors(index, workspace.config, options);
+    const embedder = await enableVectors(index, workspace, options);
     const changes = await (options.rebuild ? rebuild : refresh)(site, embedder, options);
     return {
       files: indexedFiles(index).length,

@@ -25,7 +25,7 @@ const BY_NAME: [path: RegExp, reason: string][] = [
 
 const DATA = /\.(json[l5]?|ndjson|geojson|csv|tsv|xml|log|dat|snap)$/i;
 const PROSE = /\.(md|mdx|markdown|rst|txt|adoc)$/i;
-const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----/;
+const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----[^]{0,200}?[A-Za-z\d+/]{60}/;
 
 /** Why a file is left out without being read, if it is. */
 export function skipUnread(path: string, stats: Stats): string | undefined {
@@ -40,8 +40,8 @@ export function skipUnread(path: string, stats: Stats): string | undefined {
 /** Why a file is left out for what it holds, if it is. `isCode` says that Polaris can parse its language. */
 export function skipContent(path: string, text: string, isCode: boolean): string | undefined {
   if (text.includes('\0')) return 'binary';
-  // Code that handles keys names their header too, and has to be found.
-  if (!isCode && !PROSE.test(path) && PRIVATE_KEY.test(text)) return SECRET;
+  // Code with a sample key in it, as tests of TLS have, has to be found.
+  if (!isCode && PRIVATE_KEY.test(text)) return SECRET;
   return !PROSE.test(path) && isMinified(text) ? 'minified' : undefined;
 }
 

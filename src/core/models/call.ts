@@ -51,7 +51,7 @@ export async function callModel(
   };
 }
 
-function statusOf(error: unknown): string {
+export function statusOf(error: unknown): string {
   if (error instanceof ModelError) return error.fault;
   if (error instanceof TurnTimeout) return 'timeout';
   return error instanceof Interrupted ? 'interrupted' : 'failed';

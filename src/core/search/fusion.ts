@@ -12,18 +12,18 @@ export const FUSION_DEPTH = 200;
 const MIN_LONE_SIMILARITY = { toWords: 0.7, toSentence: 0.3 };
 
 /** Reciprocal rank fusion, scaled so that first in every ranking is 1. With keywords alone there is nothing to fuse. */
-export function fuse({ name, terms }: Query, byKeywords: readonly number[], byMeaning: readonly Neighbour[][]): Scores {
+export function fuse({ name, terms }: Query, byKeywords: Scores, byMeaning: readonly Neighbour[][]): Scores {
   const scores = new Scores();
   if (byMeaning.length === 0) return scores;
   const least = MIN_LONE_SIMILARITY[name || terms.size <= 2 ? 'toWords' : 'toSentence'];
-  const worded = new Set(byKeywords);
-  const isCredible = ({ chunk, similarity }: Neighbour) => worded.has(chunk) || similarity >= least;
+  const isCredible = ({ chunk, similarity }: Neighbour) => byKeywords.has(chunk) || similarity >= least;
   const rankings = [
-    byKeywords.slice(0, FUSION_DEPTH),
-    ...byMeaning.map((list) => list.filter(isCredible).map(({ chunk }) => chunk)),
+    byKeywords,
+    ...byMeaning.map((list) => new Scores(list.filter(isCredible).map(({ chunk, similarity }) => [chunk, similarity]))),
   ];
   for (const ranking of rankings) {
-    for (const [place, chunk] of ranking.entries()) scores.add(chunk, (K + 1) / (K + 1 + place) / rankings.length);
+    for (const [chunk, place] of ranking.places(FUSION_DEPTH))
+      scores.add(chunk, (K + 1) / (K + 1 + place) / rankings.length);
   }
   return scores;
 }

@@ -13,8 +13,13 @@ export class Scores extends Map<number, number> {
     this.set(id, Math.max(this.of(id), points));
   }
 
-  /** The ids, highest score first. */
-  ranking(): number[] {
-    return [...this].sort((a, b) => b[1] - a[1]).map(([id]) => id);
+  /** The best ids, each with how many beat it. Equals share a place, since their order is an accident of indexing. */
+  places(depth: number): Map<number, number> {
+    const ascending = Float64Array.from(this.values()).sort();
+    const best = ascending.subarray(Math.max(0, this.size - depth)).reverse();
+    const least = best.at(-1) ?? 0;
+    const places = new Map<number, number>();
+    this.forEach((score, id) => score >= least && places.set(id, best.indexOf(score)));
+    return places;
   }
 }

@@ -48,7 +48,7 @@ export async function searchCode(workspace: Workspace, options: SearchOptions): 
 
   const hits = await withIndex(workspace.root, options, async (site) => {
     const { index } = site;
-    const embedder = mode === 'keyword' ? undefined : await enableVectors(index, workspace.config, options);
+    const embedder = mode === 'keyword' ? undefined : await enableVectors(index, workspace, options);
     await prepareToRead(site, embedder, options);
     const embedded = embedder ? await embedQuestion(index, embedder, { text, imagined }, options) : [];
     return index.transaction(() => {
@@ -69,7 +69,7 @@ export async function searchCode(workspace: Workspace, options: SearchOptions): 
   });
 
   if (!rerank) return hits;
-  return (await (await import('./reranking.ts')).rerankHits(workspace.config, text, hits, options)).slice(0, limit);
+  return (await (await import('./reranking.ts')).rerankHits(workspace, text, hits, options)).slice(0, limit);
 }
 
 function findHits(

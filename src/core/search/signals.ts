@@ -37,11 +37,10 @@ export function gatherEvidence(
   const scaleFiles = (scores: Scores) => scaled(scores, isSource);
   const scaleChunks = (scores: Scores) => scaled(scores, (chunk) => isSource(fileOf.get(chunk) ?? 0));
 
-  const ranking = keywords.chunks.ranking();
-  const among = terms.size > 0 ? ranking.slice(0, CHECKED_FOR_LITERAL) : undefined;
+  const among = terms.size > 0 ? [...keywords.chunks.places(CHECKED_FOR_LITERAL).keys()] : undefined;
   const literal = query.literal ? chunksContaining(index, query.literal, among) : [];
   const { definition, places: defining } = scoreDefinitions(index, query);
-  const meaning = fuse(query, ranking, neighbours);
+  const meaning = fuse(query, keywords.chunks, neighbours);
   const near = neighbours.flat().flatMap(({ chunk, file }): Place[] => (meaning.has(chunk) ? [[chunk, file]] : []));
   for (const [chunk, file] of [...literal, ...defining, ...near]) fileOf.set(chunk, file);
 

@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { constants, existsSync, mkdirSync, readdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { STATE_FOLDER } from '../config/locations.ts';
 import { InputError } from '../errors.ts';
+import { mayAccess } from '../text/files.ts';
 
 const IGNORE_RULES = '# Polaris generates everything here but config.yaml.\n*\n!/config.yaml\n';
 
@@ -13,6 +14,12 @@ export function prepareStateFolder(root: string): string {
   const ignore = join(folder, '.gitignore');
   if (!statSync(ignore, { throwIfNoEntry: false })?.size) writeFileSync(ignore, IGNORE_RULES);
   return folder;
+}
+
+/** Whether the project's `.polaris/` may be written, or made if it is missing. */
+export function canKeepState(root: string): boolean {
+  const folder = join(root, STATE_FOLDER);
+  return mayAccess(existsSync(folder) ? folder : root, constants.W_OK);
 }
 
 /** The project's `.polaris/` if it has one, for a command that only looks. */

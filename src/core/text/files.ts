@@ -1,5 +1,5 @@
-import { readFileSync, statSync } from 'node:fs';
-import { InputError } from '../errors.ts';
+import { accessSync, readFileSync, statSync } from 'node:fs';
+import { errorCode, InputError } from '../errors.ts';
 import { formatBytes } from './units.ts';
 
 /** A UTF-8 file's text without its BOM, or undefined if there is no such file. */
@@ -16,4 +16,15 @@ export function readBytes(path: string, maxBytes: number): Buffer | undefined {
     throw new InputError(`${path} is ${formatBytes(stats.size)}, over the limit of ${formatBytes(maxBytes)}`);
   }
   return readFileSync(path);
+}
+
+/** `mode` is made of `fs.constants`, such as `W_OK`. */
+export function mayAccess(path: string, mode: number): boolean {
+  try {
+    accessSync(path, mode);
+    return true;
+  } catch (error) {
+    if (/^(EACCES|EPERM|EROFS|ENOENT)$/.test(errorCode(error) ?? '')) return false;
+    throw error;
+  }
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import type { Config } from '../../config/load.ts';
 import { baseUrlOf } from '../../models/http.ts';
 import { ModelError } from '../../models/types.ts';
+import type { Workspace } from '../../workspace.ts';
 import { inBatches, type Limits } from './batches.ts';
 import { askAboutEach, type Service, serviceNamed } from './service.ts';
 import type { Embedder } from './types.ts';
@@ -29,8 +29,8 @@ const answer = z.pipe(
   z.transform(({ data }) => data),
 );
 
-export function providerEmbedder(config: Config, route: string, signal: AbortSignal): Embedder {
-  const service = serviceNamed(config, 'embeddings', route);
+export function providerEmbedder(workspace: Workspace, route: string, signal: AbortSignal): Embedder {
+  const service = serviceNamed(workspace, 'embeddings', route);
   const { limits, fields } = APIS[service.provider.api];
   return {
     id: `${service.model} at ${baseUrlOf(service.provider)}`,
@@ -38,7 +38,7 @@ export function providerEmbedder(config: Config, route: string, signal: AbortSig
       const vectors: Float32Array[] = [];
       for (const input of inBatches(texts, limits)) {
         const body = { input, ...fields(kind) };
-        const items = await askAboutEach(service, { path: '/embeddings', body, count: input.length, answer, signal });
+        const items = await askAboutEach(service, { stage: 'embed', body, texts: input, answer, signal });
         vectors.push(...items.map(({ embedding }) => normalize(Float32Array.from(embedding))));
       }
       if (new Set(vectors.map((vector) => vector.length)).size <= 1) return vectors;

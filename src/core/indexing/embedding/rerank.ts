@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { Config } from '../../config/load.ts';
+import type { Workspace } from '../../workspace.ts';
 import { asInput, inBatches, type Limits } from './batches.ts';
 import { askAboutEach, serviceNamed } from './service.ts';
 
@@ -16,19 +16,19 @@ const answer = z.pipe(
 
 /** How well each document answers the query, higher being better, or undefined if the user has named no reranker. */
 export async function rerank(
-  config: Config,
+  workspace: Workspace,
   query: string,
   documents: readonly string[],
   signal: AbortSignal,
 ): Promise<number[] | undefined> {
-  const route = config.user.settings.rerank;
+  const route = workspace.config.user.settings.rerank;
   if (!route) return undefined;
-  const service = serviceNamed(config, 'rerank', route);
+  const service = serviceNamed(workspace, 'rerank', route);
   const question = asInput(query, MAX_QUERY_BYTES);
   const relevance: number[] = [];
   for (const batch of inBatches(documents, LIMITS, Buffer.byteLength(question))) {
     const body = { query: question, documents: batch };
-    const items = await askAboutEach(service, { path: '/rerank', body, count: batch.length, answer, signal });
+    const items = await askAboutEach(service, { stage: 'rerank', body, texts: batch, answer, signal });
     relevance.push(...items.map((item) => item.relevance_score));
   }
   return relevance;

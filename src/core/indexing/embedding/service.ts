@@ -1,12 +1,14 @@
-import type * as z from 'zod/mini';
-import type { Config } from '../../config/load.ts';
+import * as z from 'zod/mini';
 import type { ProviderSettings } from '../../config/schema/agents.ts';
 import { InputError } from '../../errors.ts';
+import { statusOf } from '../../models/call.ts';
 import { type Provider, postJson } from '../../models/http.ts';
 import { parseRoute } from '../../models/route.ts';
 import { ModelError } from '../../models/types.ts';
+import { recordCall } from '../../store/history/calls.ts';
 import { suggest } from '../../text/suggest.ts';
-import { MINUTE } from '../../text/units.ts';
+import { estimateTokens, MINUTE } from '../../text/units.ts';
+import type { Workspace } from '../../workspace.ts';
 
 const TIMEOUT = 2 * MINUTE;
 
@@ -17,9 +19,11 @@ const VENDORS = { voyage: { api: 'voyage' }, openai: { api: 'openai' } } as cons
 export interface Service {
   provider: Provider & { api: keyof typeof VENDORS };
   model: string;
+  workspace: Workspace;
 }
 
-export function serviceNamed(config: Config, key: 'embeddings' | 'rerank', route: string): Service {
+export function serviceNamed(workspace: Workspace, key: 'embeddings' | 'rerank', route: string): Service {
+  const { config } = workspace;
   const { name, model = '' } = parseRoute(route);
   const providers = new Map<string, ProviderSettings>(
     Object.entries({ ...VENDORS, ...config.user.settings.providers }),
@@ -30,23 +34,29 @@ export function serviceNamed(config: Config, key: 'embeddings' | 'rerank', route
   if (settings.api === 'anthropic') {
     throw new InputError(`${fault}, whose API only writes text`, 'Name a provider whose api is voyage or openai.');
   }
-  return { provider: { ...settings, name, api: settings.api }, model };
+  return { provider: { ...settings, name, api: settings.api }, model, workspace };
 }
 
+const PATHS = { embed: '/embeddings', rerank: '/rerank' };
+
+const billed = z.object({ usage: z.object({ total_tokens: z.int() }) });
+
 interface Request<Item> {
-  path: string;
+  stage: keyof typeof PATHS;
   body: object;
-  /** How many texts were sent. */
-  count: number;
+  /** The texts that `body` asks about. */
+  texts: readonly string[];
   answer: z.ZodMiniType<Item[]>;
   signal: AbortSignal;
 }
 
 /** Asks for one item about each text, and returns them in the order of the texts. */
 export async function askAboutEach<Item extends { index?: number }>(
-  { provider, model }: Service,
-  { path, body, count, answer, signal }: Request<Item>,
+  service: Service,
+  { stage, body, texts, answer, signal }: Request<Item>,
 ): Promise<Item[]> {
+  const { provider, model } = service;
+  const path = PATHS[stage];
   const unusable = () =>
     new ModelError(
       'protocol',
@@ -57,8 +67,41 @@ export async function askAboutEach<Item extends { index?: number }>(
     response.json().catch((error: unknown) => {
       throw error instanceof SyntaxError ? unusable() : error;
     });
-  const json = await postJson(provider, { path, body: { model, ...body }, timeoutMs: TIMEOUT, signal, read });
+  const json = await recorded(service, stage, texts, () =>
+    postJson(provider, { path, body: { model, ...body }, timeoutMs: TIMEOUT, signal, read }),
+  );
   const items = answer.safeParse(json).data?.toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0));
-  if (items?.length !== count || items.some(({ index }, place) => (index ?? place) !== place)) throw unusable();
+  if (items?.length !== texts.length || items.some(({ index }, place) => (index ?? place) !== place)) throw unusable();
   return items;
+}
+
+/** These calls cost money as any model's do, so each is recorded, however it ends. */
+async function recorded(
+  service: Service,
+  stage: string,
+  texts: readonly string[],
+  post: () => Promise<unknown>,
+): Promise<unknown> {
+  const history = service.workspace.history();
+  const started = performance.now();
+  const record = (status: string, tokens: number | undefined) => {
+    const input = { inputTokens: tokens ?? estimateTokens(texts.join('')), estimated: tokens === undefined };
+    const usage = { ...input, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 };
+    const latencyMs = performance.now() - started;
+    recordCall(history, {
+      agent: service.provider.name,
+      model: service.model,
+      stage,
+      status,
+      cached: false,
+      latencyMs,
+      usage,
+    });
+  };
+  const json = await post().catch((error: unknown) => {
+    record(statusOf(error), 0);
+    throw error;
+  });
+  record('end_turn', billed.safeParse(json).data?.usage.total_tokens);
+  return json;
 }

@@ -3,14 +3,21 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished, vi } from 'vitest';
-import { loadConfig } from '../../../../src/core/config/load.ts';
 import { openEmbedder } from '../../../../src/core/indexing/embedding/embedder.ts';
+import { openWorkspace } from '../../../../src/core/workspace.ts';
 import { sandbox } from '../../../support/sandbox.ts';
 
 /** A sandbox that is also this process's home, so that the core can be called directly. */
 export function home(config, env = {}) {
   const box = sandbox({ git: false, config });
-  const variables = { POLARIS_CONFIG: box.configFile, HOME: box.home, XDG_CACHE_HOME: '', HF_HUB_OFFLINE: '', ...env };
+  const variables = {
+    POLARIS_CONFIG: box.configFile,
+    HOME: box.home,
+    XDG_CACHE_HOME: '',
+    XDG_STATE_HOME: '',
+    HF_HUB_OFFLINE: '',
+    ...env,
+  };
   for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
   onTestFinished(() => void vi.unstubAllEnvs());
   const events = [];
@@ -20,8 +27,8 @@ export function home(config, env = {}) {
     events,
     run,
     cache: join(box.home, '.cache/polaris'),
-    config: () => loadConfig(undefined),
-    open: async () => openEmbedder(await loadConfig(undefined), run),
+    workspace: () => openWorkspace(box.dir),
+    open: async () => openEmbedder(await openWorkspace(box.dir), run),
   };
 }
 
