@@ -17,6 +17,8 @@ const project = (name, files) => ({
 export default defineConfig({
   test: {
     globalSetup: 'test/support/build.ts',
+    // A worker mostly waits for the commands that it starts.
+    maxWorkers: '100%',
     projects: [
       project('main', { include: ['test/**/*.test.ts'], exclude: ['test/fixtures/**', 'test/real/**'] }),
       // These need programs that npm doesn't install: toolchains, real agents, a browser.

@@ -1,7 +1,8 @@
-import { execFileSync, spawnSync } from 'node:child_process';
-import { expect, onTestFinished, test } from 'vitest';
+import { spawnSync } from 'node:child_process';
+import { expect, test } from 'vitest';
 import { loopBox, planOf } from '../support/loop.ts';
 import { until } from '../support/sandbox.ts';
+import { privateTmux } from './support/tmux.ts';
 
 test('--tmux shows each worker in a pane of its own, and the panes end with the loop', async () => {
   const box = loopBox({
@@ -13,10 +14,7 @@ test('--tmux shows each worker in a pane of its own, and the panes end with the 
       return create();
     },
   });
-  // The socket is in this folder, so the server is the test's own.
-  box.env.TMUX_TMPDIR = box.base;
-  const tmux = (...args) => execFileSync('tmux', args, { env: box.env, encoding: 'utf8' });
-  onTestFinished(() => void spawnSync('tmux', ['kill-server'], { env: box.env }));
+  const tmux = privateTmux(box);
 
   const loop = box.start(['polaris-loop', '--jobs', '2', '--tmux']);
   const [, session] = await until(() => /tmux attach -t (\S+)/.exec(loop.output.stderr));

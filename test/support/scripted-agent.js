@@ -1,5 +1,5 @@
 // An ACP agent whose turns a test scripts. It speaks JSON-RPC by hand, so that it can also misbehave.
-// Usage: node scripted-agent.js SCRIPT, where SCRIPT exports `default` (a turn) and `options`.
+// Usage: node scripted-agent.js SCRIPT, where SCRIPT exports `default` (a turn), `options`, and `overrides` of methods.
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
@@ -8,7 +8,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const scriptFile = process.argv[2];
-const { default: playTurn, options = {} } = await import(scriptFile);
+const { default: playTurn, options = {}, overrides = {} } = await import(scriptFile);
 
 const send = (message) => process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
 const pending = new Map();
@@ -74,9 +74,12 @@ const methods = {
 
 async function handle({ id, method, params, result, error }) {
   if (!method) return error ? pending.get(id).fail(error) : pending.get(id).settle(result);
+  fs.appendFileSync(`${scriptFile}.requests`, `${JSON.stringify({ method, params })}\n`);
+  if (params?.sessionId && params.cwd) sessions.set(params.sessionId, params);
   try {
-    if (!methods[method]) throw { code: -32601, message: 'Method not found' };
-    const reply = await methods[method](params);
+    const usual = () => methods[method](params);
+    if (!overrides[method] && !methods[method]) throw { code: -32601, message: 'Method not found' };
+    const reply = await (overrides[method] ?? usual)({ params, usual, send, sleep, fs, options });
     if (id !== undefined) send({ id, result: reply });
   } catch ({ code, message, data }) {
     send({ id, error: { code: Number.isInteger(code) ? code : -32603, message, data } });

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
-import { type Dirent, existsSync, fstatSync, lstatSync, readdirSync, type Stats } from 'node:fs';
+import { type Dirent, fstatSync, lstatSync, readdirSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { findProject, STATE_FOLDER } from '../config/locations.ts';
 import { errorCode } from '../errors.ts';
+import { gitFolder } from '../git/folder.ts';
 import { GitError, gitList } from '../git/git.ts';
 import { ProgramMissing } from '../process/child.ts';
 
@@ -19,7 +20,7 @@ const RESTLESS = /(\/|\.log|\.sw[a-p]|\.DS_Store)$/;
 /** The files of the checkout around `folder`, or outside git those under it. No file is read. */
 export async function readTreeState(folder: string): Promise<TreeState> {
   const project = findProject(folder);
-  const tracked = project && existsSync(join(project, '.git')) ? await listWithGit(project) : undefined;
+  const tracked = project && gitFolder(project) ? await listWithGit(project) : undefined;
   // The command's own output may be redirected to a file there.
   const outputs = [1, 2].map((descriptor) => identityOf(fstatSync(descriptor)));
   const state = new Map<string, string>();

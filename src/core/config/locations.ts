@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { gitFolder } from '../git/folder.ts';
 
 export const PLAN_FILE = 'Polaris.md';
 export const STATE_FOLDER = '.polaris';
@@ -25,10 +26,11 @@ export function userConfigFile(): string {
 
 /** The git checkout around `folder`, else the nearest folder that has Polaris's files. */
 export function findProject(folder: string): string | undefined {
-  return nearestWith(folder, ['.git']) ?? nearestWith(folder, [STATE_FOLDER, PLAN_FILE]);
+  const hasOurFiles = (each: string) => [STATE_FOLDER, PLAN_FILE].some((name) => existsSync(join(each, name)));
+  return nearest(folder, gitFolder) ?? nearest(folder, hasOurFiles);
 }
 
-function nearestWith(folder: string, names: string[]): string | undefined {
-  if (names.some((name) => existsSync(join(folder, name)))) return folder;
-  return dirname(folder) === folder ? undefined : nearestWith(dirname(folder), names);
+function nearest(folder: string, matches: (folder: string) => unknown): string | undefined {
+  if (matches(folder)) return folder;
+  return dirname(folder) === folder ? undefined : nearest(dirname(folder), matches);
 }

@@ -1,15 +1,8 @@
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
+import { gitFolder } from './folder.ts';
 import { type GitOptions, git } from './git.ts';
-
-/** The checkout's own git folder, which for a linked worktree is not `.git`; undefined outside git. */
-export function gitFolder(root: string): string | undefined {
-  const entry = join(root, '.git');
-  const stats = statSync(entry, { throwIfNoEntry: false });
-  if (!stats?.isFile()) return stats && entry;
-  return resolve(root, readFileSync(entry, 'utf8').replace('gitdir:', '').trim());
-}
 
 export interface SnapshotOptions extends GitOptions {
   /** Files to leave out. */

@@ -1,7 +1,7 @@
 import { PROJECT_CONFIG } from '../config/locations.ts';
 import { InputError } from '../errors.ts';
 import { git, gitMaybe } from '../git/git.ts';
-import { gitFolder } from '../git/snapshot.ts';
+import { gitFolder } from '../git/folder.ts';
 import { suggest } from '../text/suggest.ts';
 import type { Workspace } from '../workspace.ts';
 import { resolveBase } from './base.ts';

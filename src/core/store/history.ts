@@ -10,18 +10,7 @@ import { QA_RUNS_TABLE } from './history/qa-runs.ts';
 import { TURNS_TABLE } from './history/turns.ts';
 
 const MIGRATIONS: Migrations = [
-  [
-    ANSWERS_TABLE,
-    CONVERSATIONS_TABLES,
-    CALLS_TABLE,
-
-    NOTES_TABLE,
-    TURNS_TABLE,
-
-    OUTCOMES_TABLE,
-
-    QA_RUNS_TABLE,
-  ].join(';'),
+  [ANSWERS_TABLE, CONVERSATIONS_TABLES, CALLS_TABLE, NOTES_TABLE, TURNS_TABLE, OUTCOMES_TABLE, QA_RUNS_TABLE].join(';'),
 ];
 
 /** Opens `history.db` in `folder`. It is the user's data, so a damaged file is set aside and never deleted. */

@@ -2,7 +2,7 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../errors.ts';
-import { gitFolder } from '../../git/snapshot.ts';
+import { gitFolder } from '../../git/folder.ts';
 import { type Lock, tryLock } from '../../store/lock.ts';
 
 /** A file of the loop's in the checkout's git folder, where cleaning the working tree can't reach it. */

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join, normalize } from 'node:path';
 import { gitList } from '../../git/git.ts';
-import { gitFolder } from '../../git/snapshot.ts';
+import { gitFolder } from '../../git/folder.ts';
 import { readText } from '../../text/files.ts';
 import { MB } from '../../text/units.ts';
 

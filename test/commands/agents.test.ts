@@ -1,0 +1,69 @@
+import { statSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { addAgent } from '../support/agents.ts';
+import { sandbox } from '../support/sandbox.ts';
+
+const agents = (box, ...args) => box.run(['polaris-agents', ...args]);
+
+test('list marks what is installed, and says who answers each stage', async () => {
+  const box = sandbox({ config: { routes: { review: 'qwen' } } });
+  box.write({ [`${box.path}/qwen`]: '#!/bin/sh\n', [`${box.path}/gemini`]: '#!/bin/sh\n' });
+  const listed = JSON.parse((await agents(box, 'list', '--json')).stdout);
+  expect(listed.agents.filter(({ installed }) => installed).map(({ name }) => name)).toEqual(['gemini', 'qwen']);
+  expect(listed.stages).toEqual({ plan: 'gemini', review: 'qwen', hyde: 'gemini', summary: 'gemini' });
+  expect((await agents(box)).stdout).toMatch(/^kimi +not installed +\(uv tool install kimi-cli\)$/m);
+});
+
+test('add and remove keep comments and line endings', async () => {
+  const box = sandbox({ files: { 'agent.mjs': '' } });
+  const before =
+    '# Mine\r\nagents:\r\n  # The main one\r\n  claude: { policy: auto } # trusted\r\nembeddings: none # offline\r\n';
+  box.write({ [box.configFile]: before });
+  await agents(box, 'add', 'mine', '--env', 'A=b=c', '--policy', 'read', '--', 'node', 'agent.mjs', '--acp');
+  expect(parse(box.read(box.configFile)).agents.mine).toEqual({
+    command: 'node',
+    args: [`${box.dir}/agent.mjs`, '--acp'],
+    env: { A: 'b=c' },
+    policy: 'read',
+  });
+  await agents(box, 'remove', 'mine');
+  expect(box.read(box.configFile)).toBe(before);
+});
+
+test('a new config is private, and parallel edits all survive', async () => {
+  const box = sandbox();
+  box.remove(box.configFile);
+  await box.shell('for n in {1..8}; do polaris-agents add a$n -- node & done; wait');
+  expect(Object.keys(parse(box.read(box.configFile)).agents)).toHaveLength(8);
+  expect(statSync(box.configFile).mode & 0o777).toBe(0o600);
+});
+
+test.each([
+  [['add', 'cluade'], 'Did you mean claude?'],
+  [['add', 'a b', '--', 'node'], 'not a usable name'],
+  [['add', 'mine', '--env', 'A', '--', 'node'], '--env takes KEY=VALUE'],
+  [['remove', 'claude'], 'does not list "claude"'],
+  [['lsit'], 'Did you mean list?'],
+])('%j is a usage error that changes nothing', async (args, message) => {
+  const box = sandbox();
+  const before = box.read(box.configFile);
+  expect(await agents(box, ...args)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+  expect(box.read(box.configFile)).toBe(before);
+});
+
+test('check shakes hands, sends no prompt, and gives the command that mends a failure', async () => {
+  const box = sandbox();
+  const initialize = ({ usual }) => ({ ...usual(), agentCapabilities: { loadSession: true } });
+  const good = addAgent(box, 'good', () => 'Hello', { methods: { initialize } });
+  const signedOut = () => Promise.reject({ code: -32000, message: 'Authentication required' });
+  addAgent(box, 'codex', () => 'Hello', { methods: { 'session/new': signedOut } });
+  const { code, stdout, stderr } = await agents(box, 'check', 'good', 'codex', 'gemini');
+  expect({ code, stdout }).toEqual({
+    code: 3,
+    stdout: 'good: scripted 1.0.0\n  resume: yes, images: no, tools: yes\n',
+  });
+  expect(stderr).toContain('Sign in by running: codex login');
+  expect(stderr).toContain('Install it: npm install -g @google/gemini-cli');
+  expect(good.turns()).toEqual([]);
+});
