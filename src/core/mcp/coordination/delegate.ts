@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { changedPaths, readTreeState } from '../../agents/tree-state.ts';
-import { gitFolder } from '../../git/snapshot.ts';
+import { gitFolder } from '../../git/folder.ts';
 import { callModel } from '../../models/call.ts';
 import type { Answer } from '../../models/types.ts';
 import { routeTask, type TaskRoute } from '../../routing/task.ts';

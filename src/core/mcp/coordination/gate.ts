@@ -1,6 +1,6 @@
 import { enabledAgents } from '../../agents/registry.ts';
 import { resolveCommit } from '../../git/git.ts';
-import { gitFolder } from '../../git/snapshot.ts';
+import { gitFolder } from '../../git/folder.ts';
 import { commitTree } from '../../git/trees.ts';
 import { explainFailure } from '../../qa/feedback.ts';
 import { runGate } from '../../qa/gate.ts';

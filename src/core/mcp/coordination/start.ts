@@ -1,5 +1,5 @@
 import { InputError } from '../../errors.ts';
-import { gitFolder } from '../../git/snapshot.ts';
+import { gitFolder } from '../../git/folder.ts';
 import { snapshot } from '../../loop/files.ts';
 import { markTask } from '../../plan/edit.ts';
 import { assertWorkable, findTask, openPhases, openTasks, type Plan } from '../../plan/plan.ts';
