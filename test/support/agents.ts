@@ -8,7 +8,7 @@ import { jsonLines } from './sandbox.ts';
  */
 export function addAgent(box, name, turn, { options = {}, methods = {}, ...settings } = {}) {
   const script = join(box.base, 'agents', `${name}.mjs`);
-  const overrides = Object.entries(methods).map(([method, answer]) => `'${method}': ${answer}`);
+  const overrides = Object.entries(methods).map(([method, answer]) => `'${method}': ${String(answer)}`);
   box.write({
     [script]: `export default ${turn};
 export const options = ${JSON.stringify(options)};

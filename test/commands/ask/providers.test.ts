@@ -33,7 +33,7 @@ async function providerBox(api, respond) {
     respond(response, requests.length);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   const base_url = `http://127.0.0.1:${server.address().port}/v1`;
   const box = sandbox({ config: { providers: { api: { api, base_url, key_env: 'KEY' } } } });
   const ask = (args = [], env = { KEY: 'dummy' }) => box.run(['polaris-ask', 'api/org/m1', 'Hi', ...args], { env });

@@ -1,0 +1,61 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { DONE } from '../support/loop.ts';
+import { sandbox } from '../support/sandbox.ts';
+import { addRealAgent } from './support/agents.ts';
+import { scriptedModel } from './support/model.ts';
+
+const PLAN = `# Polaris Plan
+
+## Phase 1: Export [PENDING]
+- [ ] Add JSON output to export
+
+## Phase 2: Manual [PENDING]
+- [ ] Describe the flag
+`;
+
+const exporter = (body) => `import json\n\n\ndef export(rows, as_json=False):\n    return ${body}\n`;
+const TESTS = `from export import export\n\n\ndef test_text():\n    assert export(["a", "b"]) == "a\\nb"\n`;
+const NEW_TEST = `\n\ndef test_json():\n    assert export(["a"], as_json=True) == '["a"]'\n`;
+
+/** What the model has the agent write. Its first try at the code is wrong, and pytest has to say so. */
+function filesFor(prompt) {
+  if (prompt.includes('# Your task\n\nDescribe')) return { 'README.md': 'Pass as_json=True for JSON.\n' };
+  const mended = prompt.includes('test_json');
+  const code = exporter(`${mended ? 'json.dumps' : 'str'}(rows) if as_json else "\\n".join(rows)`);
+  return { 'export.py': code, ...(!mended && { 'test_export.py': TESTS + NEW_TEST }) };
+}
+
+test('the loop finishes through Qwen Code, whose edits pytest checks', async () => {
+  const box = sandbox({
+    files: { 'export.py': exporter('"\\n".join(rows)'), 'test_export.py': TESTS, '.gitignore': '.venv\n' },
+  });
+  execFileSync('python3', ['-m', 'venv', join(box.dir, '.venv')]);
+  execFileSync(join(box.dir, '.venv/bin/pip'), ['install', '--quiet', 'pytest'], { stdio: 'pipe' });
+  const model = await scriptedModel(box, ({ prompt, results }) => {
+    if (prompt.includes('VERDICT:')) return 'I could not break it.\nVERDICT: PASS';
+    if (!prompt.includes('# Your task')) return PLAN;
+    // Qwen Code writes over a file only if it has read it, so each is removed first.
+    const steps = Object.entries(filesFor(prompt)).flatMap(([name, content]) => [
+      { shell: `rm -f ${name}` },
+      { write: { path: join(box.dir, name), content } },
+    ]);
+    return steps[results.length] ?? `Done.\n${DONE}`;
+  });
+  await addRealAgent(box, 'qwen', model);
+
+  const { code, stdout, stderr } = await box.run(['polaris-loop', '--policy', 'auto', 'Add a JSON mode to export']);
+  console.log(stderr + stdout);
+  expect(code).toBe(0);
+  expect(stderr).toContain('pytest failed');
+  expect(box.git('log', '--reverse', '--format=%s').split('\n')).toEqual([
+    'Start',
+    'Add JSON output to export',
+    'Approve phase 1',
+    'Describe the flag',
+    'Approve phase 2',
+  ]);
+  expect(box.git('status', '--porcelain')).toBe('');
+  expect((await box.run(['.venv/bin/python', '-m', 'pytest', '-q'])).stdout).toContain('2 passed');
+}, 900_000);
