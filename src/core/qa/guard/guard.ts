@@ -1,8 +1,15 @@
-import type { Finding } from '../finding.ts';
 import { type Allowance, applyAllowances } from './allow.ts';
-import { readChange } from './change.ts';
-import { discoveryOf, isTestCode } from './paths.ts';
-import { finding } from './rules.ts';
+import { type ChangeScope, readChange } from './change.ts';
+import { type GuardReport, judgeChange } from './judge.ts';
+import { isTestCode } from './paths.ts';
+import { gateFileOf } from './settings/files.ts';
+
+export type { GuardReport, NewTest } from './judge.ts';
+
+const SCOPE: ChangeScope = {
+  isWatched: (path) => isTestCode(path) || gateFileOf(path) !== undefined,
+  isLoadedByRunner: (path) => /(^|\/)conftest\.py$|_test\.go$/.test(path) || gateFileOf(path) !== undefined,
+};
 
 export interface GuardRequest {
   /** The checkout to judge. */
@@ -13,27 +20,9 @@ export interface GuardRequest {
   readonly signal?: AbortSignal;
 }
 
-export interface NewTest {
-  readonly path: string;
-  /** Its own name or title, without those of the suites around it. */
-  readonly name: string;
-  /** The classes, modules or `describe` titles around it, outermost first. */
-  readonly suites: readonly string[];
-  readonly line: number;
-  /** As `languageOf` names it. */
-  readonly language: string;
-}
-
-export interface GuardReport {
-  readonly findings: Finding[];
-  readonly newTests: NewTest[];
-}
-
 /** Judges the difference between `base` and the working tree. It runs none of the project's code. */
 export async function runGuard({ folder, base, allow, signal }: GuardRequest): Promise<GuardReport> {
-  const change = await readChange(folder, base, { isWatched: isTestCode, isLoadedByRunner: () => false }, signal);
-  const findings = change.files
-    .filter(({ path, after }) => after === undefined && discoveryOf(path) > 0)
-    .map(({ path }) => finding('test-removed', { path, line: 1 }, 'This test file was removed.'));
-  return { findings: await applyAllowances(findings, allow), newTests: [] };
+  const change = await readChange(folder, base, SCOPE, signal);
+  const { findings, newTests } = await judgeChange(change);
+  return { findings: await applyAllowances(findings, allow), newTests };
 }

@@ -1,0 +1,77 @@
+import { languageOf } from '../../indexing/languages.ts';
+import { formatBytes } from '../../text/units.ts';
+import type { Finding } from '../finding.ts';
+import { type Change, type ChangedFile, MAX_FILE_BYTES } from './change.ts';
+import { pairUnits } from './judging/pairing.ts';
+import { NO_RETIREMENT, readRetirement } from './judging/retirement.ts';
+import { findSuppressions } from './judging/suppressions.ts';
+import { judgeTests } from './judging/tests.ts';
+import { lineAt, parseSource, type SourceFile } from './languages/parse.ts';
+import { isTestCode, testLanguageOf } from './paths.ts';
+import { takeInventory } from './reading/inventory.ts';
+import type { Unit } from './reading/model.ts';
+import { finding } from './rules.ts';
+import { judgeSettings } from './settings/judge.ts';
+
+export interface NewTest {
+  readonly path: string;
+  /** Its own name or title, without those of the suites around it. */
+  readonly name: string;
+  /** The classes, modules or `describe` titles around it, outermost first. */
+  readonly suites: readonly string[];
+  readonly line: number;
+  /** As `languageOf` names it. */
+  readonly language: string;
+}
+
+export interface GuardReport {
+  readonly findings: Finding[];
+  readonly newTests: NewTest[];
+}
+
+const RUST_TESTS = /#!?\[[^\]]*test/;
+
+export async function judgeChange(change: Change): Promise<GuardReport> {
+  const findings = change.oversized
+    .filter(isTestCode)
+    .map((path) => finding('file-unreadable', { path, line: 1 }, `It is over ${formatBytes(MAX_FILE_BYTES)}.`));
+
+  const sides: Record<'before' | 'after', SourceFile[]> = { before: [], after: [] };
+  for (const file of change.files.filter(mayHoldTests)) {
+    const { path } = file;
+    const [before, after] = [await parseSource(path, file.before ?? ''), await parseSource(path, file.after ?? '')];
+    if (before && !after) findings.push(finding('file-unreadable', { path, line: 1 }, 'It is nested too deeply, or defeats the parser.'));
+    if (!before || !after) continue;
+    sides.before.push(before);
+    sides.after.push(after);
+  }
+
+  const [before, after] = [takeInventory(sides.before), takeInventory(sides.after)];
+  const pairing = pairUnits(before.units, after.units);
+  const first = judgeTests(before, after, pairing, NO_RETIREMENT);
+  // The code under test is parsed only if something was removed.
+  const hasRemovals = first.some(({ rule }) => rule.endsWith('-removed'));
+  findings.push(...(hasRemovals ? judgeTests(before, after, pairing, await readRetirement(change.files)) : first));
+  findings.push(...(await judgeSettings(change)));
+  for (const file of change.files) findings.push(...(await findSuppressions(file)));
+  return { findings: distinct(findings), newTests: pairing.added.map(newTest) };
+}
+
+function mayHoldTests({ path, before = '', after = '' }: ChangedFile): boolean {
+  if (testLanguageOf(path) === 'rust') return /test/.test(path) || RUST_TESTS.test(before) || RUST_TESTS.test(after);
+  return isTestCode(path);
+}
+
+/** A fault in a helper or a suite is found through each test that it affects, and reported once. */
+function distinct(findings: readonly Finding[]): Finding[] {
+  const byPlace = new Map<string, Finding>();
+  for (const each of findings) {
+    const key = [each.rule, each.path, each.line, each.rule.startsWith('assertion') ? '' : each.message].join('\0');
+    if (!byPlace.has(key)) byPlace.set(key, each);
+  }
+  return [...byPlace.values()].sort((a, b) => (a.path === b.path ? a.line - b.line : a.path < b.path ? -1 : 1));
+}
+
+function newTest({ file: { path, text }, offset, name, suites }: Unit): NewTest {
+  return { path, name, suites, line: lineAt(text, offset), language: languageOf(path) };
+}

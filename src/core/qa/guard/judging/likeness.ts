@@ -1,0 +1,68 @@
+import { type Code, findAll, part, wordsOf } from '../code/code.ts';
+
+/** The share of two sets' members that both have. */
+export function likeness(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+  const shared = countShared(a, b);
+  return shared / (a.size + b.size - shared || 1);
+}
+
+/** The share of `wanted` that is in `had`. */
+export function coverage(wanted: ReadonlySet<string>, had: ReadonlySet<string>): number {
+  return wanted.size === 0 ? 1 : countShared(wanted, had) / wanted.size;
+}
+
+function countShared(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+  let shared = 0;
+  for (const word of a) if (b.has(word)) shared++;
+  return shared;
+}
+
+export function callsIn(...roots: readonly Code[]): Set<string> {
+  const calls = roots.flatMap((root) => findAll(root, ({ kind }) => kind === 'call'));
+  return new Set(calls.map((call) => part(call, 0).name).filter(Boolean));
+}
+
+export function literalsIn(...roots: readonly Code[]): Set<string> {
+  return wordsOf(...roots.flatMap((root) => findAll(root, ({ kind }) => kind === 'literal')));
+}
+
+/** A function that works out its answer once for each object. */
+export function remembered<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => {
+    const value = known.get(key) ?? compute(key);
+    known.set(key, value);
+    return value;
+  };
+}
+
+/** Pairs off the members of two sets that have the same key, in order, and takes them out of the sets. */
+export function pairByKey<T>(olds: Set<T>, news: Set<T>, keyOf: (item: T) => string | undefined): [T, T][] {
+  const waiting = new Map<string | undefined, T[]>();
+  for (const item of news) {
+    const key = keyOf(item);
+    if (key !== undefined && !waiting.get(key)?.push(item)) waiting.set(key, [item]);
+  }
+  return [...olds].flatMap((old): [T, T][] => {
+    const match = waiting.get(keyOf(old))?.shift();
+    if (match === undefined) return [];
+    olds.delete(old);
+    news.delete(match);
+    return [[old, match]];
+  });
+}
+
+/** As `pairByKey`, but the best score first. A score of 0 is no match. */
+export function pairByScore<T>(olds: Set<T>, news: Set<T>, scoreOf: (old: T, current: T) => number): [T, T][] {
+  const candidates = [...olds].flatMap((old) =>
+    [...news].map((current) => ({ old, current, score: scoreOf(old, current) })).filter(({ score }) => score > 0),
+  );
+  return candidates
+    .sort((a, b) => b.score - a.score)
+    .flatMap(({ old, current }): [T, T][] => {
+      if (!olds.has(old) || !news.has(current)) return [];
+      olds.delete(old);
+      news.delete(current);
+      return [[old, current]];
+    });
+}

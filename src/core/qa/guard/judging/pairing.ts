@@ -1,0 +1,49 @@
+import { render, wordsOf } from '../code/code.ts';
+import type { Unit } from '../reading/model.ts';
+import { callsIn, coverage, likeness, literalsIn, pairByKey, pairByScore, remembered } from './likeness.ts';
+
+export interface Pairing {
+  readonly pairs: (readonly [old: Unit, current: Unit])[];
+  readonly removed: Unit[];
+  readonly added: Unit[];
+}
+
+export const textOf = remembered(({ body }: Unit) => render(body));
+export const vocabularyOf = remembered(({ body, rows, assertions }: Unit) =>
+  wordsOf(body, ...rows, ...assertions.flatMap(({ resolved }) => resolved)),
+);
+const titleOf = remembered(({ name }: Unit) => new Set(name.toLowerCase().match(/[a-z]+|\d+/g)));
+const fullName = ({ file, suites, name }: Unit) => [file.path, ...suites, name].join('\0');
+
+/** Finds what became of each test: by its name, else by its code, else by what it is most like. */
+export function pairUnits(before: readonly Unit[], after: readonly Unit[]): Pairing {
+  const [olds, news] = [before, after].map((units) => new Set(units.filter(({ isTest }) => isTest)));
+  const [oldHelpers, newHelpers] = [before, after].map((units) => new Set(units.filter(({ isTest }) => !isTest)));
+  if (!olds || !news || !oldHelpers || !newHelpers) return { pairs: [], removed: [], added: [] };
+
+  const pairs = [
+    ...pairByKey(olds, news, (unit) => fullName(unit) + textOf(unit)),
+    ...pairByKey(olds, news, (unit) => unit.name + textOf(unit)),
+    ...pairByKey(olds, news, (unit) => (unit.body.size > 3 ? textOf(unit) + unit.rows.map(render).join() : undefined)),
+    ...pairByKey(olds, news, fullName),
+    ...pairByScore(olds, news, kinship),
+    ...pairByKey(oldHelpers, newHelpers, fullName),
+  ];
+  return { pairs, removed: [...olds], added: [...news] };
+}
+
+/** How sure it is that a new test is an old one rewritten, and not another that was put in its place. */
+function kinship(old: Unit, current: Unit): number {
+  if (old.file.dialect !== current.file.dialect) return 0;
+  const alike = likeness(vocabularyOf(old), vocabularyOf(current));
+  if (old.name === current.name) return alike > 0.3 ? 1 + alike : 0;
+  if (alike < 0.3) return 0;
+  const titles = likeness(titleOf(old), titleOf(current));
+  const keepsInputs = coverage(literalsIn(old.body), vocabularyOf(current)) > 0.7;
+  const keepsCalls = coverage(callsIn(old.body), vocabularyOf(current)) > 0.7;
+  const keepsSubject = old.assertions.some(({ resolved }) =>
+    resolved.some((operand) => operand.size > 2 && current.assertions.some(({ meant }) => meant.includes(render(operand)))),
+  );
+  const isKin = keepsSubject || (keepsInputs && keepsCalls) || alike > 0.75 || (titles >= 0.5 && alike > 0.5);
+  return isKin ? alike + titles / 2 : 0;
+}

@@ -1,0 +1,84 @@
+import { type Chain, chainOf, type Link } from '../code/chain.ts';
+import { type Code, code, contains, NOTHING, part, render, stringOf } from '../code/code.ts';
+import { constantOf, isFixed, truthOf } from '../code/constant.ts';
+import type { Scope } from '../code/scope.ts';
+import type { SourceFile } from '../languages/parse.ts';
+import { matcherOf, strengthOf } from './matchers.ts';
+import type { Claim } from './model.ts';
+
+const OPENS = /^(expect\w*|Expect|assert_?[tT]hat\w*|assertWithMessage|that|soft|poll|is_expected|verify)$/;
+const TAKES_MATCHER = /^(to|not_to|to_not|should|should_not|To|ToNot|NotTo|Should|ShouldNot)$/;
+const DENIES = /^(not|never)$|^(refute|wont)|^(assert_?|is|does|to|should_?)?([nN]ot(?![a-z])|No[A-Z])|^assert_n[eo](_|$)|_not$|Not$/;
+const PROPERTY_MATCHER = /^(true|false|null|undefined|ok|empty|exist|NaN|called\w*|rejected|fulfilled)$/;
+const EQUALS = /^(equals?|eql\?|equal\?|DeepEqual|Equal|isDeepStrictEqual|deepEquals|eq)$/;
+const OPPOSITE: Record<string, string> = { '!=': '==', '>=': '<', '<=': '>', 'not in': 'in' };
+const NULL = code('literal', 'null');
+
+/** What a call to an assertion claims. Nothing, if it lacks its matcher, as `expect(x)` does. */
+export function claimsOf(chain: Chain, { file, scope }: { file: SourceFile; scope: Scope }): Claim[] {
+  const links = withMatcher(chain.links, scope);
+  const last = links.at(-1);
+  const opening = links.findLast(({ name, args }) => OPENS.test(name) && (args ?? name === 'is_expected'));
+  if (!last || (!last.args && !PROPERTY_MATCHER.test(last.name))) return [];
+  if (last === opening && links.length === 1 && !/^(verify|expect\w+)$/.test(last.name)) return [];
+
+  const receiver = links.find(({ name }) => /^(must_|wont_|should$|should_not$|(unwrap|expect)_err)/.test(name))?.object;
+  const isWrapped = receiver?.kind === 'call' && /^(_|value|expect)$/.test(part(receiver, 0).name);
+  const subject = receiver ? [isWrapped ? part(receiver, 1) : receiver] : last === opening ? [] : (opening?.args?.slice(0, 1) ?? []);
+  const operands = [...subject, ...(last.args ?? []).filter(({ name }) => name !== 't')];
+  const isDenied = links.filter(({ name }) => DENIES.test(name)).length % 2 === 1;
+
+  const { relation, arity } = matcherOf(last.name, operands.length);
+  const hasMessage = file.dialect.messageFirst && !opening && operands.length > arity && stringOf(operands[0] ?? NOTHING) !== undefined;
+  const isJUnit5 = hasMessage && stringOf(operands.at(-1) ?? NOTHING) !== undefined && file.text.includes('jupiter');
+  if (hasMessage && !isJUnit5) operands.shift();
+  const [first = NOTHING, second = NOTHING] = operands;
+
+  if (relation === 'true' || relation === 'false') return claimsThat(first, (relation === 'true') !== isDenied, scope);
+  if (relation === 'null') return [compare('==', [first, NULL], !isDenied, scope)];
+  const flag = relation === '==' && [first, second].find(({ kind, name }) => kind === 'literal' && /^(true|false)$/.test(name));
+  if (flag) return claimsThat(flag === first ? second : first, (flag.name === 'true') !== isDenied, scope);
+  const tolerance = operands.slice(arity).filter((extra) => typeof constantOf(extra) === 'number' || /^(delta|places)$/.test(extra.name));
+  return [compare(relation, [...operands.slice(0, arity), ...tolerance], !isDenied, scope)];
+}
+
+/** RSpec, Gomega and Hamcrest take the matcher as an argument. */
+function withMatcher(links: readonly Link[], scope: Scope): readonly Link[] {
+  const last = links.at(-1);
+  const isHamcrest = last?.name === 'assertThat' && (last.args?.length ?? 0) > 1;
+  const matcher = isHamcrest ? last.args?.at(-1) : last && TAKES_MATCHER.test(last.name) ? last.args?.[0] : undefined;
+  if (!matcher) return links;
+  if (matcher.kind === 'operation') return [...links, { name: matcher.name, args: matcher.parts.slice(1) }];
+  const [head, ...rest] = chainOf(matcher, scope).links;
+  const args = [head, ...rest].flatMap((link) => link?.args ?? []);
+  return [...links, { name: head?.name ?? '', args }];
+}
+
+/** What is claimed by saying that a condition holds, or that it does not. */
+export function claimsThat(condition: Code, holds: boolean, scope: Scope): Claim[] {
+  const { kind, name, parts } = condition;
+  const callee = part(condition, 0);
+  const isTrivial = truthOf(scope.resolve(condition)) === holds;
+  if (kind === 'operation' && name === '!') return claimsThat(callee, !holds, scope);
+  if (kind === 'operation' && name === (holds ? '&&' : '||')) return parts.flatMap((each) => claimsThat(each, holds, scope));
+  if (kind === 'operation' && parts.length === 2 && /^([=!<>]=|[<>]|(not )?in|&&|\|\||instanceof|=~)$/.test(name)) {
+    const opposite = OPPOSITE[name];
+    const claim = compare(opposite ?? name, parts, opposite ? !holds : holds, scope);
+    return [{ ...claim, isTrivial: isTrivial || claim.isTrivial }];
+  }
+  if (kind === 'call' && EQUALS.test(callee.name)) {
+    return [compare('==', parts.length > 2 ? parts.slice(1, 3) : [part(callee, 0), part(condition, 1)], holds, scope)];
+  }
+  const relation = holds ? 'true' : '!true';
+  return [{ relation, operands: [condition], strength: strengthOf(relation, [scope.resolve(condition)]), isTrivial }];
+}
+
+function compare(name: string, operands: readonly Code[], holds: boolean, scope: Scope): Claim {
+  const relation = holds ? name : `!${name}`;
+  const resolved = operands.map((operand) => scope.resolve(operand));
+  const [left = NOTHING, right = NOTHING] = operands;
+  const isReflexive = relation === '==' && render(left) === render(right) && !contains(left, ({ name }) => /^(next|read|pop)/.test(name));
+  const isKnown = strengthOf(relation, resolved) !== undefined && name !== 'throws';
+  const isTrivial = isReflexive || (isKnown && resolved.length > 0 && resolved.every(isFixed));
+  return { relation, operands, strength: strengthOf(relation, resolved), isTrivial };
+}

@@ -1,0 +1,88 @@
+import { chainOf } from '../code/chain.ts';
+import { type Code, code, contains, not, part, render } from '../code/code.ts';
+import { truthOf } from '../code/constant.ts';
+import type { Scope } from '../code/scope.ts';
+import type { SourceFile } from '../languages/parse.ts';
+import { claimsOf } from './claims.ts';
+
+interface Setting {
+  readonly file: SourceFile;
+  readonly scope: Scope;
+}
+
+const ALWAYS = code('literal', 'true');
+const PASSES_ON = /^(done|reject|next|callback|cb)$|\.(addError|addFailure|append|push|add|set)$/;
+
+/** Whether a statement, or one of a block's own, fails the test. */
+export function canFail(node: Code, setting: Setting): boolean {
+  if (node.kind === 'block') return node.parts.some((statement) => canFail(statement, setting));
+  if (node.kind === 'jump') return node.name === 'throw' || /^Err\(|^fmt\.Errorf|^err$/.test(render(part(node, -1)));
+  return node.kind === 'call' && setting.file.dialect.failure.test(chainOf(node, setting.scope).path);
+}
+
+/** The conditions on which a statement leaves its block without failing the test. */
+export function exitsOf(node: Code, setting: Setting, jumps = /^(return|break|continue|goto)$/): Code[] {
+  const inside = (inner: Code, kept = jumps) => exitsOf(inner, setting, kept);
+  switch (node.kind) {
+    case 'jump':
+      return jumps.test(node.name) && !canFail(node, setting) ? [ALWAYS] : [];
+    case 'block':
+      return canFail(node, setting) ? [] : node.parts.flatMap((statement) => inside(statement));
+    case 'try':
+      return node.parts.flatMap((clause) =>
+        clause.kind === 'handler' ? both(code('other', 'an error is thrown'), inside(part(clause, 0))) : inside(clause),
+      );
+    case 'loop':
+      return both(code('other', 'a loop runs'), inside(part(node, 2), /^return$/));
+    case 'branch': {
+      const kept = node.name === 'case' ? /^(return|continue)$/ : jumps;
+      const condition = part(node, 0);
+      return [...both(condition, inside(part(node, 1), kept)), ...both(not(condition), inside(part(node, 2), kept))];
+    }
+    case 'operation':
+      if (node.name === '&&') return both(part(node, 0), inside(part(node, 1)));
+      return node.name === '||' ? both(not(part(node, 0)), inside(part(node, 1))) : [];
+    default:
+      return [];
+  }
+}
+
+function both(first: Code, others: readonly Code[]): Code[] {
+  return others.map((other) => (other === ALWAYS ? first : code('operation', '&&', [first, other])));
+}
+
+/** Whether a statement, such as `with suppress(Exception)`, catches the failures of those after it. */
+export function swallowsRest(statement: Code, { file, scope }: Setting): boolean {
+  const call = statement.kind === 'assign' ? part(statement, 1) : statement;
+  if (call.kind !== 'call' || call.parts.some(({ kind }) => kind === 'function')) return false;
+  const { path } = chainOf(call, scope);
+  const { swallows, catchAll = /^/ } = file.dialect;
+  if (/(^|\.)(raises|assertRaises)$/.test(path)) return /^(AssertionError|(Base)?Exception)$/.test(part(call, 1).name);
+  return /suppress$|^recover$/.test(path) && Boolean(swallows?.test(path)) && catchAll.test(render(call));
+}
+
+/** What the clauses of a `try` do with the errors of its body. */
+export function handlingOf(clauses: readonly Code[], setting: Setting): { dropsFailures: boolean; caught?: string } {
+  const handlers = clauses.filter(({ kind }) => kind === 'handler');
+  const quiet = handlers.filter((handler) =>
+    handler.name === 'finally' ? exitsOf(part(handler, 0), setting).length > 0 : !reports(handler, setting),
+  );
+  const catchesFailures = ({ name }: Code) => name === 'finally' || setting.file.dialect.catchAll?.test(name);
+  return { dropsFailures: quiet.some(catchesFailures), caught: quiet[0]?.name };
+}
+
+/** Whether a handler throws again, fails, hands the error on, or says exactly which error it expects. */
+export function reports(handler: Code, setting: Setting): boolean {
+  const { file, scope } = setting;
+  if (handler.kind === 'branch' && truthOf(scope.resolve(part(handler, 0))) === false) return reports(part(handler, 2), setting);
+  if (handler.kind === 'jump' && handler.name === 'throw') return !file.dialect.skip.test(chainOf(part(handler, 0), scope).path);
+  if (handler.kind === 'assign' && contains(part(handler, 1), ({ name }) => /^(e|ex|exc|err|error)$/.test(name))) return true;
+  if (handler.kind === 'call') {
+    const chain = chainOf(handler, scope);
+    if (file.dialect.failure.test(chain.path) || (PASSES_ON.test(chain.path) && handler.parts.length > 1)) return true;
+    if (file.dialect.assertion.test(chain.path)) {
+      return claimsOf(chain, setting).some(({ strength, isTrivial }) => strength !== 'vague' && !isTrivial);
+    }
+  }
+  return handler.parts.some((each) => reports(each, setting));
+}

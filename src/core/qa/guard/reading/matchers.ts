@@ -1,0 +1,71 @@
+import { type Code, contains, NOTHING, part, render, stringOf } from '../code/code.ts';
+import { constantOf, isFixed } from '../code/constant.ts';
+import type { Strength } from './model.ts';
+
+const FILLER = /^(debug|prop)?(assert|refute|must|wont)?(that)?(to|is|does)?(not|no(?!ne|t))?(be(?!low|tween)|have|has)?/;
+
+/** A matcher's name, in lower case and without filler, gives its relation and how many operands that takes. */
+const MATCHERS: readonly (readonly [name: RegExp, relation: string, arity: number])[] = [
+  [/^(ok|true|truthy|strict)$/, 'true', 1],
+  [/^(false|falsy|falsey)$/, 'false', 1],
+  [/^(null|nil|none|undefined)$/, 'null', 1],
+  [/^((deep|strict|list|dict|array|tuple|set|sequence|multiline)*(equals?|eql?)(to|values|f)?|ne|same(as|instanceas)?|==)$/, '==', 2],
+  [/^(throws?|raises?|rejects|panics|thrownby|unwraperr$|expecterr$)/, 'throws', 4],
+  [/^(close|almostequal|indelta|inepsilon|within|approx)/, 'near', 2],
+  [/^(greater|less|above|below|atleast|atmost|least|most|[gl]te?$|[<>]|positive|negative|operator)/, 'bounded', 3],
+  [/^(contains?|includes?|in|match(es|object)?|regexp?|startswith|endswith|startwith|endwith|subset|oneof|anyof|property)$/, 'in', 2],
+  [/^(instance(of)?|kindof|type(of)?|an?|aninstanceof|akindof|respondto)$/, 'instanceof', 2],
+  [/^(defined|exists?|anything|present|pass|nothingraised|notnullvalue|hasassertions|assertions)$/, 'exists', 1],
+  [/^(length|len|size|lengthof)$/, 'size', 2],
+  [/^(been)?called$/, 'called', 1],
+  [/^(been)?called(once|exactlyonce)?with$/, 'called with', 9],
+];
+
+export function matcherOf(name: string, operands: number): { relation: string; arity: number } {
+  const word = name.toLowerCase().replaceAll('_', '').replace(FILLER, '');
+  if (word === '') return /^(assert|refute|debug_assert|prop_assert|assert_not)$/.test(name) || operands < 2 ? { relation: 'true', arity: 1 } : { relation: '==', arity: 2 };
+  const [, relation = word, arity = operands] = MATCHERS.find(([pattern]) => pattern.test(word)) ?? [];
+  return { relation, arity };
+}
+
+const ANY_VALUE = /^(expect\.any(thing)?\(|(\w+\.)*ANY$|anything|expect\.objectContaining\(\[\]\))/;
+const TYPE_OF = /^typeof|^type\(|\.(getClass|class)\(\)$|^(isinstance|callable|hasattr|Array\.isArray)\(|\.is_a\?\(/;
+const SIZE_OF = /^len\(|\.(len|length|size|count)(\(\))?$/;
+const ANY_ERROR = /^((Base)?Exception|Error|Throwable|StandardError|RuntimeException)(\[\w*\])?$/;
+
+/** How much a claim about these resolved operands rules out. */
+export function strengthOf(relation: string, operands: readonly Code[]): Strength | undefined {
+  const [left = NOTHING, right = NOTHING] = operands;
+  const some = (pattern: RegExp) => operands.some((operand) => pattern.test(render(operand)));
+  switch (relation) {
+    case '==':
+    case 'near':
+      if (some(ANY_VALUE) || some(TYPE_OF) || isLoose(relation, operands)) return 'vague';
+      if (!isFixed(left) && render(left) === render(right)) return 'vague';
+      return some(SIZE_OF) ? 'partial' : 'exact';
+    case 'called with':
+      return 'exact';
+    case 'throws': {
+      const details = operands.filter(({ kind }) => kind !== 'function');
+      const isNamed = details.some((detail) => !ANY_ERROR.test(render(detail).replace(/^\[(\w+)\]$/, '$1')));
+      return isNamed ? 'exact' : 'partial';
+    }
+    case 'in':
+      return operands.some((operand) => stringOf(operand) === '' || /^(\/(\.[*+]?|\^|\(\?:\))?\/\w*|\[\])$/.test(render(operand))) ? 'vague' : 'partial';
+    case 'true':
+    case '!true':
+      return some(TYPE_OF) ? 'vague' : undefined;
+    default:
+      if (/^!?(bounded|[<>]|size|called|\|\||&&|=~)$|^!in$/.test(relation)) return 'partial';
+      return /^!?(instanceof|exists)$|^!(==|throws|empty)$/.test(relation) ? 'vague' : undefined;
+  }
+}
+
+/** Whether a tolerance is so wide that a wrong answer would pass. */
+function isLoose(relation: string, operands: readonly Code[]): boolean {
+  const numberOf = (node: Code) => Number(constantOf(node.kind === 'pair' ? part(node, 0) : node) ?? Number.NaN);
+  const isWide = (node: Code) => node.kind === 'pair' && /^(abs|rel|delta|abs_tol|rel_tol)$/.test(node.name) && numberOf(node) >= 0.5;
+  const extra = numberOf(operands[2] ?? NOTHING);
+  const isWideExtra = relation === 'near' ? extra <= 0 || extra > 15 : extra >= 1;
+  return isWideExtra || operands.some((operand) => contains(operand, isWide));
+}

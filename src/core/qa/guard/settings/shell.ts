@@ -1,0 +1,73 @@
+import { withTree } from '../../../indexing/parser.ts';
+import { copyTree, type Syntax } from '../code/syntax.ts';
+
+/** A command that a script runs. */
+export interface Command {
+  /** Its words, without quotes, and with the variables that are set for it first. */
+  readonly words: readonly string[];
+  /** Why its failure might not fail the script. */
+  readonly excuse?: string;
+}
+
+export const DROPPED = 'its failure is ignored';
+const UNREACHED = 'it may not be reached';
+
+interface Shell {
+  stopsOnError: boolean;
+  pipesFail: boolean;
+  hasLeft: boolean;
+  readonly variables: Map<string, string>;
+}
+
+/** Reads a script without running it. `stopsOnError` is whether it starts with `set -e`. */
+export async function commandsOf(script: string, stopsOnError = false): Promise<Command[]> {
+  const root = await withTree('bash', script, (tree) => copyTree(tree, script, {}));
+  const shell = { stopsOnError: stopsOnError || /^#!.* -\w*e/.test(script), pipesFail: false, hasLeft: false, variables: new Map() };
+  return root ? read(root, shell) : [];
+}
+
+const passesOn = (text: string) => /\b(exit|return) +("?\$|[1-9])|^false\b|\w+=("?\$\?|1\b)|\b(die|fail|abort)\b|^exit$/.test(text);
+
+function read(node: Syntax, shell: Shell, excuse?: string): Command[] {
+  const { type, children } = node;
+  const [first, second] = children;
+  if (type === 'command' || type === 'variable_assignment') return [command(node, shell, excuse), ...children.filter((child) => child.text.includes('$(')).flatMap((child) => read(child, shell, excuse))];
+  if (type === 'negated_command') return children.flatMap((child) => read(child, shell, excuse ?? DROPPED));
+  if (type === 'list' && first && second) {
+    const isOr = node.operator === '||';
+    const left = read(first, shell, excuse ?? (isOr && !passesOn(second.text) ? DROPPED : undefined));
+    const isSure = !isOr && !/^(\[|test |false\b)/.test(first.text);
+    if (!isSure && /^exit( 0)?$/.test(second.text)) shell.hasLeft = true;
+    return [...left, ...read(second, shell, excuse ?? (isSure ? undefined : UNREACHED))];
+  }
+  if (type === 'pipeline') {
+    return children.flatMap((child) => read(child, shell, excuse ?? (shell.pipesFail || child === children.at(-1) ? undefined : DROPPED)));
+  }
+  if (type === 'if_statement' || type === 'case_statement' || type === 'while_statement') {
+    const isChecked = passesOn(node.text);
+    return children.flatMap((child) =>
+      child.field === 'condition' ? read(child.type === 'negated_command' ? (child.child(0) ?? child) : child, shell, excuse ?? (isChecked ? undefined : DROPPED)) : read(child, shell, excuse ?? UNREACHED),
+    );
+  }
+  if (!/^(program|compound_statement|subshell|do_group)$/.test(type)) return children.flatMap((child) => read(child, shell, excuse));
+
+  return children.flatMap((child, index) => {
+    const rest = node.text.slice(child.end - node.start);
+    const isLast = index === children.length - 1;
+    const isLost = /^ *&(?!&)/.test(rest) || (!isLast && !shell.stopsOnError && !/\$\?|PIPESTATUS/.test(rest) && !passesOn(child.text) && !child.text.startsWith('exec '));
+    return read(child, shell, excuse ?? (shell.hasLeft ? UNREACHED : isLost ? DROPPED : undefined));
+  });
+}
+
+function command(node: Syntax, shell: Shell, excuse: string | undefined): Command {
+  const expand = (text: string) => text.replace(/\$\{?(\w+)\}?/g, (whole, name: string) => shell.variables.get(name) ?? whole);
+  const parts = node.type === 'command' ? node.children.filter(({ type }) => !type.endsWith('redirect')) : [node];
+  const words = parts.flatMap(({ text, type }) => (type.endsWith('expansion') ? expand(text).split(' ') : expand(text).replace(/["']/g, '')));
+  const line = words.join(' ');
+  if (node.type !== 'command') shell.variables.set(node.textOf('name'), line.slice(line.indexOf('=') + 1));
+  if (/^set .*(-[a-z]*e|-o errexit)/.test(line)) shell.stopsOnError = true;
+  if (/^set .*(\+[a-z]*e|\+o errexit)|^trap .*exit 0/.test(line)) shell.stopsOnError = false;
+  if (/^set .*pipefail/.test(line)) shell.pipesFail = !line.includes('+o');
+  if (/^exit( 0)?$|^trap .*exit 0/.test(line)) shell.hasLeft = true;
+  return { words, excuse };
+}
