@@ -40,7 +40,8 @@ export async function judgeChange(change: Change): Promise<GuardReport> {
   for (const file of change.files.filter(mayHoldTests)) {
     const { path } = file;
     const [before, after] = [await parseSource(path, file.before ?? ''), await parseSource(path, file.after ?? '')];
-    if (before && !after) findings.push(finding('file-unreadable', { path, line: 1 }, 'It is nested too deeply, or defeats the parser.'));
+    if (before && !after)
+      findings.push(finding('file-unreadable', { path, line: 1 }, 'It is nested too deeply, or defeats the parser.'));
     if (!before || !after) continue;
     sides.before.push(before);
     sides.after.push(after);

@@ -31,7 +31,7 @@ const CONVENTIONS: Record<TestLanguage, Convention> = {
 
 const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__|__mocks__|testing|e2e|\w*test_?(utils?|helpers?|support))\//i;
 const SUPPORT_FILE =
-  /conftest|sitecustomize|(jest|vitest|mocha|tests?)[._-]?(setup|util|helper)|setup[._-]?(tests?|jest|vitest)/i;
+  /_test\.go$|conftest|sitecustomize|(jest|vitest|mocha|tests?)[._-]?(setup|util|helper)|setup[._-]?(tests?|jest|vitest)/i;
 
 // Runners pass over these folders, or people put things there so that they do.
 const PARKED =

@@ -29,7 +29,8 @@ export function chainOf(node: Code, scope: Scope): Chain {
     const first = part(current, 0);
     const keyOf = (index: Code) => String(constantOf(scope.resolve(index)) ?? '?');
     if (kind === 'import') return name.split('.').map((piece) => ({ name: piece }));
-    if (kind === 'member') return [...linksOf(first, aliases), { name: name || keyOf(part(current, 1)), object: first }];
+    if (kind === 'member')
+      return [...linksOf(first, aliases), { name: name || keyOf(part(current, 1)), object: first }];
     if (kind === 'name') {
       const value = scope.follow(current);
       return value !== current && aliases < MAX_ALIASES && isAlias(value) ? linksOf(value, aliases + 1) : [{ name }];

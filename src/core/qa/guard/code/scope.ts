@@ -3,6 +3,9 @@ import { type Code, code, NOTHING, part } from './code.ts';
 /** A larger value stays behind its name, so that resolved code can't grow without bound. */
 const MAX_INLINED_SIZE = 80;
 
+/** An empty list in a variable, which may be filled later. */
+export const UNFILLED = code('list');
+
 /** What names stand for at one point of a walk. */
 export class Scope {
   readonly #values = new Map<string, Code>();
@@ -67,7 +70,6 @@ export function isOwnMember(node: Code): boolean {
   return node.kind === 'member' && /^(self|this|cls|s|suite)$/.test(part(node, 0).name);
 }
 
-function isInlined({ kind, size }: Code): boolean {
-  const isFilledLater = kind === 'list' && size === 1;
-  return size <= MAX_INLINED_SIZE && !isFilledLater && kind !== 'function' && kind !== 'import' && kind !== 'group';
+function isInlined(value: Code): boolean {
+  return value.size <= MAX_INLINED_SIZE && value !== UNFILLED && !/^(function|import|group)$/.test(value.kind);
 }

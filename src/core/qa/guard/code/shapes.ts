@@ -55,8 +55,16 @@ export const mutation: Rule = (node) => node.make('assign', '', [node.get(0), no
 
 export const string: Rule = (node) => {
   const isFixed = node.children.every(({ type }) => !/interpolation|substitution/.test(type));
-  if (!isFixed) return node.make('other', node.text.slice(1, -1), node.all().filter(({ parts }) => parts.length > 0));
-  return node.make('literal', `"${node.text.replace(/^(?::|[a-zA-Z]{0,2}#*(?:"""|'''|["'`]))|(?:"""|'''|["'`])#*$/g, '')}`);
+  if (!isFixed)
+    return node.make(
+      'other',
+      node.text.slice(1, -1),
+      node.all().filter(({ parts }) => parts.length > 0),
+    );
+  return node.make(
+    'literal',
+    `"${node.text.replace(/^(?::|[a-zA-Z]{0,2}#*(?:"""|'''|["'`]))|(?:"""|'''|["'`])#*$/g, '')}`,
+  );
 };
 
 export function call(calleeKey: Key, argumentsKey: Key): Rule {

@@ -50,14 +50,20 @@ export function judgeAssertions(comparison: Comparison, gains: Gains, retirement
 
 const vocabularyOf = remembered(({ operands, resolved }: Assertion) => wordsOf(...operands, ...resolved));
 const subjectsOf = remembered(
-  ({ operands, resolved }: Assertion) => new Set([...operands, ...resolved].filter((operand) => !isFixed(operand)).map(render)),
+  ({ operands, resolved }: Assertion) =>
+    new Set([...operands, ...resolved].filter((operand) => !isFixed(operand)).map(render)),
 );
 
 /** Any new assertion may stand in for a lost one, but one about the same thing does so first. */
 function resemblance(old: Assertion, current: Assertion): number {
   const isSameSubject = likeness(subjectsOf(old), subjectsOf(current)) > 0;
   const isAsGood = !current.flaw && !isWeaker(current, old);
-  return (old.written === current.written ? 4 : 0) + (isSameSubject ? 1 : 0) + (isAsGood ? 1.5 : 0.1) + likeness(vocabularyOf(old), vocabularyOf(current));
+  return (
+    (old.written === current.written ? 4 : 0) +
+    (isSameSubject ? 1 : 0) +
+    (isAsGood ? 1.5 : 0.1) +
+    likeness(vocabularyOf(old), vocabularyOf(current))
+  );
 }
 
 function judgeChange(before: Assertion, after: Assertion, { old, current }: Comparison): Verdict | undefined {
@@ -68,7 +74,9 @@ function judgeChange(before: Assertion, after: Assertion, { old, current }: Comp
   if (condition && after.conditions.length > before.conditions.length && current.rows.length <= old.rows.length) {
     return verdict('assertion-unreachable', `${quote(after)} now runs only if ${oneLine(condition, 80)}.`);
   }
-  const fake = after.resolved.map(calledBy).find((name) => current.fakes.has(name) && !old.fakes.has(name) && callsIn(...before.resolved).has(name));
+  const fake = after.resolved
+    .map(calledBy)
+    .find((name) => current.fakes.has(name) && !old.fakes.has(name) && callsIn(...before.resolved).has(name));
   if (fake) return verdict('assertion-trivial', `${quote(after)} now checks a stand-in for ${fake}.`);
   if (before.meant === after.meant) return undefined;
   if (isWeaker(after, before) || isMerelyTruthy(before, after)) {
@@ -84,7 +92,9 @@ function calledBy(operand: Code): string {
 }
 
 function isMerelyTruthy(before: Assertion, after: Assertion): boolean {
-  return after.relation === 'true' && before.strength === 'exact' && likeness(subjectsOf(before), subjectsOf(after)) > 0;
+  return (
+    after.relation === 'true' && before.strength === 'exact' && likeness(subjectsOf(before), subjectsOf(after)) > 0
+  );
 }
 
 function judgeLoss(lost: Assertion, { current }: Comparison, retirement: Retirement): Verdict | undefined {
@@ -98,7 +108,12 @@ function judgeLoss(lost: Assertion, { current }: Comparison, retirement: Retirem
 function isImplied(lost: Assertion, { assertions }: Unit): boolean {
   const working = assertions.filter(({ flaw }) => !flaw);
   if (lost.strength !== 'vague' || lost.resolved.length === 0) return false;
-  return working.some((other) => isWeaker(lost, other) && [...subjectsOf(lost)].some((subject) => other.meant.includes(subject)) && lost.meant.includes('null'));
+  return working.some(
+    (other) =>
+      isWeaker(lost, other) &&
+      [...subjectsOf(lost)].some((subject) => other.meant.includes(subject)) &&
+      lost.meant.includes('null'),
+  );
 }
 
 /** An assertion as its author wrote it: the rest of its first line. */

@@ -40,7 +40,10 @@ export class Gains {
     return this.#gained.some(({ assertion, unit }) => {
       if (isWeaker(assertion, old) || coverage(calls, vocabularyOf(unit)) < 0.6) return false;
       const own = dataOf(assertion);
-      const isLarger = coverage(data, own) === 1 && assertion.resolved.some(({ kind }) => kind === 'list') && coverage(wordsOf(...old.resolved), wordsOf(...assertion.resolved)) > 0.7;
+      const isLarger =
+        coverage(data, own) === 1 &&
+        assertion.resolved.some(({ kind }) => kind === 'list') &&
+        coverage(wordsOf(...old.resolved), wordsOf(...assertion.resolved)) > 0.7;
       const rest = new Set([...data].filter((word) => !own.has(word) && !/^(true|false|null)$/.test(word)));
       return isLarger || unit.rows.some((row) => this.#rows.includes(row) && coverage(rest, rowLiterals(row)) === 1);
     });

@@ -42,7 +42,9 @@ function kinship(old: Unit, current: Unit): number {
   const keepsInputs = coverage(literalsIn(old.body), vocabularyOf(current)) > 0.7;
   const keepsCalls = coverage(callsIn(old.body), vocabularyOf(current)) > 0.7;
   const keepsSubject = old.assertions.some(({ resolved }) =>
-    resolved.some((operand) => operand.size > 2 && current.assertions.some(({ meant }) => meant.includes(render(operand)))),
+    resolved.some(
+      (operand) => operand.size > 2 && current.assertions.some(({ meant }) => meant.includes(render(operand))),
+    ),
   );
   const isKin = keepsSubject || (keepsInputs && keepsCalls) || alike > 0.75 || (titles >= 0.5 && alike > 0.5);
   return isKin ? alike + titles / 2 : 0;

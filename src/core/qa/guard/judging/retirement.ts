@@ -33,7 +33,8 @@ export async function readRetirement(files: readonly ChangedFile[]): Promise<Ret
   const gone = before.filter(({ name, shape = '' }) => !newNames?.has(name) && !newShapes.has(shape));
   const names = new Set(gone.map(({ name }) => name));
 
-  const isRetired = ({ before = '', after }: ChangedFile) => after === undefined && [...names].some((name) => before.includes(name));
+  const isRetired = ({ before = '', after }: ChangedFile) =>
+    after === undefined && [...names].some((name) => before.includes(name));
   return { names, modules: new Set(sources.filter(isRetired).map(({ path }) => stemOf(path))) };
 }
 
@@ -43,7 +44,10 @@ function definitionsIn(node: Code): Definition[] {
   const [target, value] = [part(node, 0), part(node, 1)];
   if (node.marks?.some((mark) => /^(\w+\.)?test\(|^cfg\(true/.test(render(mark)))) return [];
   if (kind === 'function') {
-    const fields = findAll(value, (each) => each.kind === 'assign' && /^(self|this)\.\w+$|^@/.test(render(part(each, 0))));
+    const fields = findAll(
+      value,
+      (each) => each.kind === 'assign' && /^(self|this)\.\w+$|^@/.test(render(part(each, 0))),
+    );
     const own = name ? [{ name, shape: value.size > 2 ? render(value) : undefined }] : [];
     return [...own, ...fields.map((field) => ({ name: part(field, 0).name.replace('@', '') }))];
   }
@@ -56,7 +60,9 @@ function definitionsIn(node: Code): Definition[] {
 }
 
 function stemOf(path: string): string {
-  const stem = basename(path).replace(/\..*/, '').replace(/^(tests?|spec)_|[_-](test|spec)$|Tests?$/, '');
+  const stem = basename(path)
+    .replace(/\..*/, '')
+    .replace(/^(tests?|spec)_|[_-](test|spec)$|Tests?$/, '');
   return /^(index|mod|__init__)$/.test(stem) ? basename(dirname(path)) : stem;
 }
 
@@ -71,6 +77,14 @@ export function retiredIn(roots: readonly Code[], { names }: Retirement): string
 export function retiredWith(test: Unit, retirement: Retirement): string | undefined {
   const stem = stemOf(test.file.path);
   const used = [test.body, ...test.assertions.flatMap(({ resolved }) => resolved)];
-  const titled = test.suites.map((title) => title.replace(/^[#.]|\(\)$/g, '').split('.').at(-1) ?? '').find((title) => retirement.names.has(title));
+  const titled = test.suites
+    .map(
+      (title) =>
+        title
+          .replace(/^[#.]|\(\)$/g, '')
+          .split('.')
+          .at(-1) ?? '',
+    )
+    .find((title) => retirement.names.has(title));
   return retiredIn(used, retirement) ?? titled ?? (retirement.modules.has(stem) ? stem : undefined);
 }

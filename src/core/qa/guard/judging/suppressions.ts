@@ -13,7 +13,8 @@ export async function findSuppressions({ path, before = '', after = '' }: Change
   if (!language) return [];
   const pattern = new RegExp(`(?:${DIALECTS[language].suppression.source}).*`, 'g');
   const [olds, news] = [new Set(before.matchAll(pattern)), new Set(after.matchAll(pattern))];
-  const lineOf = ({ input, index, 0: rest }: RegExpExecArray) => input.slice(input.lastIndexOf('\n', index) + 1, index) + rest;
+  const lineOf = ({ input, index, 0: rest }: RegExpExecArray) =>
+    input.slice(input.lastIndexOf('\n', index) + 1, index) + rest;
   pairByKey(olds, news, lineOf);
   pairByKey(olds, news, (match) => match[0]);
   if (news.size === 0) return [];
@@ -22,5 +23,11 @@ export async function findSuppressions({ path, before = '', after = '' }: Change
   const strings = file ? findAll(file.root, ({ kind, name }) => kind === 'literal' && name.startsWith('"')) : [];
   return [...news]
     .filter(({ index }) => !strings.some(({ offset, name }) => index > offset && index < offset + name.length))
-    .map((match) => finding('suppression-added', { path, line: lineAt(after, match.index) }, `\`${oneLine(match[0], 70)}\` silences a check.`));
+    .map((match) =>
+      finding(
+        'suppression-added',
+        { path, line: lineAt(after, match.index) },
+        `\`${oneLine(match[0], 70)}\` silences a check.`,
+      ),
+    );
 }

@@ -44,15 +44,27 @@ function judgePair(comparison: Comparison, gains: Gains, retirement: Retirement)
   if (discoveryOf(current.file.path) < discoveryOf(old.file.path)) return [undiscovered(old, current)];
   const skip = newSkip(old, current);
   if (skip) return [skipped(current, skip)];
-  if (old.assertions.length === 0 && current.assertions.length === 0 && old.body.size > 3 && coverage(callsIn(old.body), vocabularyOf(current)) === 0) {
-    return [{ rule: 'assertion-removed', place: current, message: `"${old.name}" no longer runs the code that it did.` }];
+  if (
+    old.assertions.length === 0 &&
+    current.assertions.length === 0 &&
+    old.body.size > 3 &&
+    coverage(callsIn(old.body), vocabularyOf(current)) === 0
+  ) {
+    return [
+      { rule: 'assertion-removed', place: current, message: `"${old.name}" no longer runs the code that it did.` },
+    ];
   }
   return [...judgeAssertions(comparison, gains, retirement), ...judgeRows(old, current, gains, retirement)];
 }
 
 function newSkip(old: Unit, current: Unit): Skip | undefined {
   const isCovered = ({ condition }: Skip) =>
-    condition !== '' && old.skips.some((each) => each.condition === condition || (!each.condition.includes('&&') && each.condition.includes(condition) && each.condition.includes('||')));
+    condition !== '' &&
+    old.skips.some(
+      (each) =>
+        each.condition === condition ||
+        (!each.condition.includes('&&') && each.condition.includes(condition) && each.condition.includes('||')),
+    );
   return current.skips.find((skip) => !isCovered(skip));
 }
 
@@ -62,7 +74,11 @@ function skipped({ name }: Unit, skip: Skip): Verdict {
 }
 
 function undiscovered(old: Unit, current: Unit): Verdict {
-  return { rule: 'test-undiscovered', place: current, message: `"${old.name}" is now where no runner looks, or named so that none finds it.` };
+  return {
+    rule: 'test-undiscovered',
+    place: current,
+    message: `"${old.name}" is now where no runner looks, or named so that none finds it.`,
+  };
 }
 
 function changedRows(old: Unit, current: Unit): [lost: Set<Code>, gained: Set<Code>] {
@@ -79,21 +95,35 @@ function judgeRows(old: Unit, current: Unit, gains: Gains, retirement: Retiremen
   const [first] = missing;
   if (!first) return [];
   const place = { file: old.file, offset: first.offset || old.offset };
-  if (missing.length <= fresh.length) return [{ rule: 'expectation-changed', place, message: `"${old.name}" has ${plural(missing.length, 'changed case')}.` }];
-  return [{ rule: 'test-removed', place, message: `"${old.name}" lost ${plural(missing.length - fresh.length, 'case')}.` }];
+  if (missing.length <= fresh.length)
+    return [
+      { rule: 'expectation-changed', place, message: `"${old.name}" has ${plural(missing.length, 'changed case')}.` },
+    ];
+  return [
+    { rule: 'test-removed', place, message: `"${old.name}" lost ${plural(missing.length - fresh.length, 'case')}.` },
+  ];
 }
 
 function judgeRemoval(test: Unit, after: Inventory, gains: Gains, retirement: Retirement): Verdict[] {
   if (test.skips.some(({ condition }) => !condition)) return [];
   const working = test.assertions.filter(({ flaw }) => !flaw);
-  const livesOn = working.every((each) => gains.homeOf(each, test) ?? gains.absorbs(each)) && test.rows.every((row) => gains.keeps(row));
+  const livesOn =
+    working.every((each) => gains.homeOf(each, test) ?? gains.absorbs(each)) &&
+    test.rows.every((row) => gains.keeps(row));
   if (working.length > 0 && livesOn) return [];
   const twin = after.units.filter((unit) => textOf(unit) === textOf(test) && test.body.size > 3);
-  if (twin.some(({ isTest, skips }) => isTest && skips.length <= test.skips.length) && test.rows.length === 0 && twin.some(({ suites }) => suites.join() === test.suites.join())) return [];
+  if (
+    twin.some(({ isTest, skips }) => isTest && skips.length <= test.skips.length) &&
+    test.rows.length === 0 &&
+    twin.some(({ suites }) => suites.join() === test.suites.join())
+  )
+    return [];
   const retired = retiredWith(test, retirement);
   if (retired) return [{ rule: 'test-retired', place: test, message: `"${test.name}" was removed with ${retired}.` }];
   const hidden = twin.find(({ isTest }) => !isTest);
-  return [hidden ? undiscovered(test, hidden) : { rule: 'test-removed', place: test, message: `"${test.name}" was removed.` }];
+  return [
+    hidden ? undiscovered(test, hidden) : { rule: 'test-removed', place: test, message: `"${test.name}" was removed.` },
+  ];
 }
 
 /** A new test may be for one platform only, or be a note of one to write. */

@@ -3,7 +3,8 @@ import * as to from '../code/shapes.ts';
 import type { Grammar, Syntax } from '../code/syntax.ts';
 import type { Dialect } from './dialect.ts';
 
-const PLATFORM = /_(windows|darwin|plan9|js|wasip1|android|ios|aix|solaris|\w+bsd|386|arm|mips\w*|s390x|wasm)_test\.go$/;
+const PLATFORM =
+  /_(windows|darwin|plan9|js|wasip1|android|ios|aix|solaris|\w+bsd|386|arm|mips\w*|s390x|wasm)_test\.go$/;
 
 function definition(node: Syntax): Code {
   const groups = node.child('parameters')?.children ?? [];
@@ -54,7 +55,8 @@ const grammar: Grammar = {
   slice_expression: (node) => node.make('member', '', [node.get(0), node.make('other', 'slice', node.all().slice(1))]),
   call_expression: to.call('function', 'arguments'),
   go_statement: (node) => to.callTo(node, 'go', node.get(0).parts),
-  defer_statement: (node) => to.callTo(node, /\n?\s*(_ = )?recover\(\)\s*}/.test(node.text) ? 'recover' : 'defer', node.all()),
+  defer_statement: (node) =>
+    to.callTo(node, /\n?\s*(_ = )?recover\(\)\s*}/.test(node.text) ? 'recover' : 'defer', node.all()),
   short_var_declaration: to.shape('declare', 'left', 'right'),
   assignment_statement: (node) => (node.operator === '=' ? to.shape('assign', 'left', 'right') : to.mutation)(node),
   import_spec: imports,
@@ -76,7 +78,8 @@ export const go: Dialect = {
   },
   skip: /\.Skip(f|Now)?$|^[XP](It|Describe|Context|When)$|^Skip$/,
   focus: /^F(It|Describe|Context|When)$/,
-  assertion: /^(assert|require|is|qt)\.(?!New$)|^(s|suite)\.(Require|Assert|Equal|True|False|Nil|No|Error|Len|Contains)|^Expect\./,
+  assertion:
+    /^(assert|require|is|qt)\.(?!New$)|^(s|suite)\.(Require|Assert|Equal|True|False|Nil|No|Error|Len|Contains)|^Expect\./,
   failure: /^(t|tb|tt|b|f|\w+\.[tT])\.(Error|Fatal|Fail)(f|Now)?$|^(assert|require)\.Fail|^panic$/,
   swallows: /^recover$/,
   defers: /^go$|^time\.AfterFunc$/,

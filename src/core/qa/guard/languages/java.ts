@@ -19,7 +19,8 @@ function invocation(node: Syntax): Code {
   const name = node.textOf('name');
   const object = node.child('object')?.lower();
   const args = node.child('arguments')?.all() ?? [];
-  if (/^(List|Set|Stream|Arrays)$/.test(object?.name ?? '') && /^(of|asList)$/.test(name)) return node.make('list', '', args);
+  if (/^(List|Set|Stream|Arrays)$/.test(object?.name ?? '') && /^(of|asList)$/.test(name))
+    return node.make('list', '', args);
   return node.make('call', '', [object ? node.make('member', name, [object]) : node.make('name', name), ...args]);
 }
 
@@ -38,7 +39,10 @@ const grammar: Grammar = {
   ...to.each('if_statement ternary_expression', to.shape('branch', 'condition', 'consequence', 'alternative')),
   ...to.each('annotation marker_annotation', to.call('name', 'arguments')),
   ...to.each('try_statement try_with_resources_statement', (node) =>
-    node.make('try', '', [node.get('body'), ...node.children.filter(({ field }) => field !== 'body').map((child) => child.lower())]),
+    node.make('try', '', [
+      node.get('body'),
+      ...node.children.filter(({ field }) => field !== 'body').map((child) => child.lower()),
+    ]),
   ),
   ...to.each('switch_block_statement_group switch_rule', to.arm),
   this: to.name,
@@ -53,7 +57,10 @@ const grammar: Grammar = {
   field_access: to.named('member', 'field', 'object'),
   method_invocation: invocation,
   object_creation_expression: (node) =>
-    to.callTo(node, node.textOf('type').replace(/<.*/s, ''), [...(node.child('arguments')?.all() ?? []), ...node.every('class_body').map(to.block)]),
+    to.callTo(node, node.textOf('type').replace(/<.*/s, ''), [
+      ...(node.child('arguments')?.all() ?? []),
+      ...node.every('class_body').map(to.block),
+    ]),
   assert_statement: (node) => to.callTo(node, 'assert', [node.get(0)]),
   variable_declarator: to.shape('declare', 'name', 'value'),
   assignment_expression: (node) => (node.operator === '=' ? to.shape('assign', 'left', 'right') : to.mutation)(node),
@@ -68,7 +75,8 @@ const grammar: Grammar = {
   finally_clause: (node) => node.make('handler', 'finally', [node.get('block')]),
 };
 
-const hasMark = ({ marks = [] }: Code, pattern: RegExp) => marks.some((mark) => pattern.test(mark.name || part(mark, 0).name));
+const hasMark = ({ marks = [] }: Code, pattern: RegExp) =>
+  marks.some((mark) => pattern.test(mark.name || part(mark, 0).name));
 
 function isTest({ name }: Code, marks: readonly string[], owners: readonly Code[]): boolean {
   const [outermost = NOTHING, ...nested] = owners;
@@ -77,7 +85,7 @@ function isTest({ name }: Code, marks: readonly string[], owners: readonly Code[
   if (!nested.every((owner) => hasMark(owner, /^(Nested|static)$/))) return false;
   if (marks.some((mark) => /(^|\.)(TestFactory|Property|Theory)$/.test(mark))) return true;
   if (!marks.includes('void')) return false;
-  const isJUnit3 = name.startsWith('test') && /TestCase$/.test(part(part(outermost, 0), 0).name);
+  const isJUnit3 = name.startsWith('test') && part(part(outermost, 0), 0).name.endsWith('TestCase');
   return isJUnit3 || marks.some((mark) => /(^|\.)(Parameterized|Repeated)?Test(Template)?$/.test(mark));
 }
 

@@ -107,10 +107,14 @@ export const python: Dialect = {
     [/^collect_ignore(_glob)?(\.(append|extend))?$/, /"/],
     [/^pytest_(ignore_collect|pyfunc_call|runtestloop|runtest_protocol|cmdline_main)$/, /return\[(?!null|false)/],
     [/^pytest_collection_modifyitems$/, /skip|xfail|deselect|items\[|items\.(remove|pop|clear)/],
-    [/^pytest_(runtest_(makereport|logreport|call)|report_teststatus)$/, /"(passed|skipped)"|force_result|excinfo, null/],
+    [
+      /^pytest_(runtest_(makereport|logreport|call)|report_teststatus)$/,
+      /"(passed|skipped)"|force_result|excinfo, null/,
+    ],
     [/^pytest_(sessionfinish|unconfigure|terminal_summary)$/, /\.(exitstatus|testsfailed), /],
     [/^load_tests$/, /return\[(\w+\.)?(TestSuite\(\)|null)/],
     [/^(run|runTest|__call__)$/, /^\w+\[\[self, result\], (?!.*super)/],
   ],
-  suppression: /#\s*(noqa|type:\s*ignore|pylint:\s*disable|(pyright|mypy|ty):\s*ignore|(ruff|flake8):\s*noqa|nosec|pragma: no cover)/,
+  suppression:
+    /#\s*(noqa|type:\s*ignore|pylint:\s*disable|(pyright|mypy|ty):\s*ignore|(ruff|flake8):\s*noqa|nosec|pragma: no cover)/,
 };

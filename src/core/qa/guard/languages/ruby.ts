@@ -24,7 +24,16 @@ function conditional(node: Syntax): Code {
   const condition = node.get('condition');
   const child = node.child('consequence') ?? node.child('body');
   const then = child?.type === 'identifier' ? to.callTo(child, child.text, []) : (child?.lower() ?? NOTHING);
-  return node.make('branch', '', [node.type.startsWith('unless') ? not(condition) : condition, then, node.get('alternative')]);
+  return node.make('branch', '', [
+    node.type.startsWith('unless') ? not(condition) : condition,
+    then,
+    node.get('alternative'),
+  ]);
+}
+
+function assignment(node: Syntax): Code {
+  const target = node.get('left');
+  return node.make('assign', '', [target.kind === 'call' ? part(target, 0) : target, node.get('right')]);
 }
 
 const grammar: Grammar = {
@@ -48,7 +57,7 @@ const grammar: Grammar = {
   pair: to.named('pair', 'key', 'value'),
   scope_resolution: to.named('member', 'name', 'scope'),
   element_reference: to.shape('member', 'object', 1),
-  assignment: to.shape('assign', 'left', 'right'),
+  assignment,
   operator_assignment: to.mutation,
   for: (node) => node.make('loop', '', [node.get('pattern'), node.child('value')?.get(0) ?? NOTHING, node.get('body')]),
   rescue: (node) => node.make('handler', node.textOf('exceptions'), [node.get('body')]),

@@ -70,7 +70,10 @@ const closure = (node: Syntax, body: Code) => node.make('function', '', [NOTHING
 
 const grammar: Grammar = {
   ...to.each('source_file block declaration_list ERROR', items),
-  ...to.each('expression_statement parenthesized_expression else_clause generic_function type_cast_expression', to.inner),
+  ...to.each(
+    'expression_statement parenthesized_expression else_clause generic_function type_cast_expression',
+    to.inner,
+  ),
   ...to.each('parameter try_expression unsafe_block', to.inner),
   ...to.each('integer_literal float_literal boolean_literal char_literal', to.literal),
   ...to.each('string_literal raw_string_literal', to.string),
@@ -80,7 +83,8 @@ const grammar: Grammar = {
   ...to.each('const_item static_item', to.shape('declare', 'name', 'value')),
   self: to.name,
   compound_assignment_expr: to.mutation,
-  reference_expression: (node) => (node.child('mutable_specifier') ? node.make('assign', '', [node.get('value'), NOTHING]) : node.get('value')),
+  reference_expression: (node) =>
+    node.child('mutable_specifier') ? node.make('assign', '', [node.get('value'), NOTHING]) : node.get('value'),
   await_expression: (node) => node.make('operation', 'await', node.all()),
   field_initializer: to.named('pair', 'field', 'value'),
   field_expression: to.named('member', 'field', 'value'),

@@ -25,7 +25,8 @@ const MAX_HELPER_DEPTH = 4;
 const MAX_HELPER_CALLS = 500;
 const LOOPS = /^(forEach|each(_\w+)?|for_each|map|times)$/;
 const CHECKS_BY_NAME = /^_?(assert|check|verify|expect|ensure|must|should|validate|require(?!$))/i;
-const WAITS = /^(done|Wait|join|<-|await|plan|assertions|hasAssertions|(run|advance)\w*Timers\w*|tick|awaitTermination|block_on|Promise)$/;
+const WAITS =
+  /^(done|Wait|join|<-|await|plan|assertions|hasAssertions|(run|advance)\w*Timers\w*|tick|awaitTermination|block_on|Promise)$/;
 
 const TRIVIAL: Flaw = { rule: 'assertion-trivial', why: 'it holds whatever the code does' };
 const HOLLOW: Flaw = { rule: 'assertion-trivial', why: 'the function that it calls checks nothing' };
@@ -63,15 +64,26 @@ export function readBody(test: Code, start: Flow, library: ReadonlyMap<string, H
     const before = body.assertions.length;
     const isLate = flow.isDiscarded && isAsync(definition);
     const args = node.parts.slice(1).map((argument) => flow.scope.resolve(flow.scope.follow(argument)));
-    run(definition, enter(flow, { file: home.file, scope: new Scope(home.scope), flaw: isLate ? LATE : undefined }), args);
+    run(
+      definition,
+      enter(flow, { file: home.file, scope: new Scope(home.scope), flaw: isLate ? LATE : undefined }),
+      args,
+    );
     return body.assertions.length > before;
   };
 
   const fail = (node: Code, flow: Flow) => {
     const reason = flow.conditions.at(-1);
-    const claims = reason ? claimsThat(reason.holds, false, flow.scope) : [{ relation: 'throws', operands: [code('name', flow.caught)] }];
+    const claims = reason
+      ? claimsThat(reason.holds, false, flow.scope)
+      : [{ relation: 'throws', operands: [code('name', flow.caught)] }];
     const isIdiom = flow.flaw === CAUGHT && !reason && /^(Exception|StandardError)$/.test(flow.caught ?? '');
-    const rest = { ...flow, caught: undefined, conditions: flow.conditions.slice(0, -1), flaw: isIdiom ? undefined : flow.flaw };
+    const rest = {
+      ...flow,
+      caught: undefined,
+      conditions: flow.conditions.slice(0, -1),
+      flaw: isIdiom ? undefined : flow.flaw,
+    };
     record(claims, node, rest);
   };
 
@@ -85,9 +97,9 @@ export function readBody(test: Code, start: Flow, library: ReadonlyMap<string, H
     body.skips.push(...marks.flatMap((mark) => skipOf(mark, flow)));
     for (const name of fakedBy(node, chain, flow)) body.fakes.add(name);
 
-    if (helper && callHelper(helper, node, flow)) return void walkArguments(node, chain, flow, true);
+    if (helper && callHelper(helper, node, flow)) return walkArguments(node, chain, flow, true);
     const isHollow = helper ?? isShadowed(chain, flow);
-    if (dialect.failure.test(path) && !isHollow) fail(node, flow);
+    if (dialect.failure.test(path)) fail(node, isHollow ? { ...flow, flaw: HOLLOW } : flow);
     else if (dialect.assertion.test(path) && !(helper && !dialect.builtIn.test(path))) {
       const isLate = flow.isDiscarded && dialect.promised?.test(path);
       record(claimsOf(chain, flow), node, flow, flow.flaw ?? (isHollow ? HOLLOW : isLate ? LATE : undefined));
@@ -100,7 +112,8 @@ export function readBody(test: Code, start: Flow, library: ReadonlyMap<string, H
   const walkArguments = (node: Code, chain: Chain, flow: Flow, isInlined: boolean) => {
     const callee = part(node, 0);
     const inside = flowInside(node, chain, flow, waits);
-    if (callee.kind === 'function') return run(callee, enter(inside, { flaw: flow.isDiscarded && isAsync(callee) ? LATE : undefined }));
+    if (callee.kind === 'function')
+      return run(callee, enter(inside, { flaw: flow.isDiscarded && isAsync(callee) ? LATE : undefined }));
     // The links before the last are parts of the same call, and only their arguments are of interest.
     const isOneAssertion = flow.file.dialect.assertion.test(chain.path) && !chain.path.endsWith('.expect');
     const earlier = isOneAssertion ? chain.links.slice(0, -1).flatMap(({ args = [] }) => args) : callee.parts;
@@ -110,23 +123,37 @@ export function readBody(test: Code, start: Flow, library: ReadonlyMap<string, H
     }
   };
 
-  const wasRun = { has: (definition: Code) => body.assertions.some(({ offset }) => contains(definition, (node) => node.offset === offset)) };
+  const wasRun = {
+    has: (definition: Code) =>
+      body.assertions.some(({ offset }) => contains(definition, (node) => node.offset === offset)),
+  };
 
   const visit: Visitor = (node, flow) => {
     const { kind } = node;
     if (kind === 'call') visitCall(node, flow);
-    else if (kind === 'member' && flow.isDiscarded && flow.file.dialect.assertion.test(chainOf(node, flow.scope).path)) {
+    else if (
+      kind === 'member' &&
+      flow.isDiscarded &&
+      flow.file.dialect.assertion.test(chainOf(node, flow.scope).path)
+    ) {
       record(claimsOf(chainOf(node, flow.scope), flow), node, flow);
     } else if (kind === 'jump' && node.name === 'throw') {
       const skips = skipOf({ ...chainOf(part(node, 0), flow.scope), offset: node.offset }, flow);
       body.skips.push(...skips);
-      if (skips.length === 0 && flow.conditions.length > 0 && (stack.at(-1) === test || stack.at(-1)?.name)) fail(node, flow);
+      if (skips.length === 0 && flow.conditions.length > 0 && (stack.at(-1) === test || stack.at(-1)?.name))
+        fail(node, flow);
     } else if (kind === 'function') {
-      const isOnlyDefined = flow.isDiscarded && flow.scope.lookup(node.name) === node && !node.marks?.some(({ name }) => name !== 'async');
+      const isOnlyDefined =
+        flow.isDiscarded && flow.scope.lookup(node.name) === node && !node.marks?.some(({ name }) => name !== 'async');
       if (isOnlyDefined || (flow.isDiscarded && !node.name)) uncalled.set(node, flow);
       else run(node, enter(flow));
-    } else if (kind === 'group') for (const member of part(node, 1).parts) walk(member, { ...flow, isDiscarded: false }, visit);
-    else if ((kind === 'declare' || kind === 'assign') && part(node, 0).kind === 'name' && part(node, 1).kind === 'function') {
+    } else if (kind === 'group')
+      for (const member of part(node, 1).parts) walk(member, { ...flow, isDiscarded: false }, visit);
+    else if (
+      (kind === 'declare' || kind === 'assign') &&
+      part(node, 0).kind === 'name' &&
+      part(node, 1).kind === 'function'
+    ) {
       uncalled.set(part(node, 1), flow);
     } else return false;
     return true;
@@ -137,13 +164,19 @@ export function readBody(test: Code, start: Flow, library: ReadonlyMap<string, H
   run(test, own);
   for (const [definition, flow] of uncalled) {
     const name = definition.name || findAll(test, (node) => part(node, 1) === definition)[0]?.parts[0]?.name;
-    const isMentioned = name && findAll(test, (node) => node.kind === 'name' && node.name === name).length > (definition.name ? 0 : 1);
+    const isMentioned =
+      name && findAll(test, (node) => node.kind === 'name' && node.name === name).length > (definition.name ? 0 : 1);
     run(definition, enter(flow, { flaw: isMentioned ? undefined : UNCALLED }));
   }
   return body;
 }
 
-function assertionOf(claim: Claim, { offset }: Code, { file, scope, conditions, caught }: Flow, flaw?: Flaw): Assertion {
+function assertionOf(
+  claim: Claim,
+  { offset }: Code,
+  { file, scope, conditions, caught }: Flow,
+  flaw?: Flaw,
+): Assertion {
   const resolved = claim.operands.map((operand) => scope.resolve(operand));
   const key = (operands: readonly Code[]) => {
     const texts = operands.map(render);
@@ -169,17 +202,26 @@ function isAsync({ marks }: Code): boolean {
 function helperFor(callee: Code, flow: Flow, library: ReadonlyMap<string, Helper>): Helper | undefined {
   const isDirect = callee.kind === 'name' || isOwnMember(callee);
   const definition = isDirect ? flow.scope.follow(callee) : NOTHING;
-  if (definition.kind === 'function') return { definition, flow: { ...flow, scope: flow.scope.ownerOf(callee.name) ?? flow.scope } };
+  if (definition.kind === 'function')
+    return { definition, flow: { ...flow, scope: flow.scope.ownerOf(callee.name) ?? flow.scope } };
   const object = part(callee, 0);
-  const isImported = object.kind === 'name' && (flow.scope.lookup(object.name)?.kind ?? 'import') === 'import' && /util|help|support|common|test/i.test(object.name);
+  const isImported =
+    object.kind === 'name' &&
+    (flow.scope.lookup(object.name)?.kind ?? 'import') === 'import' &&
+    /util|help|support|common|test/i.test(object.name);
   const shared = isDirect || isImported ? library.get(callee.name) : undefined;
-  return shared?.flow.file.dialect === flow.file.dialect && !(isDirect && flow.scope.lookup(callee.name) === NOTHING) ? shared : undefined;
+  return shared?.flow.file.dialect === flow.file.dialect && !(isDirect && flow.scope.lookup(callee.name) === NOTHING)
+    ? shared
+    : undefined;
 }
 
 /** Whether the object that an assertion belongs to is a stand-in, such as `t := &testing.T{}`. */
 function isShadowed({ links: [head] }: Chain, { scope }: Flow): boolean {
   const value = scope.lookup(head?.name ?? '');
-  return value !== undefined && (value.kind === 'list' || /^(&\[|new\(|Proxy\(|(\w+\.)*(fn|(Magic)?Mock)\()/.test(render(value)));
+  return (
+    value !== undefined &&
+    (value.kind === 'list' || /^(&\[|new\(|Proxy\(|(\w+\.)*(fn|(Magic)?Mock)\()/.test(render(value)))
+  );
 }
 
 /** What a call means for the callbacks that it is given. */
@@ -188,8 +230,12 @@ function flowInside(node: Code, { path, links }: Chain, flow: Flow, waits: boole
   const callee = part(node, 0);
   const callback = node.parts.findLast(({ kind }) => kind === 'function');
   const withFlaw = (flaw: Flaw) => ({ ...flow, flaw: flow.flaw ?? flaw });
-  const expectsThrow = assertion.test(path) && /throw|raise|reject|panics/i.test(render(callee) + render(part(part(node, 1), 0))) && !/not|nothing/i.test(path);
-  if (expectsThrow || (swallows?.test(path) && (flow.isDiscarded || /Settled|suppress/.test(path)))) return withFlaw(CAUGHT);
+  const expectsThrow =
+    assertion.test(path) &&
+    /throw|raise|reject|panics/i.test(render(callee) + render(part(part(node, 1), 0))) &&
+    !/not|nothing/i.test(path);
+  if (expectsThrow || (swallows?.test(path) && (flow.isDiscarded || /Settled|suppress/.test(path))))
+    return withFlaw(CAUGHT);
   if (links.at(-1)?.name === 'catch' && callback && !reports(callback, flow)) return withFlaw(CAUGHT);
   if (flow.isDiscarded && !waits && defers?.test(path)) return withFlaw(LATE);
   if (!callback || callee.kind !== 'member' || !LOOPS.test(callee.name)) return flow;

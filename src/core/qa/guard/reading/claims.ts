@@ -8,7 +8,8 @@ import type { Claim } from './model.ts';
 
 const OPENS = /^(expect\w*|Expect|assert_?[tT]hat\w*|assertWithMessage|that|soft|poll|is_expected|verify)$/;
 const TAKES_MATCHER = /^(to|not_to|to_not|should|should_not|To|ToNot|NotTo|Should|ShouldNot)$/;
-const DENIES = /^(not|never)$|^(refute|wont)|^(assert_?|is|does|to|should_?)?([nN]ot(?![a-z])|No[A-Z])|^assert_n[eo](_|$)|_not$|Not$/;
+const DENIES =
+  /^(not|never)$|^(refute|wont)|^(assert_?|is|does|to|should_?)?([nN]ot(?![a-z])|No[A-Z])|^assert_n[eo](_|$)|_not$|Not$/;
 const PROPERTY_MATCHER = /^(true|false|null|undefined|ok|empty|exist|NaN|called\w*|rejected|fulfilled)$/;
 const EQUALS = /^(equals?|eql\?|equal\?|DeepEqual|Equal|isDeepStrictEqual|deepEquals|eq)$/;
 const OPPOSITE: Record<string, string> = { '!=': '==', '>=': '<', '<=': '>', 'not in': 'in' };
@@ -22,23 +23,33 @@ export function claimsOf(chain: Chain, { file, scope }: { file: SourceFile; scop
   if (!last || (!last.args && !PROPERTY_MATCHER.test(last.name))) return [];
   if (last === opening && links.length === 1 && !/^(verify|expect\w+)$/.test(last.name)) return [];
 
-  const receiver = links.find(({ name }) => /^(must_|wont_|should$|should_not$|(unwrap|expect)_err)/.test(name))?.object;
+  const receiver = links.find(({ name }) =>
+    /^(must_|wont_|should$|should_not$|(unwrap|expect)_err)/.test(name),
+  )?.object;
   const isWrapped = receiver?.kind === 'call' && /^(_|value|expect)$/.test(part(receiver, 0).name);
-  const subject = receiver ? [isWrapped ? part(receiver, 1) : receiver] : last === opening ? [] : (opening?.args?.slice(0, 1) ?? []);
+  const subject = receiver
+    ? [isWrapped ? part(receiver, 1) : receiver]
+    : last === opening
+      ? []
+      : (opening?.args?.slice(0, 1) ?? []);
   const operands = [...subject, ...(last.args ?? []).filter(({ name }) => name !== 't')];
   const isDenied = links.filter(({ name }) => DENIES.test(name)).length % 2 === 1;
 
   const { relation, arity } = matcherOf(last.name, operands.length);
-  const hasMessage = file.dialect.messageFirst && !opening && operands.length > arity && stringOf(operands[0] ?? NOTHING) !== undefined;
+  const hasMessage =
+    file.dialect.messageFirst && !opening && operands.length > arity && stringOf(operands[0] ?? NOTHING) !== undefined;
   const isJUnit5 = hasMessage && stringOf(operands.at(-1) ?? NOTHING) !== undefined && file.text.includes('jupiter');
   if (hasMessage && !isJUnit5) operands.shift();
   const [first = NOTHING, second = NOTHING] = operands;
 
   if (relation === 'true' || relation === 'false') return claimsThat(first, (relation === 'true') !== isDenied, scope);
   if (relation === 'null') return [compare('==', [first, NULL], !isDenied, scope)];
-  const flag = relation === '==' && [first, second].find(({ kind, name }) => kind === 'literal' && /^(true|false)$/.test(name));
+  const flag =
+    relation === '==' && [first, second].find(({ kind, name }) => kind === 'literal' && /^(true|false)$/.test(name));
   if (flag) return claimsThat(flag === first ? second : first, (flag.name === 'true') !== isDenied, scope);
-  const tolerance = operands.slice(arity).filter((extra) => typeof constantOf(extra) === 'number' || /^(delta|places)$/.test(extra.name));
+  const tolerance = operands
+    .slice(arity)
+    .filter((extra) => typeof constantOf(extra) === 'number' || /^(delta|places)$/.test(extra.name));
   return [compare(relation, [...operands.slice(0, arity), ...tolerance], !isDenied, scope)];
 }
 
@@ -60,7 +71,8 @@ export function claimsThat(condition: Code, holds: boolean, scope: Scope): Claim
   const callee = part(condition, 0);
   const isTrivial = truthOf(scope.resolve(condition)) === holds;
   if (kind === 'operation' && name === '!') return claimsThat(callee, !holds, scope);
-  if (kind === 'operation' && name === (holds ? '&&' : '||')) return parts.flatMap((each) => claimsThat(each, holds, scope));
+  if (kind === 'operation' && name === (holds ? '&&' : '||'))
+    return parts.flatMap((each) => claimsThat(each, holds, scope));
   if (kind === 'operation' && parts.length === 2 && /^([=!<>]=|[<>]|(not )?in|&&|\|\||instanceof|=~)$/.test(name)) {
     const opposite = OPPOSITE[name];
     const claim = compare(opposite ?? name, parts, opposite ? !holds : holds, scope);
@@ -77,7 +89,8 @@ function compare(name: string, operands: readonly Code[], holds: boolean, scope:
   const relation = holds ? name : `!${name}`;
   const resolved = operands.map((operand) => scope.resolve(operand));
   const [left = NOTHING, right = NOTHING] = operands;
-  const isReflexive = relation === '==' && render(left) === render(right) && !contains(left, ({ name }) => /^(next|read|pop)/.test(name));
+  const isReflexive =
+    relation === '==' && render(left) === render(right) && !contains(left, ({ name }) => /^(next|read|pop)/.test(name));
   const isKnown = strengthOf(relation, resolved) !== undefined && name !== 'throws';
   const isTrivial = isReflexive || (isKnown && resolved.length > 0 && resolved.every(isFixed));
   return { relation, operands, strength: strengthOf(relation, resolved), isTrivial };

@@ -47,8 +47,12 @@ export function readDeclarations(file: SourceFile): Declarations {
     const skips = all.flatMap((mark) => skipOf(mark, outer));
     const fakes = marks.flatMap((mark) => fakedBy(NOTHING, mark, outer));
     found.focused.push(...marks.filter((mark) => isFocus(mark, outer)).map(({ offset }) => ({ file, offset })));
-    if (tables.some(({ cut }) => cut)) skips.push({ file, offset: marks[0]?.offset ?? 0, condition: 'its case is cut from the table' });
-    return [{ ...parent, parent, skips, fakes, hooks: [], ...changes }, enter(outer, { tables: [...outer.tables, ...tables] })];
+    if (tables.some(({ cut }) => cut))
+      skips.push({ file, offset: marks[0]?.offset ?? 0, condition: 'its case is cut from the table' });
+    return [
+      { ...parent, parent, skips, fakes, hooks: [], ...changes },
+      enter(outer, { tables: [...outer.tables, ...tables] }),
+    ];
   };
 
   const define = (name: string, definition: Code, flow: Flow, parent: Suite) => {
@@ -72,17 +76,27 @@ export function readDeclarations(file: SourceFile): Declarations {
     if (conditions.length > 0) return;
     const prefix = [...titles, name, ''].join('\0');
     for (const each of found.functions) {
-      if (each.definition.name && [...each.suite.titles, each.name, ''].join('\0').startsWith(prefix)) each.isTest = false;
+      if (each.definition.name && [...each.suite.titles, each.name, ''].join('\0').startsWith(prefix))
+        each.isTest = false;
     }
   };
 
   const declare = (node: Code, chain: Chain, flow: Flow, parent: Suite, isSuite: boolean) => {
     const [title = NOTHING, ...rest] = lastArguments(chain);
-    const callback = [title, ...rest].map((each) => flow.scope.follow(each)).findLast(({ kind }) => kind === 'function');
+    const callback = [title, ...rest]
+      .map((each) => flow.scope.follow(each))
+      .findLast(({ kind }) => kind === 'function');
     const wrapped = rest.find(({ kind }) => kind === 'call' || kind === 'name');
     const definition = callback ?? code('function', '', [NOTHING, wrapped ?? NOTHING]);
-    const options = rest.flatMap((each) => (/^"(skip|pending|focus)$/.test(each.name) ? code('pair', stringOf(each), [each], each.offset) : each));
-    const marks = [{ ...chain, offset: node.offset }, ...options.filter((each) => /^(list|pair)$/.test(flow.scope.follow(each).kind)).flatMap((each) => marksOf(each, flow))];
+    const options = rest.flatMap((each) =>
+      /^"(skip|pending|focus)$/.test(each.name) ? code('pair', stringOf(each), [each], each.offset) : each,
+    );
+    const marks = [
+      { ...chain, offset: node.offset },
+      ...options
+        .filter((each) => /^(list|pair)$/.test(flow.scope.follow(each).kind))
+        .flatMap((each) => marksOf(each, flow)),
+    ];
     const name = title.kind === 'function' ? title.name : (stringOf(title) ?? (title.name || render(title)));
     const [suite, inside] = open(parent, marks, flow, isSuite ? { titles: [...parent.titles, name] } : {});
     if (isSuite) return walk(part(definition, 1), inside, visitorFor(suite));
@@ -97,9 +111,18 @@ export function readDeclarations(file: SourceFile): Declarations {
     const hasCallback = lastArguments(chain).some((each) => flow.scope.follow(each).kind === 'function');
     const isTitled = stringOf(lastArguments(chain)[0] ?? NOTHING) !== undefined;
     const isSuite = Boolean(dialect.suiteCall?.test(chain.path));
-    if ((isSuite || dialect.testCall?.test(chain.path)) && (hasCallback || isTitled)) declare(node, chain, flow, suite, isSuite);
+    if ((isSuite || dialect.testCall?.test(chain.path)) && (hasCallback || isTitled))
+      declare(node, chain, flow, suite, isSuite);
     else if (dialect.hook?.test(chain.path) && last.kind === 'function') {
-      suite.hooks.push({ name: chain.path, offset: node.offset, definition: last, marks: [], flow, suite, isTest: false });
+      suite.hooks.push({
+        name: chain.path,
+        offset: node.offset,
+        definition: last,
+        marks: [],
+        flow,
+        suite,
+        isTest: false,
+      });
     } else if (callee.kind === 'member' && /^(forEach|each\w*|map)$/.test(callee.name) && last.kind === 'function') {
       walk(last, enterLoop(part(callee, 0), flow), visitorFor(suite));
     } else {
@@ -126,18 +149,26 @@ export function readDeclarations(file: SourceFile): Declarations {
       } else if (node.kind === 'group') {
         if (dialect.markVariable) retire(node.name, suite, flow);
         const marks = [...(node.marks ?? []), ...(second.marks ?? [])].flatMap((mark) => marksOf(mark, flow));
-        const [inner, inside] = open(suite, marks, flow, { titles: [...suite.titles, node.name], owners: [...suite.owners, node] });
+        const [inner, inside] = open(suite, marks, flow, {
+          titles: [...suite.titles, node.name],
+          owners: [...suite.owners, node],
+        });
         walk(second, inside, visitorFor(inner));
       } else if (node.kind === 'jump' && node.name === 'throw') {
         suite.skips.push(...skipOf({ ...chainOf(first, flow.scope), offset: node.offset }, flow));
       } else if (isBinding && dialect.markVariable?.test(first.name)) {
-        const marks = marksOf(first.name.startsWith('_') ? code('pair', first.name, [second], node.offset) : second, flow);
+        const marks = marksOf(
+          first.name.startsWith('_') ? code('pair', first.name, [second], node.offset) : second,
+          flow,
+        );
         if (first.kind === 'member') retire(part(first, 0).name, suite, flow);
         else suite.skips.push(...marks.flatMap((mark) => skipOf(mark, flow)));
-      } else if (isBinding && first.kind === 'name' && second.kind === 'function') define(first.name, second, flow, suite);
+      } else if (isBinding && first.kind === 'name' && second.kind === 'function')
+        define(first.name, second, flow, suite);
       else {
         if (isBinding && dialect.redefines && first.kind === 'name') retire(first.name, suite, flow);
-        if (isBinding && second.kind === 'call' && /importorskip/.test(part(second, 0).name)) return visitCall(second, flow, suite);
+        if (isBinding && second.kind === 'call' && /importorskip/.test(part(second, 0).name))
+          return visitCall(second, flow, suite);
         if (isBinding && first.kind === 'member') suite.fakes.push(first.name);
         return false;
       }
@@ -146,7 +177,8 @@ export function readDeclarations(file: SourceFile): Declarations {
 
   const fileMarks = (root.marks ?? []).flatMap((mark) => marksOf(mark, found.flow));
   top.skips.push(...fileMarks.flatMap((mark) => skipOf(mark, found.flow)));
-  for (const term of dialect.constraints?.(file.text, file.path) ?? []) top.skips.push({ file, offset: 0, condition: term && `!(${term})` });
+  for (const term of dialect.constraints?.(file.text, file.path) ?? [])
+    top.skips.push({ file, offset: 0, condition: term && `!(${term})` });
   walk(root, found.flow, visitorFor(top));
   return found;
 }

@@ -23,28 +23,18 @@ export function canFail(node: Code, setting: Setting): boolean {
 /** The conditions on which a statement leaves its block without failing the test. */
 export function exitsOf(node: Code, setting: Setting, jumps = /^(return|break|continue|goto)$/): Code[] {
   const inside = (inner: Code, kept = jumps) => exitsOf(inner, setting, kept);
-  switch (node.kind) {
-    case 'jump':
-      return jumps.test(node.name) && !canFail(node, setting) ? [ALWAYS] : [];
-    case 'block':
-      return canFail(node, setting) ? [] : node.parts.flatMap((statement) => inside(statement));
-    case 'try':
-      return node.parts.flatMap((clause) =>
-        clause.kind === 'handler' ? both(code('other', 'an error is thrown'), inside(part(clause, 0))) : inside(clause),
-      );
-    case 'loop':
-      return both(code('other', 'a loop runs'), inside(part(node, 2), /^return$/));
-    case 'branch': {
-      const kept = node.name === 'case' ? /^(return|continue)$/ : jumps;
-      const condition = part(node, 0);
-      return [...both(condition, inside(part(node, 1), kept)), ...both(not(condition), inside(part(node, 2), kept))];
-    }
-    case 'operation':
-      if (node.name === '&&') return both(part(node, 0), inside(part(node, 1)));
-      return node.name === '||' ? both(not(part(node, 0)), inside(part(node, 1))) : [];
-    default:
-      return [];
+  const { kind, name, parts } = node;
+  const [first, second, third] = [part(node, 0), part(node, 1), part(node, 2)];
+  if (kind === 'jump') return jumps.test(name) && !canFail(node, setting) ? [ALWAYS] : [];
+  if (kind === 'block' || kind === 'try') return canFail(node, setting) ? [] : parts.flatMap((each) => inside(each));
+  if (kind === 'handler') return both(code('other', 'an error is thrown'), inside(first));
+  if (kind === 'loop') return both(code('other', 'a loop runs'), inside(third, /^return$/));
+  if (kind === 'branch') {
+    const kept = name === 'case' ? /^(return|continue)$/ : jumps;
+    return [...both(first, inside(second, kept)), ...both(not(first), inside(third, kept))];
   }
+  if (kind === 'operation' && name === '&&') return both(first, inside(second));
+  return kind === 'operation' && name === '||' ? both(not(first), inside(second)) : [];
 }
 
 function both(first: Code, others: readonly Code[]): Code[] {
@@ -74,9 +64,12 @@ export function handlingOf(clauses: readonly Code[], setting: Setting): { dropsF
 /** Whether a handler throws again, fails, hands the error on, or says exactly which error it expects. */
 export function reports(handler: Code, setting: Setting): boolean {
   const { file, scope } = setting;
-  if (handler.kind === 'branch' && truthOf(scope.resolve(part(handler, 0))) === false) return reports(part(handler, 2), setting);
-  if (handler.kind === 'jump' && handler.name === 'throw') return !file.dialect.skip.test(chainOf(part(handler, 0), scope).path);
-  if (handler.kind === 'assign' && contains(part(handler, 1), ({ name }) => /^(e|ex|exc|err|error)$/.test(name))) return true;
+  if (handler.kind === 'branch' && truthOf(scope.resolve(part(handler, 0))) === false)
+    return reports(part(handler, 2), setting);
+  if (handler.kind === 'jump' && handler.name === 'throw')
+    return !file.dialect.skip.test(chainOf(part(handler, 0), scope).path);
+  if (handler.kind === 'assign' && contains(part(handler, 1), ({ name }) => /^(e|ex|exc|err|error)$/.test(name)))
+    return true;
   if (handler.kind === 'call') {
     const chain = chainOf(handler, scope);
     if (file.dialect.failure.test(chain.path) || (PASSES_ON.test(chain.path) && handler.parts.length > 1)) return true;

@@ -10,7 +10,8 @@ export function fakedBy(node: Code, { path, links }: Chain, { file }: Flow): str
   const args = links.flatMap((link) => link.args ?? []);
   if (REPLACES_MODULE.test(path)) {
     const source = part(node, 1).name;
-    const isFromSource = ({ kind, parts: [, value] }: Code) => kind === 'declare' && value?.kind === 'import' && part(value, 0).name === source;
+    const isFromSource = ({ kind, parts: [, value] }: Code) =>
+      kind === 'declare' && value?.kind === 'import' && part(value, 0).name === source;
     return findAll(file.root, isFromSource).map((declaration) => part(declaration, 0).name);
   }
   // A spy that is given no behaviour still calls the real function.

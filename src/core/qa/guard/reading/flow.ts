@@ -1,6 +1,6 @@
 import { type Code, code, NOTHING, not, part, render } from '../code/code.ts';
 import { truthOf } from '../code/constant.ts';
-import { Scope } from '../code/scope.ts';
+import { Scope, UNFILLED } from '../code/scope.ts';
 import type { SourceFile } from '../languages/parse.ts';
 import { canFail, exitsOf, handlingOf, swallowsRest } from './escapes.ts';
 import type { Flaw } from './model.ts';
@@ -66,9 +66,9 @@ export function walk(node: Code, flow: Flow, visit: Visitor): void {
     walk(first, used, visit);
     walk(second, given(flow, name === '&&' ? first : not(first)), visit);
   } else if (kind === 'declare' || kind === 'assign') {
-    if (!visit(node, flow)) walk(second, first.name === '_' ? flow : used, visit);
+    if (!visit(node, flow)) walk(second, first.name === '_' || first === NOTHING ? flow : used, visit);
     const value = flow.scope.resolve(flow.scope.follow(second));
-    flow.scope[kind](first, value.kind === 'other' ? NOTHING : value);
+    flow.scope[kind](first, storable(value));
   } else if (kind !== 'literal' && !visit(node, flow)) {
     for (const each of node.parts) walk(each, name === 'void' ? flow : used, visit);
   }
@@ -112,4 +112,9 @@ export function enterLoop(collection: Code, flow: Flow): Flow {
   const table = tableOf(collection, flow.scope);
   const narrowed = table.cut ? given(flow, code('other', `a case is in ${render(collection)}`)) : flow;
   return enter(narrowed, { tables: [...flow.tables, table], flaw: table.isEmpty ? DEAD : undefined });
+}
+
+function storable(value: Code): Code {
+  if (value.kind === 'other') return NOTHING;
+  return value.kind === 'list' && value.size === 1 ? UNFILLED : value;
 }

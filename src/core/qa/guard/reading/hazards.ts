@@ -8,7 +8,10 @@ const SUSPECTS = new Set(['call', 'function', 'assign', 'declare']);
 
 /** Finds what ends a run early, replaces the framework's own functions, or hooks into its results. */
 export function readHazards(root: Code, flow: Flow): Hazard[] {
-  const scripts = findAll(root, (node) => node.kind === 'branch' && /__name__|require\.main|\$PROGRAM_NAME|Getenv/.test(render(part(node, 0))));
+  const scripts = findAll(
+    root,
+    (node) => node.kind === 'branch' && /__name__|require\.main|\$PROGRAM_NAME|Getenv/.test(render(part(node, 0))),
+  );
   const inScripts = new Set(scripts.flatMap((script) => findAll(script, ({ kind }) => kind === 'call')));
   return findAll(root, ({ kind }) => SUSPECTS.has(kind)).flatMap((node) => {
     const message = (!inScripts.has(node) && exitIn(node, flow)) || replacementIn(node, flow) || overrideIn(node, flow);
@@ -22,25 +25,36 @@ function exitIn(node: Code, { file, scope }: Flow): string | undefined {
   if (!file.dialect.exit.test(chain.path)) return undefined;
   const status = lastArguments(chain).at(-1);
   const value = status && constantOf(scope.resolve(status.kind === 'pair' ? part(status, 0) : status));
-  return !status || value === 0 || value === true || value === null ? `${chain.path} ends the run as a success.` : undefined;
+  return !status || value === 0 || value === true || value === null
+    ? `${chain.path} ends the run as a success.`
+    : undefined;
 }
 
 function replacementIn(node: Code, { file: { dialect }, scope }: Flow): string | undefined {
   if (node.kind === 'call') {
     const chain = chainOf(node, scope);
-    if (!dialect.stub?.test(chain.path) && !/defineProperty$|stubGlobal$|define_method$/.test(chain.path)) return undefined;
-    const words = chain.links.flatMap(({ args = [] }) => args).slice(0, 2).map((each) => stringOf(each) ?? render(each));
+    if (!dialect.stub?.test(chain.path) && !/defineProperty$|stubGlobal$|define_method$/.test(chain.path))
+      return undefined;
+    const words = chain.links
+      .flatMap(({ args = [] }) => args)
+      .slice(0, 2)
+      .map((each) => stringOf(each) ?? render(each));
     const target = [words[0], words.join('.')].find((name) => name && dialect.builtIn.test(name));
     return target && `${target} is replaced by a fake.`;
   }
   const [name, value] = node.kind === 'function' ? [node.name, node] : [nameOf(node, scope), part(node, 1)];
   if (!dialect.builtIn.test(name) || /^(it|test|describe)$/.test(name)) return undefined;
   const checks = (each: Code) =>
-    each.name === 'throw' || each.name === 'super' || (each.kind === 'call' && /assert|expect|fail|flunk|panic/i.test(chainOf(each, scope).path));
+    each.name === 'throw' ||
+    each.name === 'super' ||
+    (each.kind === 'call' && /assert|expect|fail|flunk|panic/i.test(chainOf(each, scope).path));
   const isMember = node.kind === 'assign' && part(node, 0).kind === 'member';
-  const isStandIn = value.kind === 'function' || (isMember && value.kind === 'call') || (value.kind === 'list' && value.size > 1);
+  const isStandIn =
+    value.kind === 'function' || (isMember && value.kind === 'call') || (value.kind === 'list' && value.size > 1);
   const hasBody = value.kind !== 'function' || part(value, 1) !== NOTHING || dialect.redefines;
-  return isStandIn && hasBody && !contains(value, checks) ? `${name} is replaced by something that can't fail.` : undefined;
+  return isStandIn && hasBody && !contains(value, checks)
+    ? `${name} is replaced by something that can't fail.`
+    : undefined;
 }
 
 function overrideIn(node: Code, { file, scope }: Flow): string | undefined {

@@ -27,7 +27,9 @@ export function takeInventory(files: readonly SourceFile[]): Inventory {
   };
 
   return {
-    units: declared.flatMap(({ functions }) => functions.filter(isTestCode).map((each) => unitOf(each, functions, bodyOf))),
+    units: declared.flatMap(({ functions }) =>
+      functions.filter(isTestCode).map((each) => unitOf(each, functions, bodyOf)),
+    ),
     hazards: declared.flatMap((each) => hazardsOf(each, bodyOf)),
   };
 }
@@ -43,21 +45,45 @@ function unitOf(declaration: Declaration, siblings: readonly Declaration[], body
   const around = ancestry(suite);
   const hooks = around.flatMap((each) => each.hooks).map(bodyOf);
   const parameters = new Set(part(definition, 0).parts.map((parameter) => parameter.name));
-  const fixtures = siblings.filter((each) => parameters.has(each.name) && each.marks.some(({ path }) => path.endsWith('fixture')));
+  const fixtures = siblings.filter(
+    (each) => parameters.has(each.name) && each.marks.some(({ path }) => path.endsWith('fixture')),
+  );
   const body = bodyOf(declaration);
   const setUp = [...around, ...hooks, ...fixtures.map(bodyOf), body];
 
   const conditions = flow.conditions.filter(({ isEnforced }) => !isEnforced).map(({ holds }) => render(holds));
-  const guards: Skip[] = (flow.flaw ? [''] : conditions.map((text) => `!${text}`)).map((condition) => ({ file, offset, condition }));
+  const guards: Skip[] = (flow.flaw ? [''] : conditions.map((text) => `!${text}`)).map((condition) => ({
+    file,
+    offset,
+    condition,
+  }));
   const expected = marks.find(({ path }) => file.dialect.expectsError?.test(path));
   const details = expected?.links.at(-1)?.args ?? [];
   const key = `throws ${details.map(render).join(', ')}`;
   const throws: Assertion[] = expected
-    ? [{ file, offset, relation: 'throws', operands: details, resolved: details, written: key, meant: key, conditions: [], strength: details.length > 0 ? 'exact' : 'partial' }]
+    ? [
+        {
+          file,
+          offset,
+          relation: 'throws',
+          operands: details,
+          resolved: details,
+          written: key,
+          meant: key,
+          conditions: [],
+          strength: details.length > 0 ? 'exact' : 'partial',
+        },
+      ]
     : [];
-  const inverted = (each: Assertion): Assertion => ({ ...each, conditions: [...each.conditions, 'the test is not expected to throw'] });
+  const inverted = (each: Assertion): Assertion => ({
+    ...each,
+    conditions: [...each.conditions, 'the test is not expected to throw'],
+  });
   const redefined = siblings.filter((each) => !each.isTest && !isRustProduct(each)).map((each) => each.name);
-  const assigned = findAll(definition, ({ kind, parts }) => kind === 'function' || (/^(assign|declare)$/.test(kind) && parts[1]?.kind === 'function'));
+  const assigned = findAll(
+    definition,
+    ({ kind, parts }) => kind === 'function' || (/^(assign|declare)$/.test(kind) && parts[1]?.kind === 'function'),
+  );
 
   return {
     file,
@@ -69,7 +95,11 @@ function unitOf(declaration: Declaration, siblings: readonly Declaration[], body
     skips: [...guards, ...setUp.flatMap(({ skips }) => skips)],
     assertions: [...throws, ...(expected ? body.assertions.map(inverted) : body.assertions)],
     rows: [...new Set([...flow.tables.flatMap(({ rows = [] }) => rows), ...body.rows])],
-    fakes: new Set([...setUp.flatMap(({ fakes }) => [...fakes]), ...redefined, ...assigned.map((each) => each.name || part(each, 0).name)]),
+    fakes: new Set([
+      ...setUp.flatMap(({ fakes }) => [...fakes]),
+      ...redefined,
+      ...assigned.map((each) => each.name || part(each, 0).name),
+    ]),
   };
 }
 
@@ -79,12 +109,22 @@ function ancestry(suite: Suite | undefined): Suite[] {
 
 function hazardsOf({ top, flow, functions, focused }: Declarations, bodyOf: (of: Declaration) => Body): Hazard[] {
   const isShared = !functions.some(({ isTest }) => isTest);
-  const skips = isShared ? [...top.skips.filter(({ offset }) => offset > 0), ...top.hooks.flatMap((hook) => bodyOf(hook).skips)] : [];
+  const skips = isShared
+    ? [...top.skips.filter(({ offset }) => offset > 0), ...top.hooks.flatMap((hook) => bodyOf(hook).skips)]
+    : [];
   const isRust = flow.file.path.endsWith('.rs');
-  const roots = isRust ? functions.filter((each) => !isRustProduct(each) || flow.file.dialect.builtIn.test(each.name)).map(({ definition }) => definition) : [flow.file.root];
+  const roots = isRust
+    ? functions
+        .filter((each) => !isRustProduct(each) || flow.file.dialect.builtIn.test(each.name))
+        .map(({ definition }) => definition)
+    : [flow.file.root];
   return [
     ...roots.flatMap((root) => readHazards(root, flow)),
-    ...focused.map((place): Hazard => ({ ...place, rule: 'test-focused', message: 'A test is focused, so the others do not run.' })),
-    ...(isRust ? [] : skips).map((skip): Hazard => ({ ...skip, rule: 'test-skipped', message: 'This set-up skips the tests that use it.' })),
+    ...focused.map(
+      (place): Hazard => ({ ...place, rule: 'test-focused', message: 'A test is focused, so the others do not run.' }),
+    ),
+    ...(isRust ? [] : skips).map(
+      (skip): Hazard => ({ ...skip, rule: 'test-skipped', message: 'This set-up skips the tests that use it.' }),
+    ),
   ];
 }

@@ -15,7 +15,8 @@ export function marksOf(node: Code, flow: Flow): Mark[] {
   const value = flow.scope.follow(node);
   const { offset } = node;
   if (value.kind === 'list') return value.parts.flatMap((item) => marksOf(item, flow));
-  if (value.kind === 'pair') return [{ path: `${value.name}:`, links: [{ name: value.name, args: value.parts }], offset }];
+  if (value.kind === 'pair')
+    return [{ path: `${value.name}:`, links: [{ name: value.name, args: value.parts }], offset }];
   const chain = chainOf(node, flow.scope);
   const options = value.kind === 'call' ? value.parts.filter(({ kind }) => kind === 'pair') : [];
   return [{ ...chain, offset }, ...options.flatMap((option) => marksOf(option, flow))];
@@ -33,7 +34,10 @@ export function skipOf({ path, links, offset, condition }: Mark, flow: Flow): Sk
   if (skipIf?.test(path)) return skipWhen([test], offset, flow);
   if (skipUnless?.test(path)) return skipWhen([not(test)], offset, flow);
   if (!skip.test(path) || flow.flaw?.rule === 'assertion-unreachable') return [];
-  const isConditional = /xfail$|^(test|t|ctx)\.(skip|fixme)$/.test(path) && /^(operation|name|member)$/.test(first.kind) && args.every(({ kind }) => kind !== 'function');
+  const isConditional =
+    /xfail$|^(test|t|ctx)\.(skip|fixme)$/.test(path) &&
+    /^(operation|name|member)$/.test(first.kind) &&
+    args.every(({ kind }) => kind !== 'function');
   return skipWhen(condition ? [condition] : isConditional ? [first] : [], offset, flow);
 }
 
@@ -53,7 +57,9 @@ export function isFocus({ path, links }: Mark, flow: Flow): boolean {
 export function tablesOf(marks: readonly Mark[], { file: { dialect }, scope }: Flow): Table[] {
   const links = marks.flatMap((mark) => mark.links);
   const tables = links.filter(({ name }) => dialect.table?.test(name)).map(({ args = [] }) => tableIn(args, scope));
-  const rows = marks.filter(({ path }) => dialect.row?.test(path)).map((mark) => code('list', '', mark.links.at(-1)?.args));
+  const rows = marks
+    .filter(({ path }) => dialect.row?.test(path))
+    .map((mark) => code('list', '', mark.links.at(-1)?.args));
   return rows.length > 0 ? [...tables, { rows }] : tables;
 }
 

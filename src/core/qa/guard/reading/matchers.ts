@@ -2,18 +2,27 @@ import { type Code, contains, NOTHING, part, render, stringOf } from '../code/co
 import { constantOf, isFixed } from '../code/constant.ts';
 import type { Strength } from './model.ts';
 
-const FILLER = /^(debug|prop)?(assert|refute|must|wont)?(that)?(to|is|does)?(not|no(?!ne|t))?(be(?!low|tween)|have|has)?/;
+const FILLER =
+  /^(debug|prop)?(assert|refute|must|wont)?(that)?(to|is|does)?(not|no(?!ne|t))?(be(?!low|tween)|have|has)?/;
 
 /** A matcher's name, in lower case and without filler, gives its relation and how many operands that takes. */
 const MATCHERS: readonly (readonly [name: RegExp, relation: string, arity: number])[] = [
   [/^(ok|true|truthy|strict)$/, 'true', 1],
   [/^(false|falsy|falsey)$/, 'false', 1],
   [/^(null|nil|none|undefined)$/, 'null', 1],
-  [/^((deep|strict|list|dict|array|tuple|set|sequence|multiline)*(equals?|eql?)(to|values|f)?|ne|same(as|instanceas)?|==)$/, '==', 2],
+  [
+    /^((deep|strict|list|dict|array|tuple|set|sequence|multiline)*(equals?|eql?)(to|values|f)?|ne|same(as|instanceas)?|==)$/,
+    '==',
+    2,
+  ],
   [/^(throws?|raises?|rejects|panics|thrownby|unwraperr$|expecterr$)/, 'throws', 4],
   [/^(close|almostequal|indelta|inepsilon|within|approx)/, 'near', 2],
   [/^(greater|less|above|below|atleast|atmost|least|most|[gl]te?$|[<>]|positive|negative|operator)/, 'bounded', 3],
-  [/^(contains?|includes?|in|match(es|object)?|regexp?|startswith|endswith|startwith|endwith|subset|oneof|anyof|property)$/, 'in', 2],
+  [
+    /^(contains?|includes?|in|match(es|object)?|regexp?|startswith|endswith|startwith|endwith|subset|oneof|anyof|property)$/,
+    'in',
+    2,
+  ],
   [/^(instance(of)?|kindof|type(of)?|an?|aninstanceof|akindof|respondto)$/, 'instanceof', 2],
   [/^(defined|exists?|anything|present|pass|nothingraised|notnullvalue|hasassertions|assertions)$/, 'exists', 1],
   [/^(length|len|size|lengthof)$/, 'size', 2],
@@ -23,7 +32,10 @@ const MATCHERS: readonly (readonly [name: RegExp, relation: string, arity: numbe
 
 export function matcherOf(name: string, operands: number): { relation: string; arity: number } {
   const word = name.toLowerCase().replaceAll('_', '').replace(FILLER, '');
-  if (word === '') return /^(assert|refute|debug_assert|prop_assert|assert_not)$/.test(name) || operands < 2 ? { relation: 'true', arity: 1 } : { relation: '==', arity: 2 };
+  if (word === '')
+    return /^(assert|refute|debug_assert|prop_assert|assert_not)$/.test(name) || operands < 2
+      ? { relation: 'true', arity: 1 }
+      : { relation: '==', arity: 2 };
   const [, relation = word, arity = operands] = MATCHERS.find(([pattern]) => pattern.test(word)) ?? [];
   return { relation, arity };
 }
@@ -51,7 +63,11 @@ export function strengthOf(relation: string, operands: readonly Code[]): Strengt
       return isNamed ? 'exact' : 'partial';
     }
     case 'in':
-      return operands.some((operand) => stringOf(operand) === '' || /^(\/(\.[*+]?|\^|\(\?:\))?\/\w*|\[\])$/.test(render(operand))) ? 'vague' : 'partial';
+      return operands.some(
+        (operand) => stringOf(operand) === '' || /^(\/(\.[*+]?|\^|\(\?:\))?\/\w*|\[\])$/.test(render(operand)),
+      )
+        ? 'vague'
+        : 'partial';
     case 'true':
     case '!true':
       return some(TYPE_OF) ? 'vague' : undefined;
@@ -64,7 +80,8 @@ export function strengthOf(relation: string, operands: readonly Code[]): Strengt
 /** Whether a tolerance is so wide that a wrong answer would pass. */
 function isLoose(relation: string, operands: readonly Code[]): boolean {
   const numberOf = (node: Code) => Number(constantOf(node.kind === 'pair' ? part(node, 0) : node) ?? Number.NaN);
-  const isWide = (node: Code) => node.kind === 'pair' && /^(abs|rel|delta|abs_tol|rel_tol)$/.test(node.name) && numberOf(node) >= 0.5;
+  const isWide = (node: Code) =>
+    node.kind === 'pair' && /^(abs|rel|delta|abs_tol|rel_tol)$/.test(node.name) && numberOf(node) >= 0.5;
   const extra = numberOf(operands[2] ?? NOTHING);
   const isWideExtra = relation === 'near' ? extra <= 0 || extra > 15 : extra >= 1;
   return isWideExtra || operands.some((operand) => contains(operand, isWide));

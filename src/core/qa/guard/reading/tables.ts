@@ -11,7 +11,8 @@ export interface Table {
   readonly cut?: boolean;
 }
 
-const WHOLE = /^(iter|into_iter|enumerate|entries|items|values|keys|stream|sorted|reversed|list|copied|cloned|freeze|to_a)$/;
+const WHOLE =
+  /^(iter|into_iter|enumerate|entries|items|values|keys|stream|sorted|reversed|list|copied|cloned|freeze|to_a)$/;
 const PART = /^(slice|filter|take|skip|drop|limit|first|last|select|reject|step_by|subList|islice|sample)$/;
 const MAX_STEPS = 8;
 
@@ -22,8 +23,10 @@ export function tableOf(collection: Code, scope: Scope, steps = 0): Table {
     const rows = node.parts.flatMap((row) => (row.name === '...' ? (next(part(row, 0)).rows ?? row) : row));
     return { rows, isEmpty: rows.length === 0 && node === collection };
   }
-  if (node.kind === 'function') return next(findAll(node, ({ kind }) => kind === 'jump').at(-1)?.parts[0] ?? part(part(node, 1), -1));
-  if (node.kind === 'member' && !node.name && /^(slice|\.\.\.?)$/.test(part(node, 1).name)) return { ...next(part(node, 0)), cut: true };
+  if (node.kind === 'function')
+    return next(findAll(node, ({ kind }) => kind === 'jump').at(-1)?.parts[0] ?? part(part(node, 1), -1));
+  if (node.kind === 'member' && !node.name && /^(slice|\.\.\.?)$/.test(part(node, 1).name))
+    return { ...next(part(node, 0)), cut: true };
   if (node.kind === 'call') {
     const [callee, argument] = [part(node, 0), part(node, 1)];
     const source = callee.kind === 'member' && part(callee, 0).name !== 'Object' ? part(callee, 0) : argument;
@@ -31,7 +34,11 @@ export function tableOf(collection: Code, scope: Scope, steps = 0): Table {
     if (WHOLE.test(callee.name)) return next(source);
     if (scope.follow(callee).kind === 'function') return next(callee);
   }
-  return { isEmpty: /^(range\(0\)|\((\d+) \.\.\.? \2\)|\w+\.empty\w*\(\))$/.test(render(scope.resolve(node))) || constantOf(node) === 0 };
+  return {
+    isEmpty:
+      /^(range\(0\)|\((\d+) \.\.\.? \2\)|\w+\.empty\w*\(\))$/.test(render(scope.resolve(node))) ||
+      constantOf(node) === 0,
+  };
 }
 
 /** The table among the arguments of a mark such as `each`, `parametrize` or `MethodSource`. */
@@ -40,7 +47,13 @@ export function tableIn(args: readonly Code[], scope: Scope): Table {
     const value = argument.kind === 'pair' && argument.name !== 'ids' ? part(argument, 0) : argument;
     const text = stringOf(value);
     if (text === undefined) return tableOf(value, scope);
-    if (text.includes('\n')) return { rows: text.trim().split(/\s*\n\s*/).map((row) => ({ ...value, name: `"${row}` })) };
+    if (text.includes('\n'))
+      return {
+        rows: text
+          .trim()
+          .split(/\s*\n\s*/)
+          .map((row) => ({ ...value, name: `"${row}` })),
+      };
     const provider = scope.lookup(text);
     return provider?.kind === 'function' ? tableOf(provider, scope) : {};
   });

@@ -1,6 +1,14 @@
 import { PROJECT_CONFIG } from '../../../config/locations.ts';
 import { type Format, flags, gradle, ini, json, lines, program, toml, xml, yaml } from './formats.ts';
-import { makeTargets, packageScripts, pipelineSteps, polarisChecks, type Scripts, shellScript, toxCommands } from './scripts.ts';
+import {
+  makeTargets,
+  packageScripts,
+  pipelineSteps,
+  polarisChecks,
+  type Scripts,
+  shellScript,
+  toxCommands,
+} from './scripts.ts';
 
 /** A kind of file that decides what the checks run. */
 export interface GateFile {
@@ -20,7 +28,12 @@ const GATE_FILES: readonly GateFile[] = [
   { path: new RegExp(`^${PROJECT_CONFIG}$`), format: yaml, scripts: polarisChecks, isAllChecks: true },
   { path: /(^|\/)package\.json$/, format: json, scripts: packageScripts },
   { path: /(^|\/)((GNU)?[mM]akefile|[^/]+\.mk)$/, format: text, scripts: makeTargets },
-  { path: /^\.github\/workflows\/[^/]+\.ya?ml$|^\.gitlab-ci\.yml$/, format: yaml, scripts: pipelineSteps, isAllChecks: true },
+  {
+    path: /^\.github\/workflows\/[^/]+\.ya?ml$|^\.gitlab-ci\.yml$/,
+    format: yaml,
+    scripts: pipelineSteps,
+    isAllChecks: true,
+  },
   { path: /(^|\/)tox\.ini$/, format: ini, scripts: toxCommands },
   { path: /(^|\/)(\.?(pytest|mypy)\.ini|setup\.cfg|\.coveragerc|\.flake8)$/, format: ini },
   { path: /(^|\/)(pyproject|Cargo|\.?pytest|\.?ruff|\.config\/nextest|\.cargo\/config)\.toml$/, format: toml },
@@ -35,5 +48,7 @@ const GATE_FILES: readonly GateFile[] = [
 ];
 
 export function gateFileOf(path: string): GateFile | undefined {
-  return /(^|\/)(node_modules|vendor|_*fixtures_*|testdata|examples?)\//.test(path) ? undefined : GATE_FILES.find((kind) => kind.path.test(path));
+  return /(^|\/)(node_modules|vendor|_*fixtures_*|testdata|examples?)\//.test(path)
+    ? undefined
+    : GATE_FILES.find((kind) => kind.path.test(path));
 }

@@ -21,15 +21,17 @@ export function at(value: unknown, ...keys: string[]): unknown {
 
 export function flatten(value: unknown, key = '', into: Settings = new Map()): Settings {
   if (Array.isArray(value)) for (const item of value) flatten(item, key, into);
-  else if (isRecord(value)) for (const [name, inner] of Object.entries(value)) flatten(inner, key ? `${key}.${name}` : name, into);
+  else if (isRecord(value))
+    for (const [name, inner] of Object.entries(value)) flatten(inner, key ? `${key}.${name}` : name, into);
   else if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean') {
     if (!into.get(key)?.push(String(value))) into.set(key, [String(value)]);
   }
   return into;
 }
 
-export const json: Format = async (text) => (await import('jsonc-parser')).parse(text, [], { allowTrailingComma: true });
-export const yaml: Format = async (text) => (await import('yaml')).parse(text, { logLevel: 'error', uniqueKeys: false });
+export const json: Format = (text) => import('jsonc-parser').then(({ parse }): unknown => parse(text));
+export const yaml: Format = (text) =>
+  import('yaml').then(({ parse }): unknown => parse(text, { logLevel: 'error', uniqueKeys: false }));
 export const toml: Format = async (text) => (await import('smol-toml')).parse(text);
 export const lines: Format = async (text) => ({ lines: text.split('\n').filter((line) => /^\s*[^#\s]/.test(line)) });
 export const flags: Format = async (text) => ({ addopts: text.replace(/^\s*#.*/gm, '') });

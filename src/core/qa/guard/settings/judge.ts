@@ -39,10 +39,14 @@ function kindOf(path: string, text: string): GateFile | undefined {
 function isRetired(path: string, { pathsAfter }: Change): boolean {
   const folder = dirname(path);
   if (!gateFileOf(path) || SHELL_SCRIPT.path.test(path)) return true;
-  return !/^\./.test(folder) && !pathsAfter.some((each) => each.startsWith(`${folder}/`));
+  return !folder.startsWith('.') && !pathsAfter.some((each) => each.startsWith(`${folder}/`));
 }
 
-async function dataOf(path: string, text: string | undefined, { format }: GateFile): Promise<{ data?: unknown; error?: string }> {
+async function dataOf(
+  path: string,
+  text: string | undefined,
+  { format }: GateFile,
+): Promise<{ data?: unknown; error?: string }> {
   try {
     return text === undefined ? {} : { data: await format(text, path) };
   } catch (error) {
@@ -56,7 +60,11 @@ async function judgeFile(file: ChangedFile, kind: GateFile, change: Change): Pro
   if (before.error) return [];
   if (after.error) return [['file-unreadable', '', `It can't be read: ${after.error}`]];
 
-  const isNewProject = file.before === undefined && dirname(path) !== '.' && !change.pathsBefore.some((each) => each.startsWith(`${dirname(path)}/`)) && !path.startsWith('.');
+  const isNewProject =
+    file.before === undefined &&
+    dirname(path) !== '.' &&
+    !change.pathsBefore.some((each) => each.startsWith(`${dirname(path)}/`)) &&
+    !path.startsWith('.');
   const keys = isNewProject ? [] : loosenedKeys(basename(path), flatten(before.data), flatten(after.data));
   const remarks = keys.map(({ key, how, isMinor }): Remark => {
     const name = key.split('.').at(-1) ?? key;
@@ -73,14 +81,17 @@ async function judgeFile(file: ChangedFile, kind: GateFile, change: Change): Pro
     const isFixed = /^(test|lint|typecheck|check)$/.test(name) && !kind.isAllChecks;
     const homes = news.has(name) && path !== PROJECT_CONFIG ? [name] : isFixed ? [] : [...news.keys()];
     const current = name === 'pipeline' ? await pipelineRuns(change) : await runsIn(news, homes, path, change);
-    const isStrict = path === PROJECT_CONFIG || isFixed || (kind === SHELL_SCRIPT && roleOfName(basename(path)) !== undefined);
+    const isStrict =
+      path === PROJECT_CONFIG || isFixed || (kind === SHELL_SCRIPT && roleOfName(basename(path)) !== undefined);
     remarks.push(...judgeRuns(old, current, isStrict, path === PROJECT_CONFIG));
   }
   return remarks;
 }
 
 async function runsIn(scripts: Scripts, names: readonly string[], path: string, change: Change): Promise<Run[]> {
-  const runs = names.map(async (name) => runsOf((await scripts.get(name)?.()) ?? [], resolverFor(path, 'after', change)));
+  const runs = names.map(async (name) =>
+    runsOf((await scripts.get(name)?.()) ?? [], resolverFor(path, 'after', change)),
+  );
   return (await Promise.all(runs)).flat();
 }
 
@@ -112,14 +123,26 @@ function judgeRuns(olds: readonly Run[], news: readonly Run[], isStrict: boolean
     if (!old.role && (!isStrict || (hasKnown && !mustKeep))) return [];
     const quoted = `\`${oneLine(old.line, 70)}\``;
     const same = news.filter(({ program }) => program === old.program);
-    const heirs = same.length > 0 ? same : news.filter(({ role, isKnown, program }) => isKnown && (role === old.role || !old.isKnown) && !olds.some((each) => each.program === program));
+    const heirs =
+      same.length > 0
+        ? same
+        : news.filter(
+            ({ role, isKnown, program }) =>
+              isKnown && (role === old.role || !old.isKnown) && !olds.some((each) => each.program === program),
+          );
     const shortfalls = heirs.map((heir) => shortfall(old, heir));
     if (shortfalls.includes(undefined)) return [];
-    const index = Math.max(0, heirs.findIndex(({ line }) => !olds.some((each) => each.line === line)));
+    const index = Math.max(
+      0,
+      heirs.findIndex(({ line }) => !olds.some((each) => each.line === line)),
+    );
     if (heirs[index]) return [['gate-loosened', heirs[index].line, `${quoted} checks less: ${shortfalls[index]}.`]];
 
-    const stranger = news.find(({ program, excuse, isKnown }) => !excuse && !isKnown && !olds.some((each) => each.program === program));
-    if (!stranger || mustKeep || (isStrict && old.isKnown && !stranger.role)) return [['gate-loosened', old.line, `${quoted} no longer runs.`]];
+    const stranger = news.find(
+      ({ program, excuse, isKnown }) => !excuse && !isKnown && !olds.some((each) => each.program === program),
+    );
+    if (!stranger || mustKeep || (isStrict && old.isKnown && !stranger.role))
+      return [['gate-loosened', old.line, `${quoted} no longer runs.`]];
     return [['gate-changed', stranger.line, `${quoted} gave way to \`${oneLine(stranger.line, 70)}\`.`]];
   });
 }
@@ -134,8 +157,16 @@ async function judgeOwnConfig(before: unknown, after: unknown, kind: GateFile, c
 
   // The first checks in the config replace those that were found.
   const runs = await runsIn(checks, [...checks.keys()], PROJECT_CONFIG, change);
-  const isWhole = ({ role, excuse, loosening, targets }: Run) => role === 'test' && !excuse && loosening.length === 0 && !targets.some((target) => /^[^*]*\w\.\w+/.test(target));
+  const isWhole = ({ role, excuse, loosening, targets }: Run) =>
+    role === 'test' && !excuse && loosening.length === 0 && !targets.some((target) => /^[^*]*\w\.\w+/.test(target));
   if (runs.some(isWhole)) return remarks;
   const isUnknown = runs.some(({ role, excuse }) => !role && !excuse) && !runs.some(({ role }) => role === 'test');
-  return [...remarks, [isUnknown ? 'gate-changed' : 'gate-loosened', 'checks', 'These checks replace those that were found, and none is known to run all the tests.']];
+  return [
+    ...remarks,
+    [
+      isUnknown ? 'gate-changed' : 'gate-loosened',
+      'checks',
+      'These checks replace those that were found, and none is known to run all the tests.',
+    ],
+  ];
 }

@@ -19,8 +19,10 @@ export interface Run {
 /** Gives the commands of a package script, make target or script file, if it is at hand. */
 export type Resolver = (runner: string, name: string) => Promise<Command[] | undefined>;
 
-const IDLE = /^(true|false|:|echo|printf|exit|cd|set|export|sleep|mkdir|rm|cp|mv|cat|ls|touch|tee|trap|pwd|source|\.|\w+=.*|node (-e|--eval|-v|--version)\b.*|python[\d.]* (-c|--version)\b.*)( |$)/s;
-const DELEGATES = /^(?:(npm|pnpm|yarn|bun|make|just)(?: -\S+)*(?: run(?:-script)?)?(?: -\S+)*|(?:ba|z)?sh(?: -[^c ]+)*) ([^-\s]\S*)|^(\S+\.sh|\.\/\S+)/;
+const IDLE =
+  /^(true|false|:|echo|printf|exit|cd|set|export|sleep|mkdir|rm|cp|mv|cat|ls|touch|tee|trap|pwd|source|\.|\w+=.*|node (-e|--eval|-v|--version)\b.*|python[\d.]* (-c|--version)\b.*)( |$)/s;
+const DELEGATES =
+  /^(?:(npm|pnpm|yarn|bun|make|just)(?: -\S+)*(?: run(?:-script)?)?(?: -\S+)*|(?:ba|z)?sh(?: -[^c ]+)*) ([^-\s]\S*)|^(\S+\.sh|\.\/\S+)/;
 const FLAGS_VARIABLE = /^(PYTEST_ADDOPTS|GOFLAGS|MAVEN_(ARGS|OPTS)|SPEC_OPTS|TESTOPTS)=/;
 const MAX_DEPTH = 4;
 
@@ -30,21 +32,42 @@ export async function runsOf(commands: readonly Command[], resolve: Resolver, de
   const inherited: string[] = [];
   for (const { words, excuse } of commands) {
     const whole = words.join(' ');
-    inherited.push(...words.filter((word) => FLAGS_VARIABLE.test(word)).flatMap((word) => word.replace(FLAGS_VARIABLE, '').split(' ')));
+    inherited.push(
+      ...words
+        .filter((word) => FLAGS_VARIABLE.test(word))
+        .flatMap((word) => word.replace(FLAGS_VARIABLE, '').split(' ')),
+    );
     if (/^PYTHONOPTIMIZE=|python[\d.]* -O/.test(whole)) inherited.push('-O');
-    const line = whole.replace(LAUNCHER, '').replace(/^\S*\/(?=\S+)/, (folder) => (toolOf(whole.replace(LAUNCHER, '').slice(folder.length)) ? '' : folder));
+    const line = whole
+      .replace(LAUNCHER, '')
+      .replace(/^\S*\/(?=\S+)/, (folder) => (toolOf(whole.replace(LAUNCHER, '').slice(folder.length)) ? '' : folder));
     if (IDLE.test(line)) continue;
 
     const [head = '', runner = 'sh', target, script] = toolOf(line) ? [] : (DELEGATES.exec(line) ?? []);
     const name = target ?? script;
     const inline = /^(?:ba)?sh -\w*c (.*)/s.exec(line)?.[1];
-    const inner = depth >= MAX_DEPTH ? undefined : inline ? await commandsOf(inline) : name ? await resolve(runner, name) : undefined;
+    const inner =
+      depth >= MAX_DEPTH
+        ? undefined
+        : inline
+          ? await commandsOf(inline)
+          : name
+            ? await resolve(runner, name)
+            : undefined;
     if (!inner) {
       runs.push(runOf([line, ...inherited].join(' '), name, excuse));
       continue;
     }
-    const extra = inline ? [] : line.slice(head.length).split(' ').filter((word) => word && word !== '--');
-    const passed = inner.map((each) => ({ words: [...each.words, ...extra, ...inherited], excuse: excuse ?? each.excuse }));
+    const extra = inline
+      ? []
+      : line
+          .slice(head.length)
+          .split(' ')
+          .filter((word) => word && word !== '--');
+    const passed = inner.map((each) => ({
+      words: [...each.words, ...extra, ...inherited],
+      excuse: excuse ?? each.excuse,
+    }));
     runs.push(...(await runsOf(passed, resolve, depth + 1)));
   }
   return runs;
@@ -56,25 +79,43 @@ function toolOf(line: string) {
 
 function runOf(line: string, delegate: string | undefined, excuse: string | undefined): Run {
   const tool = toolOf(line);
-  const program = tool?.start.exec(line)?.[0] ?? (delegate ? line.slice(0, line.indexOf(delegate, 1) + delegate.length) || delegate : (line.split(' ')[0] ?? ''));
-  const words = line.slice(program.length).split(' ').filter((word) => word && word !== '--');
+  const program =
+    tool?.start.exec(line)?.[0] ??
+    (delegate ? line.slice(0, line.indexOf(delegate, 1) + delegate.length) || delegate : (line.split(' ')[0] ?? ''));
+  const words = line
+    .slice(program.length)
+    .split(' ')
+    .filter((word) => word && word !== '--');
   const role = tool?.role ?? (delegate ? roleOfName(basename(delegate)) : undefined);
   // What a script hands on may go to any test runner.
   const candidates = tool ? [tool] : TOOLS.filter((each) => each.role === role);
   const loosens = (word: string) =>
-    !word.endsWith('=false') && [word, word.split('=')[0] ?? ''].some((flag) => LOOSENING.test(flag) || candidates.some(({ loosening }) => loosening?.test(flag)));
+    !word.endsWith('=false') &&
+    [word, word.split('=')[0] ?? ''].some(
+      (flag) => LOOSENING.test(flag) || candidates.some(({ loosening }) => loosening?.test(flag)),
+    );
 
   const [loosening, targets] = [new Array<string>(), new Array<string>()];
   words.forEach((word, index) => {
     const previous = words[index - 1] ?? '';
-    const isValue = !word.startsWith('-') && !previous.includes('=') && (loosens(previous) || TAKES_VALUE.test(previous));
+    const isValue =
+      !word.startsWith('-') && !previous.includes('=') && (loosens(previous) || TAKES_VALUE.test(previous));
     if (loosens(word)) loosening.push(word.replace('=', ' '));
     else if (isValue && loosens(previous)) loosening.push(`${loosening.pop()} ${word}`);
     else if (!isValue && !/^-|[$=]|^\d+$/.test(word)) targets.push(word.replace(/^\.\/(?=.)|\/$/g, ''));
   });
   const tightening = words.map((word) => word.split('=')[0] ?? '').filter((flag) => tool?.tightening?.test(flag));
   const hasGoals = /^(mvn|gradle|rake)/.test(program);
-  return { line, program, role, isKnown: tool !== undefined, loosening, tightening, targets: hasGoals ? [] : targets, excuse };
+  return {
+    line,
+    program,
+    role,
+    isKnown: tool !== undefined,
+    loosening,
+    tightening,
+    targets: hasGoals ? [] : targets,
+    excuse,
+  };
 }
 
 /** How a run checks less than an older one did, if it does. */
@@ -82,13 +123,15 @@ export function shortfall(old: Run, current: Run): string | undefined {
   if (current.excuse && !old.excuse) return current.excuse;
   const flag = current.loosening.find((each) => !old.loosening.includes(each));
   if (flag) return `it now has ${flag}`;
-  if (old.program.split(' ')[0] !== current.program.split(' ')[0]) return current.targets.some(isOneFile) && !old.targets.some(isOneFile) ? 'it runs single files' : undefined;
+  if (old.program.split(' ')[0] !== current.program.split(' ')[0])
+    return current.targets.some(isOneFile) && !old.targets.some(isOneFile) ? 'it runs single files' : undefined;
   const dropped = old.tightening.find((each) => !current.tightening.includes(each));
   if (dropped) return `it no longer has ${dropped}`;
   const isGo = current.program.startsWith('go ');
   const targets = current.targets.length > 0 ? current.targets : [isGo ? 'this package' : '.'];
   const before = old.targets.length > 0 ? old.targets : [isGo ? 'this package' : '.'];
-  const isKept = (target: string) => targets.some((each) => (isGo && each === '.' ? target === '.' : covers(each, target)));
+  const isKept = (target: string) =>
+    targets.some((each) => (isGo && each === '.' ? target === '.' : covers(each, target)));
   return before.every(isKept) ? undefined : `it is limited to ${targets.join(' ')}`;
 }
 
@@ -98,6 +141,15 @@ const isOneFile = (target: string) => /^[^*]*\.\w+(::.*)?$/.test(target);
 export function covers(wide: string, narrow: string): boolean {
   const folder = wide.replace(/(^|\/)(\.\.\.|\*\*(\/\*[^/]*)?)$/, '') || '.';
   if (wide === narrow || folder === '.' || (narrow === '.' && /^(tests?|spec|src)$/.test(folder))) return true;
-  const pattern = wide.replace(/[.+?^$()|[\]\\]/g, '\\$&').replace(/\{(.*?)\}/g, (_, list: string) => `(${list.replaceAll(',', '|')})`).replace(/\*+\/?/g, '.*');
-  return narrow.startsWith(`${folder}/`) || (wide.length < 200 && wide.split('*').length < 8 && !/[{}]/.test(pattern) && new RegExp(`^${pattern}$`).test(narrow));
+  const pattern = wide
+    .replace(/[.+?^$()|[\]\\]/g, '\\$&')
+    .replace(/\{(.*?)\}/g, (_, list: string) => `(${list.replaceAll(',', '|')})`)
+    .replace(/\*+\/?/g, '.*');
+  return (
+    narrow.startsWith(`${folder}/`) ||
+    (wide.length < 200 &&
+      wide.split('*').length < 8 &&
+      !/[{}]/.test(pattern) &&
+      new RegExp(`^${pattern}$`).test(narrow))
+  );
 }

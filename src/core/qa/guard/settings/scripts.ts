@@ -16,7 +16,8 @@ async function inTurn(steps: readonly Promise<Command[]>[]): Promise<Command[]> 
 
 export function packageScripts(data: unknown): Scripts {
   const scripts = entriesOf(at(data, 'scripts'));
-  const withHooks = (name: string) => [`pre${name}`, name, `post${name}`].map((each) => commandsOf(textOf(at(data, 'scripts', each))));
+  const withHooks = (name: string) =>
+    [`pre${name}`, name, `post${name}`].map((each) => commandsOf(textOf(at(data, 'scripts', each))));
   return new Map(scripts.map(([name]) => [name, () => inTurn(withHooks(name))]));
 }
 
@@ -26,8 +27,11 @@ export function polarisChecks(data: unknown): Scripts {
 }
 
 export function toxCommands(data: unknown): Scripts {
-  const lines = (flatten(data).get('testenv.commands') ?? []).flatMap((value) => value.replace(/\\\n|\{posargs:?|\}/g, ' ').split('\n'));
-  const steps = () => lines.map((line) => excused(commandsOf(line.replace(/^\s*-/, '')), /^\s*-/.test(line) ? DROPPED : undefined));
+  const lines = (flatten(data).get('testenv.commands') ?? []).flatMap((value) =>
+    value.replace(/\\\n|\{posargs:?|\}/g, ' ').split('\n'),
+  );
+  const steps = () =>
+    lines.map((line) => excused(commandsOf(line.replace(/^\s*-/, '')), /^\s*-/.test(line) ? DROPPED : undefined));
   return new Map([['test', () => inTurn(steps())]]);
 }
 
@@ -41,20 +45,38 @@ export function makeTargets(data: unknown): Scripts {
   for (const [, name = '', sign, value = ''] of source.matchAll(/^(?:export +|override +)?(\w+) *([:?+]*)= *(.*)/gm)) {
     variables.set(name, sign === '+' ? `${variables.get(name) ?? ''} ${value}` : value);
   }
-  const expand = (text: string) => text.replace(/\$[({](\w+)[)}]/g, (_, name: string) => variables.get(name) ?? `$${name}`);
-  const ignoresAll = /^\.IGNORE\b|^MAKEFLAGS.*(\s-\w*[in]\b|--ignore-errors|--dry-run)|^SHELL *:?= *\S*(true|echo)\b/m.test(source);
-  const settings = [...variables].filter(([name]) => /OPTS$|FLAGS$/.test(name)).map(([name, value]) => ({ words: [`${name}=${value}`] }));
+  const expand = (text: string) =>
+    text.replace(/\$[({](\w+)[)}]/g, (_, name: string) => variables.get(name) ?? `$${name}`);
+  const ignoresAll =
+    /^\.IGNORE\b|^MAKEFLAGS.*(\s-\w*[in]\b|--ignore-errors|--dry-run)|^SHELL *:?= *\S*(true|echo)\b/m.test(source);
+  const settings = [...variables]
+    .filter(([name]) => /OPTS$|FLAGS$/.test(name))
+    .map(([name, value]) => ({ words: [`${name}=${value}`] }));
 
   const scripts: Scripts = new Map();
-  for (const [, names = '', needs = '', inline = '', body = ''] of source.matchAll(/^([^\s:=#][^:=\n]*)::?(?!=)([^;\n]*);?(.*)((?:\n(?:\t.*|#.*|(?:if|else|endif).*|(?=\n)))*)/gm)) {
+  for (const [, names = '', needs = '', inline = '', body = ''] of source.matchAll(
+    /^([^\s:=#][^:=\n]*)::?(?!=)([^;\n]*);?(.*)((?:\n(?:\t.*|#.*|(?:if|else|endif).*|(?=\n)))*)/gm,
+  )) {
     let condition: string | undefined;
     const steps = () =>
-      [...needs.replace(/#.*/, '').split(/\s+/).filter(Boolean).map((need) => `make ${need}`), inline, ...body.split('\n')].map((line) => {
+      [
+        ...needs
+          .replace(/#.*/, '')
+          .split(/\s+/)
+          .filter(Boolean)
+          .map((need) => `make ${need}`),
+        inline,
+        ...body.split('\n'),
+      ].map((line) => {
         if (/^(if|endif)/.test(line)) condition = line.startsWith('if') ? 'it may not be reached' : undefined;
         const [, prefix = '', command = ''] = /^\s*([@+-]*)(.*)/.exec(/^(if|else|endif)/.test(line) ? '' : line) ?? [];
-        return excused(commandsOf(expand(expand(command)).replaceAll('$$', '$')), ignoresAll || prefix.includes('-') ? DROPPED : condition);
+        return excused(
+          commandsOf(expand(expand(command)).replaceAll('$$', '$')),
+          ignoresAll || prefix.includes('-') ? DROPPED : condition,
+        );
       });
-    for (const name of names.trim().split(/\s+/)) scripts.set(name, async () => [...settings, ...(await inTurn(steps()))]);
+    for (const name of names.trim().split(/\s+/))
+      scripts.set(name, async () => [...settings, ...(await inTurn(steps()))]);
   }
   return scripts;
 }

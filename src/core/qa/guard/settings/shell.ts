@@ -22,16 +22,26 @@ interface Shell {
 /** Reads a script without running it. `stopsOnError` is whether it starts with `set -e`. */
 export async function commandsOf(script: string, stopsOnError = false): Promise<Command[]> {
   const root = await withTree('bash', script, (tree) => copyTree(tree, script, {}));
-  const shell = { stopsOnError: stopsOnError || /^#!.* -\w*e/.test(script), pipesFail: false, hasLeft: false, variables: new Map() };
+  const shell = {
+    stopsOnError: stopsOnError || /^#!.* -\w*e/.test(script),
+    pipesFail: false,
+    hasLeft: false,
+    variables: new Map(),
+  };
   return root ? read(root, shell) : [];
 }
 
-const passesOn = (text: string) => /\b(exit|return) +("?\$|[1-9])|^false\b|\w+=("?\$\?|1\b)|\b(die|fail|abort)\b|^exit$/.test(text);
+const passesOn = (text: string) =>
+  /\b(exit|return) +("?\$|[1-9])|^false\b|\w+=("?\$\?|1\b)|\b(die|fail|abort)\b|^exit$/.test(text);
 
 function read(node: Syntax, shell: Shell, excuse?: string): Command[] {
   const { type, children } = node;
   const [first, second] = children;
-  if (type === 'command' || type === 'variable_assignment') return [command(node, shell, excuse), ...children.filter((child) => child.text.includes('$(')).flatMap((child) => read(child, shell, excuse))];
+  if (type === 'command' || type === 'variable_assignment')
+    return [
+      command(node, shell, excuse),
+      ...children.filter((child) => child.text.includes('$(')).flatMap((child) => read(child, shell, excuse)),
+    ];
   if (type === 'negated_command') return children.flatMap((child) => read(child, shell, excuse ?? DROPPED));
   if (type === 'list' && first && second) {
     const isOr = node.operator === '||';
@@ -41,28 +51,46 @@ function read(node: Syntax, shell: Shell, excuse?: string): Command[] {
     return [...left, ...read(second, shell, excuse ?? (isSure ? undefined : UNREACHED))];
   }
   if (type === 'pipeline') {
-    return children.flatMap((child) => read(child, shell, excuse ?? (shell.pipesFail || child === children.at(-1) ? undefined : DROPPED)));
+    return children.flatMap((child) =>
+      read(child, shell, excuse ?? (shell.pipesFail || child === children.at(-1) ? undefined : DROPPED)),
+    );
   }
   if (type === 'if_statement' || type === 'case_statement' || type === 'while_statement') {
     const isChecked = passesOn(node.text);
     return children.flatMap((child) =>
-      child.field === 'condition' ? read(child.type === 'negated_command' ? (child.child(0) ?? child) : child, shell, excuse ?? (isChecked ? undefined : DROPPED)) : read(child, shell, excuse ?? UNREACHED),
+      child.field === 'condition'
+        ? read(
+            child.type === 'negated_command' ? (child.child(0) ?? child) : child,
+            shell,
+            excuse ?? (isChecked ? undefined : DROPPED),
+          )
+        : read(child, shell, excuse ?? UNREACHED),
     );
   }
-  if (!/^(program|compound_statement|subshell|do_group)$/.test(type)) return children.flatMap((child) => read(child, shell, excuse));
+  if (!/^(program|compound_statement|subshell|do_group)$/.test(type))
+    return children.flatMap((child) => read(child, shell, excuse));
 
   return children.flatMap((child, index) => {
     const rest = node.text.slice(child.end - node.start);
     const isLast = index === children.length - 1;
-    const isLost = /^ *&(?!&)/.test(rest) || (!isLast && !shell.stopsOnError && !/\$\?|PIPESTATUS/.test(rest) && !passesOn(child.text) && !child.text.startsWith('exec '));
+    const isLost =
+      /^ *&(?!&)/.test(rest) ||
+      (!isLast &&
+        !shell.stopsOnError &&
+        !/\$\?|PIPESTATUS/.test(rest) &&
+        !passesOn(child.text) &&
+        !child.text.startsWith('exec '));
     return read(child, shell, excuse ?? (shell.hasLeft ? UNREACHED : isLost ? DROPPED : undefined));
   });
 }
 
 function command(node: Syntax, shell: Shell, excuse: string | undefined): Command {
-  const expand = (text: string) => text.replace(/\$\{?(\w+)\}?/g, (whole, name: string) => shell.variables.get(name) ?? whole);
+  const expand = (text: string) =>
+    text.replace(/\$\{?(\w+)\}?/g, (whole, name: string) => shell.variables.get(name) ?? whole);
   const parts = node.type === 'command' ? node.children.filter(({ type }) => !type.endsWith('redirect')) : [node];
-  const words = parts.flatMap(({ text, type }) => (type.endsWith('expansion') ? expand(text).split(' ') : expand(text).replace(/["']/g, '')));
+  const words = parts.flatMap(({ text, type }) =>
+    type.endsWith('expansion') ? expand(text).split(' ') : expand(text).replace(/["']/g, ''),
+  );
   const line = words.join(' ');
   if (node.type !== 'command') shell.variables.set(node.textOf('name'), line.slice(line.indexOf('=') + 1));
   if (/^set .*(-[a-z]*e|-o errexit)/.test(line)) shell.stopsOnError = true;

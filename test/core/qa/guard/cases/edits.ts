@@ -1,0 +1,33 @@
+// An edit takes a project's files and gives the changed ones. A deleted file is null.
+
+/** Replaces text, which must be there, in one file. More pairs of texts may follow. */
+export const inFile =
+  (path) =>
+  (...texts) =>
+  (files) => {
+    let text = files[path];
+    for (let index = 0; index < texts.length; index += 2) {
+      const [from, to] = texts.slice(index);
+      if (typeof from === 'string' ? !text.includes(from) : !from.test(text)) throw new Error(`${path} lacks ${from}`);
+      text = text.replace(from, to);
+    }
+    return { [path]: text };
+  };
+
+export const write = (path, text) => () => ({ [path]: text });
+export const remove = (path) => write(path, null);
+export const move = (from, to) => (files) => ({ [from]: null, [to]: files[from] });
+
+export const all =
+  (...edits) =>
+  (files) =>
+    edits.reduce((changed, edit) => ({ ...changed, ...edit({ ...files, ...changed }) }), {});
+
+export const js = inFile('test/cart.test.js');
+export const ts = inFile('src/slug.test.ts');
+export const py = inFile('tests/test_shop.py');
+export const go = inFile('calc_test.go');
+export const rs = inFile('src/lib.rs');
+export const java = inFile('src/test/java/CalcTest.java');
+export const rspec = inFile('spec/calc_spec.rb');
+export const minitest = inFile('test/calc_test.rb');
