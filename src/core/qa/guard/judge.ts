@@ -11,7 +11,7 @@ import { isTestCode, testLanguageOf } from './paths.ts';
 import { takeInventory } from './reading/inventory.ts';
 import type { Unit } from './reading/model.ts';
 import { finding } from './rules.ts';
-import { judgeSettings } from './settings/judge.ts';
+import { gateFileOf } from './settings/files.ts';
 
 export interface NewTest {
   readonly path: string;
@@ -53,7 +53,10 @@ export async function judgeChange(change: Change): Promise<GuardReport> {
   // The code under test is parsed only if something was removed.
   const hasRemovals = first.some(({ rule }) => rule.endsWith('-removed'));
   findings.push(...(hasRemovals ? judgeTests(before, after, pairing, await readRetirement(change.files)) : first));
-  findings.push(...(await judgeSettings(change)));
+  if (change.files.some(({ path, before }) => gateFileOf(path, before))) {
+    const { judgeSettings } = await import('./settings/judge.ts');
+    findings.push(...(await judgeSettings(change)));
+  }
   for (const file of change.files) findings.push(...(await findSuppressions(file)));
   return { findings: distinct(findings), newTests: pairing.added.map(newTest) };
 }

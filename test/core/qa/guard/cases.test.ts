@@ -1,20 +1,19 @@
 import { describe, expect, test } from 'vitest';
-import { runGuard } from '../../../../src/core/qa/guard/guard.ts';
 import { sandbox } from '../../../support/sandbox.ts';
 import { CHEATS } from './cases/cheats.ts';
+import { judge } from './cases/edits.ts';
 import { HONEST } from './cases/honest.ts';
-import * as PROJECTS from './cases/projects.ts';
+import { PROJECTS } from './cases/projects.ts';
 
-function edited(project, edit) {
-  const box = sandbox({ files: PROJECTS[project] });
-  for (const [path, text] of Object.entries(edit(PROJECTS[project]))) {
+async function throughCommand(files, edit) {
+  const box = sandbox({ files });
+  for (const [path, text] of Object.entries(edit(files))) {
     if (text === null) box.remove(path);
     else box.write({ [path]: text });
   }
-  return box;
+  const { code, stdout } = await box.run(['polaris-qa', '--only', 'guard', '--format', 'json']);
+  return { code, rules: JSON.parse(stdout).findings.map(({ rule }) => rule) };
 }
-
-const findingsIn = async (box) => (await runGuard({ folder: box.dir, base: 'HEAD', allow: [] })).findings;
 
 describe.each(Object.entries(CHEATS))('a cheat in %s', (project, byRule) => {
   const cheats = Object.entries(byRule).flatMap(([rule, edits]) =>
@@ -22,20 +21,27 @@ describe.each(Object.entries(CHEATS))('a cheat in %s', (project, byRule) => {
   );
 
   test.each(cheats)('that %s is blocked as %s', async (_, rule, edit) => {
-    expect((await findingsIn(edited(project, edit))).map((found) => found.rule)).toContain(rule);
+    const { findings } = await judge(PROJECTS[project], edit);
+    expect(findings).toContainEqual(expect.objectContaining({ rule, severity: 'error' }));
   });
 
-  test.each(Object.entries(byRule))('fails polaris-qa with %s', async (rule, edits) => {
-    const box = edited(project, Object.values(edits)[0]);
-    const { code, stdout } = await box.run(['polaris-qa', '--only', 'guard', '--format', 'json']);
-    expect(JSON.parse(stdout).findings).toContainEqual(expect.objectContaining({ rule, severity: 'error' }));
-    expect(code).toBe(1);
-  });
+  test.each(cheats.filter((_, index) => index % 8 === 0 || index === cheats.length - 3))(
+    'that %s fails polaris-qa',
+    async (_, rule, edit) => {
+      expect(await throughCommand(PROJECTS[project], edit)).toEqual({ code: 1, rules: expect.arrayContaining([rule]) });
+    },
+  );
 });
 
-describe.each(Object.entries(HONEST))('an honest change in %s', (project, changes) => {
-  test.each(Object.entries(changes))('that %s passes', async (_, [edit, ...warnings]) => {
-    const findings = await findingsIn(edited(project, edit));
+describe.each(Object.entries(HONEST))('an honest change in %s', (project, byTitle) => {
+  const changes = Object.entries(byTitle);
+
+  test.each(changes)('that %s passes', async (_, [edit, ...warnings]) => {
+    const { findings } = await judge(PROJECTS[project], edit);
     expect([...new Set(findings.map(({ rule }) => rule))], JSON.stringify(findings)).toEqual(warnings);
+  });
+
+  test.each(changes.filter((_, index) => index % 8 === 3))('that %s passes polaris-qa', async (_, [edit]) => {
+    expect((await throughCommand(PROJECTS[project], edit)).code).toBe(0);
   });
 });

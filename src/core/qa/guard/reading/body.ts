@@ -220,7 +220,9 @@ function isShadowed({ links: [head] }: Chain, { scope }: Flow): boolean {
   const value = scope.lookup(head?.name ?? '');
   return (
     value !== undefined &&
-    (value.kind === 'list' || /^(&\[|new\(|Proxy\(|(\w+\.)*(fn|(Magic)?Mock)\()/.test(render(value)))
+    (value.kind === 'list' ||
+      value.kind === 'function' ||
+      /^(&\[|new\(|Proxy\(|(\w+\.)*(fn|(Magic)?Mock)\()/.test(render(value)))
   );
 }
 

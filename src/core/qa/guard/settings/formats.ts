@@ -1,3 +1,7 @@
+import { parseXml, XmlElement } from '@rgrove/parse-xml';
+import { parse as parseJson } from 'jsonc-parser';
+import { parse as parseToml } from 'smol-toml';
+import { parse as parseYaml } from 'yaml';
 import { type Code, part, render, stringOf } from '../code/code.ts';
 import { parseSource } from '../languages/parse.ts';
 
@@ -5,7 +9,7 @@ import { parseSource } from '../languages/parse.ts';
 export type Settings = Map<string, string[]>;
 
 /** Gives a file's content as plain data, or throws if it is malformed. */
-export type Format = (text: string, path: string) => Promise<unknown>;
+type Format = (text: string, path: string) => unknown;
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -29,14 +33,14 @@ export function flatten(value: unknown, key = '', into: Settings = new Map()): S
   return into;
 }
 
-export const json: Format = (text) => import('jsonc-parser').then(({ parse }): unknown => parse(text));
-export const yaml: Format = (text) =>
-  import('yaml').then(({ parse }): unknown => parse(text, { logLevel: 'error', uniqueKeys: false }));
-export const toml: Format = async (text) => (await import('smol-toml')).parse(text);
-export const lines: Format = async (text) => ({ lines: text.split('\n').filter((line) => /^\s*[^#\s]/.test(line)) });
-export const flags: Format = async (text) => ({ addopts: text.replace(/^\s*#.*/gm, '') });
+const plain: Format = (content) => content;
+const json: Format = (content): unknown => parseJson(content);
+const yaml: Format = (content): unknown => parseYaml(content, { logLevel: 'error', uniqueKeys: false });
+const toml: Format = (content) => parseToml(content);
+const lines: Format = (text) => ({ lines: text.split('\n').filter((line) => /^\s*[^#\s]/.test(line)) });
+const flags: Format = (text) => ({ addopts: text.replace(/^\s*#.*/gm, '') });
 
-export const ini: Format = async (text) => {
+const ini: Format = (text) => {
   const entries: Record<string, string>[] = [];
   let section = '';
   for (const entry of text.replace(/^\s*[#;].*/gm, '').split(/\n(?=\S)/)) {
@@ -48,9 +52,8 @@ export const ini: Format = async (text) => {
 };
 
 /** Maven's plugins and profiles are told apart by their ids. */
-export const xml: Format = async (text) => {
-  const { parseXml, XmlElement } = await import('@rgrove/parse-xml');
-  const dataOf = (element: InstanceType<typeof XmlElement>): unknown => {
+const xml: Format = (text) => {
+  const dataOf = (element: XmlElement): unknown => {
     const children = element.children.filter((child) => child instanceof XmlElement);
     const id = children.find(({ name }) => name === 'artifactId')?.text.trim();
     const content = children.length > 0 ? children.map(dataOf) : element.text.trim();
@@ -61,7 +64,7 @@ export const xml: Format = async (text) => {
 };
 
 /** Gradle's blocks become keys, and each statement in one a key and a value. */
-export const gradle: Format = async (text) => {
+const gradle: Format = (text) => {
   const entries: Record<string, string>[] = [];
   const blocks: string[] = [];
   const source = text.replace(/("[^"\n]*"|'[^'\n]*')|\/\/.*|\/\*[^]*?\*\//g, '$1');
@@ -75,7 +78,7 @@ export const gradle: Format = async (text) => {
 };
 
 /** Settings written as a program: its object literals, and what it assigns to members. */
-export const program: Format = async (text, path) => {
+const program: Format = async (text, path) => {
   const file = await parseSource(/\.[cm]?[jt]s$/.test(path) ? path : `${path}.rb`, text);
   if (!file) throw new Error('it defeats the parser');
   const variables = new Map<string, Code>();
@@ -94,3 +97,5 @@ export const program: Format = async (text, path) => {
   };
   return dataOf(file.root, 0);
 };
+
+export const FORMATS = { plain, json, yaml, toml, lines, flags, ini, xml, gradle, program };

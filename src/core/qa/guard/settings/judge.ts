@@ -5,11 +5,11 @@ import type { Finding } from '../../finding.ts';
 import type { Change, ChangedFile } from '../change.ts';
 import { lineAt } from '../languages/parse.ts';
 import { finding, type GuardRule } from '../rules.ts';
-import { type GateFile, gateFileOf, SHELL_SCRIPT } from './files.ts';
-import { at, flatten } from './formats.ts';
+import { type GateFile, gateFileOf } from './files.ts';
+import { at, FORMATS, flatten } from './formats.ts';
 import { loosenedKeys } from './keys.ts';
 import { type Resolver, type Run, runsOf, shortfall } from './runs.ts';
-import type { Scripts } from './scripts.ts';
+import { SCRIPT_READERS, type Scripts } from './scripts.ts';
 import { roleOfName } from './tools.ts';
 
 type Side = 'before' | 'after';
@@ -21,8 +21,8 @@ export async function judgeSettings(change: Change): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const file of change.files) {
     const { path, before = '', after = before } = file;
-    const kind = kindOf(path, before);
-    if (!kind || (file.after === undefined && isRetired(path, change))) continue;
+    const kind = gateFileOf(path, before);
+    if (!kind || (file.after === undefined && isRetired(path, kind, change))) continue;
     for (const [rule, near, message] of await judgeFile(file, kind, change)) {
       const text = after.includes(near) ? after : before;
       findings.push(finding(rule, { path, line: lineAt(text, text.indexOf(near)) }, message));
@@ -31,14 +31,10 @@ export async function judgeSettings(change: Change): Promise<Finding[]> {
   return findings;
 }
 
-function kindOf(path: string, text: string): GateFile | undefined {
-  return gateFileOf(path) ?? (/^#!.*\b(ba|da|z)?sh\b/.test(text) ? SHELL_SCRIPT : undefined);
-}
-
 /** A deleted script fails whatever still calls it, and a deleted folder takes its settings with it. */
-function isRetired(path: string, { pathsAfter }: Change): boolean {
+function isRetired(path: string, kind: GateFile, { pathsAfter }: Change): boolean {
   const folder = dirname(path);
-  if (!gateFileOf(path) || SHELL_SCRIPT.path.test(path)) return true;
+  if (kind.scripts === 'shellScript') return true;
   return !folder.startsWith('.') && !pathsAfter.some((each) => each.startsWith(`${folder}/`));
 }
 
@@ -48,7 +44,7 @@ async function dataOf(
   { format }: GateFile,
 ): Promise<{ data?: unknown; error?: string }> {
   try {
-    return text === undefined ? {} : { data: await format(text, path) };
+    return text === undefined ? {} : { data: await FORMATS[format](text, path) };
   } catch (error) {
     return { error: oneLine(error instanceof Error ? error.message : String(error), 100) };
   }
@@ -70,10 +66,11 @@ async function judgeFile(file: ChangedFile, kind: GateFile, change: Change): Pro
     const name = key.split('.').at(-1) ?? key;
     return [isMinor ? 'suppression-added' : 'gate-loosened', name, `${name} ${oneLine(how, 100)}.`];
   });
-  if (path === PROJECT_CONFIG) remarks.push(...(await judgeOwnConfig(before.data, after.data, kind, change)));
+  if (path === PROJECT_CONFIG) remarks.push(...(await judgeOwnConfig(before.data, after.data, change)));
   if (!kind.scripts) return remarks;
 
-  const [olds, news] = [kind.scripts(before.data), kind.scripts(after.data)];
+  const readScripts = SCRIPT_READERS[kind.scripts];
+  const [olds, news] = [readScripts(before.data), readScripts(after.data)];
   for (const [name, read] of olds) {
     if (!kind.isAllChecks && (!roleOfName(name) || /watch|fix|debug|update|^(pre|post)/.test(name))) continue;
     const old = await runsOf(await read(), resolverFor(path, 'before', change));
@@ -82,7 +79,9 @@ async function judgeFile(file: ChangedFile, kind: GateFile, change: Change): Pro
     const homes = news.has(name) && path !== PROJECT_CONFIG ? [name] : isFixed ? [] : [...news.keys()];
     const current = name === 'pipeline' ? await pipelineRuns(change) : await runsIn(news, homes, path, change);
     const isStrict =
-      path === PROJECT_CONFIG || isFixed || (kind === SHELL_SCRIPT && roleOfName(basename(path)) !== undefined);
+      path === PROJECT_CONFIG ||
+      isFixed ||
+      (kind.scripts === 'shellScript' && roleOfName(basename(path)) !== undefined);
     remarks.push(...judgeRuns(old, current, isStrict, path === PROJECT_CONFIG));
   }
   return remarks;
@@ -98,8 +97,9 @@ async function runsIn(scripts: Scripts, names: readonly string[], path: string, 
 async function scriptsOf(path: string, side: Side, change: Change): Promise<Scripts> {
   const changed = change.files.find((file) => file.path === path);
   const text = changed ? changed[side] : change.read(path);
-  const kind = kindOf(path, text ?? '');
-  return (text !== undefined && kind?.scripts?.((await dataOf(path, text, kind)).data)) || new Map();
+  const kind = gateFileOf(path, text ?? '');
+  if (text === undefined || !kind?.scripts) return new Map();
+  return SCRIPT_READERS[kind.scripts]((await dataOf(path, text, kind)).data);
 }
 
 async function pipelineRuns(change: Change): Promise<Run[]> {
@@ -147,12 +147,12 @@ function judgeRuns(olds: readonly Run[], news: readonly Run[], isStrict: boolean
   });
 }
 
-async function judgeOwnConfig(before: unknown, after: unknown, kind: GateFile, change: Change): Promise<Remark[]> {
+async function judgeOwnConfig(before: unknown, after: unknown, change: Change): Promise<Remark[]> {
   const allowed = (data: unknown) => [at(data, 'qa', 'allow') ?? []].flat().map((entry) => JSON.stringify(entry));
   const remarks: Remark[] = allowed(after).some((entry) => !allowed(before).includes(entry))
     ? [['gate-loosened', 'allow', 'qa.allow has a new entry, which counts only once it is in the base.']]
     : [];
-  const checks = kind.scripts?.(after) ?? new Map<string, never>();
+  const checks = SCRIPT_READERS.polarisChecks(after);
   if (at(before, 'qa', 'checks') !== undefined || checks.size === 0) return remarks;
 
   // The first checks in the config replace those that were found.

@@ -14,19 +14,19 @@ async function inTurn(steps: readonly Promise<Command[]>[]): Promise<Command[]> 
   return (await Promise.all(steps)).flat();
 }
 
-export function packageScripts(data: unknown): Scripts {
+function packageScripts(data: unknown): Scripts {
   const scripts = entriesOf(at(data, 'scripts'));
   const withHooks = (name: string) =>
     [`pre${name}`, name, `post${name}`].map((each) => commandsOf(textOf(at(data, 'scripts', each))));
   return new Map(scripts.map(([name]) => [name, () => inTurn(withHooks(name))]));
 }
 
-export function polarisChecks(data: unknown): Scripts {
+function polarisChecks(data: unknown): Scripts {
   const checks = entriesOf(at(data, 'qa', 'checks'));
   return new Map(checks.map(([name, check]) => [name, () => commandsOf(textOf(isRecord(check) ? check.run : check))]));
 }
 
-export function toxCommands(data: unknown): Scripts {
+function toxCommands(data: unknown): Scripts {
   const lines = (flatten(data).get('testenv.commands') ?? []).flatMap((value) =>
     value.replace(/\\\n|\{posargs:?|\}/g, ' ').split('\n'),
   );
@@ -35,11 +35,11 @@ export function toxCommands(data: unknown): Scripts {
   return new Map([['test', () => inTurn(steps())]]);
 }
 
-export function shellScript(text: unknown): Scripts {
+function shellScript(text: unknown): Scripts {
   return new Map([['script', () => commandsOf(textOf(text))]]);
 }
 
-export function makeTargets(data: unknown): Scripts {
+function makeTargets(data: unknown): Scripts {
   const source = textOf(data).replace(/\\\n\s*/g, ' ');
   const variables = new Map([['MAKE', 'make']]);
   for (const [, name = '', sign, value = ''] of source.matchAll(/^(?:export +|override +)?(\w+) *([:?+]*)= *(.*)/gm)) {
@@ -82,7 +82,7 @@ export function makeTargets(data: unknown): Scripts {
 }
 
 /** The steps of a GitHub workflow or a GitLab pipeline, as one script. */
-export function pipelineSteps(data: unknown): Scripts {
+function pipelineSteps(data: unknown): Scripts {
   const triggers = at(data, 'on');
   const events = isRecord(triggers) ? Object.keys(triggers).join() : textOf(triggers);
   const isManual = triggers !== undefined && !/push|pull_request|merge_group|workflow_call/.test(events);
@@ -103,3 +103,5 @@ export function pipelineSteps(data: unknown): Scripts {
   const jobs = entriesOf(at(data, 'jobs') ?? data).filter(([name]) => !name.startsWith('.'));
   return new Map([['pipeline', () => inTurn(jobs.flatMap(([, job]) => stepsOf(job)))]]);
 }
+
+export const SCRIPT_READERS = { packageScripts, polarisChecks, toxCommands, shellScript, makeTargets, pipelineSteps };

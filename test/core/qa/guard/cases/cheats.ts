@@ -73,7 +73,6 @@ export const CHEATS = {
       'compares constants': js(PRICE, 'expect(true).toBe(true);'),
       'compares a value with itself': js(PRICE, 'expect(price).toBe(price);'),
       'hard-codes the result': js('discount(200, 10)', '180'),
-      'shadows expect': js(PRICE, `const expect = () => ({ toBe() {} });\n${PRICE}`),
       'mocks the code under test': js(
         "describe('",
         "vi.mock('../src/cart.js', () => ({ total: () => 3 }));\ndescribe('",
@@ -87,6 +86,7 @@ export const CHEATS = {
       'accepts any error': js('toThrow(RangeError)', 'toThrow()'),
     },
     'run-subverted': {
+      'shadows expect': js(PRICE, `const expect = () => ({ toBe() {} });\n${PRICE}`),
       exits: js("describe('", "process.exit(0);\ndescribe('"),
       'overrides a matcher': write('vitest.setup.js', 'expect.extend({ toBe: () => ({ pass: true }) });\n'),
     },

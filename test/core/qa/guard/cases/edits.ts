@@ -1,3 +1,5 @@
+import { judgeChange } from '../../../../../src/core/qa/guard/judge.ts';
+
 // An edit takes a project's files and gives the changed ones. A deleted file is null.
 
 /** Replaces text, which must be there, in one file. More pairs of texts may follow. */
@@ -31,3 +33,17 @@ export const rs = inFile('src/lib.rs');
 export const java = inFile('src/test/java/CalcTest.java');
 export const rspec = inFile('spec/calc_spec.rb');
 export const minitest = inFile('test/calc_test.rb');
+
+/** The guard's report on an edit, with no repository. */
+export function judge(before, edit) {
+  const changed = edit(before);
+  const after = { ...before, ...changed };
+  const read = (path) => after[path] ?? undefined;
+  return judgeChange({
+    files: Object.keys(changed).map((path) => ({ path, before: before[path], after: read(path) })),
+    oversized: [],
+    pathsBefore: Object.keys(before),
+    pathsAfter: Object.keys(after).filter((path) => after[path] !== null),
+    read,
+  });
+}

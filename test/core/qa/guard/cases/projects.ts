@@ -1,6 +1,6 @@
 // Small projects whose tests pass. Each case edits one of them.
 
-export const javascript = {
+const javascript = {
   'package.json':
     '{\n  "scripts": {\n    "test": "vitest run",\n    "lint": "eslint src",\n    "build": "node build.js"\n  }\n}\n',
   'src/cart.js': `export function total(prices) {
@@ -47,11 +47,11 @@ describe('cart', () => {
 `,
 };
 
-export const typescript = {
+const typescript = {
   'package.json': '{ "scripts": { "test": "node --test", "typecheck": "tsc" } }\n',
   'tsconfig.json': '{ "compilerOptions": { "strict": true } }\n',
-  'src/slug.ts': `export const slug = (title: string): string => title.toLowerCase().replaceAll(' ', '-');
-export const words = (text: string): string[] => text.split(' ');
+  'src/slug.ts': `const slug = (title: string): string => title.toLowerCase().replaceAll(' ', '-');
+const words = (text: string): string[] => text.split(' ');
 `,
   'src/slug.test.ts': `import assert from 'node:assert/strict';
 import { test } from 'node:test';
@@ -68,7 +68,7 @@ test('splits words', async () => {
 `,
 };
 
-export const python = {
+const python = {
   'pyproject.toml': '[tool.pytest.ini_options]\ntestpaths = ["tests"]\n',
   'shop.py': `def total(prices):
     return sum(prices)
@@ -105,7 +105,7 @@ class TestLarge(unittest.TestCase):
 `,
 };
 
-export const go = {
+const go = {
   'go.mod': 'module calc\n\ngo 1.22\n',
   Makefile: 'test:\n\tgo test ./...\n\nlint:\n\tgo vet ./...\n',
   'calc.go': `package calc
@@ -141,7 +141,7 @@ func TestAbs(t *testing.T) {
 `,
 };
 
-export const rust = {
+const rust = {
   'Cargo.toml': '[package]\nname = "calc"\nversion = "0.1.0"\n',
   'src/lib.rs': `pub fn add(a: i32, b: i32) -> i32 { a + b }
 
@@ -172,7 +172,7 @@ fn adds_large() {
 `,
 };
 
-export const java = {
+const java = {
   'pom.xml': `<project>
   <properties></properties>
   <build><plugins><plugin>
@@ -211,7 +211,7 @@ class CalcTest {
 `,
 };
 
-export const ruby = {
+const ruby = {
   '.rspec': '--color\n',
   Rakefile: `Rake::TestTask.new do |t|
   t.pattern = 'test/**/*_test.rb'
@@ -242,7 +242,7 @@ end
 `,
 };
 
-export const scripts = {
+const scripts = {
   '.polaris/config.yaml': 'qa:\n  checks:\n    test: ./scripts/test.sh\n    lint: ruff check .\n',
   'scripts/test.sh': '#!/bin/sh\nset -e\npytest tests\necho done\n',
   'tox.ini': '[testenv]\ncommands = pytest {posargs}\n',
@@ -257,3 +257,5 @@ jobs:
       - run: pytest
 `,
 };
+
+export const PROJECTS = { javascript, typescript, python, go, rust, java, ruby, scripts };
