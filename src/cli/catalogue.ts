@@ -16,7 +16,7 @@ export const COMMANDS = new Map<string, Loader>([
   ['proxy', () => import('../commands/proxy.ts')],
   ['init', () => import('../commands/init.ts')],
   ['mcp', () => import('../commands/mcp.ts')],
-  // status
+  ['status', () => import('../commands/status.ts')],
 ]);
 
 export function loadAll(): Promise<(readonly [name: string, command: Command])[]> {

@@ -1,5 +1,6 @@
-import { join } from 'node:path';
 import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { loopBox, planOf } from '../support/loop.ts';
 import { SHOP } from '../support/mcp.ts';
@@ -8,7 +9,7 @@ import { addRealAgent, install, REAL_AGENTS } from './support/agents.ts';
 import { scriptedModel } from './support/model.ts';
 import { goOffline } from './support/offline.ts';
 
-const INSPECTOR = '@modelcontextprotocol/inspector-cli@1.0.5';
+const INSPECTOR = '@modelcontextprotocol/inspector@2.12.0';
 const chosen = process.env.POLARIS_TEST_AGENTS ?? 'qwen';
 
 /** Each tool's arguments and a part of its result, in an order that takes a phase to its approval. */
@@ -30,7 +31,7 @@ const TOUR = {
 };
 
 test("the MCP Inspector's CLI lists and calls every tool", async () => {
-  const inspector = join(await install(INSPECTOR), 'node_modules/.bin/mcp-inspector-cli');
+  const inspector = join(await install(INSPECTOR), 'node_modules/.bin/mcp-inspector');
   const box = loopBox({ plan: planOf(['a']), files: SHOP });
   await goOffline(box, createServer());
   async function inspect(...args) {
@@ -52,12 +53,15 @@ test.each(chosen === 'all' ? REAL_AGENTS : chosen.split(','))(
   '%s calls search_code through the lent server, under policy read',
   async (name) => {
     const box = sandbox({ files: SHOP });
-    const model = await scriptedModel(box, ({ results }) =>
-      results.length > 0 ? 'Found.' : { polaris: { tool: 'search_code', input: { query: 'refund' } } },
-    );
+    const model = await scriptedModel(box, async ({ results }) => {
+      // Qwen Code connects its servers in the background, and this model is faster than any real one.
+      if (!results.every((result) => result.includes('is not registered'))) return 'Found.';
+      if (results.length > 0) await sleep(2000);
+      return { polaris: { tool: 'search_code', input: { query: 'refund' } } };
+    });
     await addRealAgent(box, name, model);
     const { code, stdout, stderr } = await box.run(['polaris-ask', name, '--events', '--policy', 'read', 'Find it']);
-    expect(model.requests.at(-1).results.join(), stdout + stderr).toContain('web/refund.js:1-3');
+    expect(model.requests.flatMap(({ results }) => results).join(), stdout + stderr).toContain('web/refund.js:1-3');
     expect(code, stderr).toBe(0);
     // The loop counts tool_usage from this.
     const lent = jsonLines(stdout).filter(({ polaris_tool }) => polaris_tool === 'search_code');

@@ -1,7 +1,7 @@
 // An ACP agent whose turns a test scripts. It speaks JSON-RPC by hand, so that it can also misbehave.
 // Usage: node scripted-agent.js SCRIPT, where SCRIPT exports `default` (a turn), `options`, and `overrides` of methods.
 import { execFileSync } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -47,7 +47,7 @@ function turnOf({ sessionId, prompt: blocks }) {
     shell: (script) => execFileSync('sh', ['-c', script], { cwd, encoding: 'utf8' }),
     /** How many times this was called with `key`, over all of the agent's processes. */
     count(key = '') {
-      const file = `${scriptFile}.count-${encodeURIComponent(key)}`;
+      const file = `${scriptFile}.count-${createHash('sha256').update(String(key)).digest('hex')}`;
       fs.appendFileSync(file, '.');
       return fs.statSync(file).size;
     },

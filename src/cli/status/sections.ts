@@ -1,0 +1,146 @@
+import { basename } from 'node:path';
+import type { ChalkInstance } from 'chalk';
+import { openPhases, type Phase, phaseName, type Task } from '../../core/plan/plan.ts';
+import type { Status } from '../../core/report/status.ts';
+import {
+  describeDrift,
+  describeEnd,
+  describeStatus,
+  formatAge,
+  formatElapsed,
+  progressOf,
+  spendingOf,
+  subjectOf,
+} from '../../core/report/status-words.ts';
+import { formatCost, formatTokens, type UsageTotals } from '../../core/report/usage-totals.ts';
+import { oneLine } from '../../core/text/printable.ts';
+import { plural } from '../../core/text/units.ts';
+import type { Section } from './layout.ts';
+
+const BAR_WIDTH = 16;
+const NOTES_SHOWN = 5;
+const FINDINGS_SHOWN = 20;
+
+interface View extends Status {
+  style: ChalkInstance;
+  /** Room is short, so approved phases are shown without their tasks, and usage without its agents. */
+  folded: boolean;
+}
+
+/** The dashboard from top to bottom. All text from the project or an agent passes through `oneLine`. */
+export function sectionsOf(status: Status, style: ChalkInstance, folded: boolean): Section[] {
+  return [loop, plan, workers, qa, notes, usage, index].flatMap((part) => part({ ...status, style, folded }));
+}
+
+function loop({ root, loop, at, style }: View): Section {
+  const label = 'Loop';
+  if (!loop) return { label, summary: style.dim(`none has run in ${oneLine(basename(root))}`), lines: [] };
+  const { condition, state } = loop;
+  const colour = { running: style.cyan, finished: style.green, stopped: style.yellow, crashed: style.red }[condition];
+  const { time, tokens, cost } = spendingOf(loop, at);
+  const when = condition === 'running' ? '' : ` ${formatAge(at - Date.parse(state.updated_at))}`;
+  const where = `in ${basename(root)}${state.checkout.branch ? `, on ${state.checkout.branch}` : ''}`;
+  const end = describeEnd(loop);
+  return {
+    label,
+    summary: `${colour.bold(condition)}${when} ${oneLine(where)}`,
+    lines: [
+      ...(end ? [colour(oneLine(end, 300))] : []),
+      [
+        `iteration ${state.iteration} of ${state.max_iterations}`,
+        time,
+        `${tokens} tokens`,
+        cost ?? 'cost unknown',
+      ].join(' · '),
+      ...(state.task ? [style.dim(oneLine(state.task, 200))] : []),
+    ],
+  };
+}
+
+function plan({ plan, style, folded }: View): Section {
+  const label = 'Plan';
+  const { done, tasks, approved, phases } = progressOf(plan);
+  if (phases === 0) return { label, summary: style.dim('none: polaris-loop "TASK" makes one'), lines: [] };
+  const filled = Math.floor((BAR_WIDTH * done) / Math.max(tasks, 1));
+  const open = openPhases(plan);
+  const rows = plan.phases.flatMap((phase) => [phase, ...(folded && !open.includes(phase) ? [] : phase.tasks)]);
+  return {
+    label,
+    summary: `${style.green('█'.repeat(filled))}${style.dim('░'.repeat(BAR_WIDTH - filled))} ${done} of ${plural(tasks, 'task')} done, ${approved} of ${plural(phases, 'phase')} approved`,
+    lines: rows.map((row) => ('tasks' in row ? phaseLine(row, style) : taskLine(row, style))),
+    focus: rows.findIndex((row) => 'done' in row && !row.done),
+  };
+}
+
+function phaseLine(phase: Phase, style: ChalkInstance): string {
+  const colour = { PENDING: style.dim, IN_PROGRESS: style.cyan, APPROVED: style.green }[phase.status];
+  return `${oneLine(phaseName(phase))} ${colour(`[${phase.status}]`)}`;
+}
+
+function taskLine({ text, done, inProgress }: Task, style: ChalkInstance): string {
+  const mark = done ? style.green('✓') : inProgress ? style.cyan('▸') : style.dim('·');
+  return `  ${mark} ${oneLine(text)}`;
+}
+
+function workers({ loop, at, style }: View): Section[] {
+  return (loop?.workers ?? []).map(({ turn, activity, output }) => ({
+    label: `Worker ${turn.worker}`,
+    summary: `${oneLine(turn.agent)}, ${style.cyan(activity)} for ${formatElapsed(at - (turn.endedAt ?? turn.at))}: ${oneLine(turn.subject)}`,
+    lines: output.map((line) => style.dim(`│ ${oneLine(line, 400)}`)),
+    isLog: true,
+  }));
+}
+
+function qa({ qaRuns: [run], at, style }: View): Section[] {
+  if (!run) return [];
+  const checks = run.checks.map(({ name, status }) =>
+    status === 'passed'
+      ? `${style.green('✓')} ${oneLine(name, 40)}`
+      : `${style.red('✗')} ${oneLine(`${oneLine(name, 40)} ${describeStatus(status)}`)}`,
+  );
+  const findings = run.findings.slice(0, FINDINGS_SHOWN).map(({ severity, path, line, message }) => {
+    const colour = severity === 'error' ? style.red : style.yellow;
+    return `${colour(oneLine(severity))} ${oneLine(path ? `${path}:${line}: ${message}` : message, 600)}`;
+  });
+  const hidden = run.findings.length - findings.length;
+  const verdict = (run.verdict === 'PASS' ? style.green : style.red).bold(oneLine(run.verdict));
+  const by = run.reviewer ? `, reviewed by ${oneLine(run.reviewer)}` : '';
+  return [
+    {
+      label: 'Last QA',
+      summary: `${verdict} ${formatAge(at - run.at)}${by}${run.task ? `: ${subjectOf(run)}` : ''}`,
+      lines: [checks.join('  '), ...findings, hidden > 0 ? `and ${plural(hidden, 'more finding')}` : ''].filter(
+        Boolean,
+      ),
+    },
+  ];
+}
+
+function notes({ notes, style }: View): Section[] {
+  const [summary, ...lines] = notes
+    .slice(0, NOTES_SHOWN)
+    .map(({ author, text }) => `${style.dim(`${oneLine(author)}:`)} ${oneLine(text)}`);
+  return summary ? [{ label: 'Notes', summary, lines }] : [];
+}
+
+function usage({ usage: { total, groups }, style, folded }: View): Section[] {
+  if (groups.length === 0) return [];
+  const lines = groups.map((group) => `${style.dim(`${oneLine(group.keys[0] ?? '')}:`)} ${describeTotals(group)}`);
+  return [{ label: 'Usage', summary: describeTotals(total), lines: groups.length > 1 && !folded ? lines : [] }];
+}
+
+function describeTotals(totals: UsageTotals): string {
+  const { calls, inputTokens, outputTokens, qaPassed, qaJudged } = totals;
+  const cost = formatCost(totals);
+  return [
+    plural(calls, 'call'),
+    `${formatTokens(totals, inputTokens + outputTokens)} tokens`,
+    cost === 'unknown' ? 'cost unknown' : cost,
+    ...(qaJudged > 0 ? [`${qaPassed} of ${qaJudged} passed QA`] : []),
+  ].join(' · ');
+}
+
+function index({ drift, style }: View): Section {
+  const text = drift ? describeDrift(drift) : style.dim('none: the first search builds it');
+  return { label: 'Index', summary: drift?.exceeded ? style.yellow(text) : text, lines: [] };
+}

@@ -1,0 +1,63 @@
+import type { Drift } from '../indexing/drift.ts';
+import { allTasks, openPhases, type Plan } from '../plan/plan.ts';
+import type { QaRun } from '../store/history/qa-runs.ts';
+import { oneLine } from '../text/printable.ts';
+import { DAY, formatCount, formatDollars, formatDuration, HOUR, MINUTE, plural, SECOND } from '../text/units.ts';
+import type { LoopStatus } from './status-loop.ts';
+
+// What the terminal and the page both say.
+
+export function progressOf(plan: Plan) {
+  const tasks = allTasks(plan);
+  return {
+    done: tasks.filter(({ done }) => done).length,
+    tasks: tasks.length,
+    approved: plan.phases.length - openPhases(plan).length,
+    phases: plan.phases.length,
+  };
+}
+
+/** What a loop has spent by `now`, over all of its runs. */
+export function spendingOf({ condition, state: { spent, updated_at } }: LoopStatus, now: number) {
+  const sinceSaved = condition === 'running' ? now - Date.parse(updated_at) : 0;
+  const cost = formatDollars(spent.cost_usd);
+  return {
+    time: formatElapsed(spent.time_ms + sinceSaved),
+    tokens: (spent.estimated ? '~' : '') + formatCount(spent.tokens),
+    cost: spent.unpriced_calls === 0 ? cost : spent.cost_usd > 0 ? `${cost}+` : undefined,
+  };
+}
+
+/** Why a loop that has not finished is not running. */
+export function describeEnd({ condition, state }: LoopStatus): string | undefined {
+  if (condition === 'crashed') return 'it was killed or it crashed; polaris-loop goes on from there';
+  return condition === 'stopped' ? state.stop_reason : undefined;
+}
+
+export function describeDrift({ files, percent, threshold, exceeded, added, changed, removed }: Drift): string {
+  const counts = Object.entries({ added, changed, removed }).flatMap(([what, count]) =>
+    count > 0 ? `${formatCount(count)} ${what}` : [],
+  );
+  if (counts.length === 0) return `${plural(files, 'file')}, no drift`;
+  return `${plural(files, 'file')}, ${percent}% drift${exceeded ? `, over ${threshold}%` : ''} (${counts.join(', ')})`;
+}
+
+/** A phase's run has the whole brief for its reviewer, of which the first line is the phase's name. */
+export function subjectOf({ task }: QaRun): string {
+  return oneLine(task?.split('\n')[0] ?? '', 200);
+}
+
+export function describeStatus(status: string): string {
+  return status.replaceAll('_', ' ').toLowerCase();
+}
+
+/** In whole seconds, so that a live view is calm. */
+export function formatElapsed(ms: number): string {
+  return formatDuration(Math.max(1, Math.round(ms / SECOND)) * SECOND);
+}
+
+export function formatAge(ms: number): string {
+  if (ms < MINUTE) return 'just now';
+  const [unit, name] = ms < HOUR ? [MINUTE, 'm'] : ms < DAY ? [HOUR, 'h'] : [DAY, 'd'];
+  return `${Math.floor(ms / unit)}${name} ago`;
+}

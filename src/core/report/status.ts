@@ -1,0 +1,70 @@
+import { asExpected } from '../errors.ts';
+import { type Drift, peekDrift } from '../indexing/drift.ts';
+import { readPlan } from '../plan/file.ts';
+import { parsePlan } from '../plan/parse.ts';
+import { EMPTY_PLAN, type Plan } from '../plan/plan.ts';
+import { isDamage } from '../store/database.ts';
+import { latestNotes, type Note } from '../store/history/notes.ts';
+import { latestQaRuns, type QaRun } from '../store/history/qa-runs.ts';
+import type { Workspace } from '../workspace.ts';
+import { type LoopStatus, readLoop } from './status-loop.ts';
+import { reportUsage, type UsageReport } from './usage.ts';
+
+const QA_RUNS_READ = 100;
+const NOTES_READ = 50;
+
+/** All that the dashboard shows, at one moment. */
+export interface Status {
+  root: string;
+  at: number;
+  /** It has no phase if the project has no plan. */
+  plan: Plan;
+  loop: LoopStatus | undefined;
+  /** Undefined if there is no index. */
+  drift: Drift | undefined;
+  /** Newest first. */
+  qaRuns: QaRun[];
+  /** Newest first. */
+  notes: Note[];
+  /** Of all calls in the project, by agent. */
+  usage: UsageReport;
+  /** What could not be read, and why. */
+  problems: string[];
+}
+
+/** The parts that take long to read in a large project, which a caller may know to be unchanged. */
+export type Known = Partial<Pick<Status, 'drift' | 'usage'>>;
+
+/** Creates nothing. A source that is broken costs only its own part, since that is when a person most needs the rest. */
+export async function readStatus(workspace: Workspace, signal: AbortSignal, known: Known = {}): Promise<Status> {
+  const { root } = workspace;
+  const problems = new Set<string>();
+  async function part<T>(source: string, read: () => T | Promise<T>): Promise<T | undefined> {
+    try {
+      return await read();
+    } catch (error) {
+      signal.throwIfAborted();
+      const problem = isDamage(error) ? `${source} is damaged` : asExpected(error)?.message;
+      if (problem === undefined) throw error;
+      problems.add(problem);
+      return undefined;
+    }
+  }
+  const ofHistory = <T>(read: () => T | Promise<T>) => part('the history', read);
+
+  const history = await ofHistory(() => workspace.pastHistory());
+  const drift = known.drift ?? (await part('the index', () => peekDrift(workspace, { signal })));
+  const usage = known.usage ?? (await ofHistory(() => reportUsage(history, { by: ['agent'] })));
+  const plan = (await part('the plan', () => readPlan(root))) ?? parsePlan(EMPTY_PLAN);
+  return {
+    root,
+    plan,
+    drift,
+    usage: usage ?? (await reportUsage(undefined, { by: ['agent'] })),
+    loop: await ofHistory(() => readLoop(root, history)),
+    qaRuns: (await ofHistory(() => history && latestQaRuns(history, QA_RUNS_READ))) ?? [],
+    notes: (await ofHistory(() => history && latestNotes(history, NOTES_READ).reverse())) ?? [],
+    problems: [...problems, ...plan.warnings],
+    at: Date.now(),
+  };
+}

@@ -1,0 +1,77 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { sandbox, until } from '../support/sandbox.ts';
+import { shopBox } from '../support/shop-run.ts';
+
+/** A shell in a tmux server of the test's own, 80 columns by 24 rows. */
+function terminalIn(box) {
+  const server = ['-u', '-S', join(box.base, 'tmux.sock')];
+  const tmux = (...args) =>
+    execFileSync('tmux', [...server, ...args], { env: box.env, cwd: box.dir, encoding: 'utf8' });
+  onTestFinished(() => void spawnSync('tmux', [...server, 'kill-server'], { env: box.env }));
+  tmux('new-session', '-d', '-x', '80', '-y', '24', 'env', `PATH=${box.env.PATH}`, 'HISTFILE=', 'bash', '--norc');
+  tmux('set', 'status', 'off');
+  const screen = () => tmux('capture-pane', '-p');
+  return {
+    tmux,
+    screen,
+    type: (line) => tmux('send-keys', line, 'Enter'),
+    shows: (pattern) => until(() => pattern.test(screen())),
+    modes: () => tmux('display', '-p', 'alternate=#{alternate_on} cursor=#{cursor_flag} wrap=#{wrap_flag}').trim(),
+  };
+}
+
+const RESTORED = 'alternate=0 cursor=1 wrap=1';
+
+test('--watch follows a loop, and fits the terminal as it is resized', async () => {
+  const box = shopBox({ tools: ['tmux'], pauseAt: ['replay', 'Login.tsx'], extra: '\x1b]2;renamed\x07\x1b[?1049l' });
+  const { tmux, screen, type, shows, modes } = terminalIn(box);
+  type('polaris-status --watch');
+  await shows(/0 of 7 tasks done/);
+  expect(screen()).toMatch(/ログイン画面.*…$/m);
+
+  const loop = box.start(['polaris-loop', '--jobs', '2']);
+  await shows(/^Worker \d {2}designer, working for \d+s: Translate.*\n(?: +│.*\n)* +│ The change is made/m);
+  for (const label of ['Loop', 'Plan', 'Worker 1', 'Worker 2', 'Last QA', 'Notes', 'Usage', 'Index', 'q quits'])
+    expect(screen()).toMatch(new RegExp(`^${label}`, 'm'));
+  expect(modes()).toBe('alternate=1 cursor=0 wrap=0');
+  expect(tmux('display', '-p', '#{pane_title}')).not.toContain('renamed');
+
+  tmux('resize-window', '-x', '120', '-y', '40');
+  await shows(/▸ Rotate .* shows a replay$/m);
+  tmux('resize-window', '-x', '40', '-y', '12');
+  await shows(/^Loop {6}running[^]*^Usage.{34}…\n[^]*q quits\n$/m);
+
+  box.go();
+  expect((await loop.done).code).toBe(0);
+  await shows(/^Loop {6}finished/);
+});
+
+test.each([
+  ['q', 0],
+  ['C-c', 130],
+])('after %s the terminal is as it was', async (key, code) => {
+  const box = sandbox({ tools: ['tmux', 'stty'] });
+  const { tmux, screen, type, shows, modes } = terminalIn(box);
+  type('stty -g > ../before; polaris-status --watch; code=$?; stty -g > ../after; echo "exit $code"');
+  await shows(/q quits/);
+  tmux('send-keys', key);
+  await shows(new RegExp(`^exit ${code}$`, 'm'));
+  expect(screen()).not.toContain('q quits');
+  expect(modes()).toBe(RESTORED);
+  expect(box.read('../after')).toBe(box.read('../before'));
+});
+
+test('Ctrl-Z gives the terminal back, and fg takes it again', async () => {
+  const { tmux, type, shows, modes } = terminalIn(sandbox({ tools: ['tmux'] }));
+  type('polaris-status --watch');
+  await shows(/q quits/);
+  tmux('send-keys', 'C-z');
+  await shows(/Stopped/);
+  expect(modes()).toBe(RESTORED);
+  type('fg');
+  await shows(/^Loop[^]*q quits/);
+  tmux('send-keys', 'q');
+  await until(() => modes() === RESTORED);
+});
