@@ -48,8 +48,14 @@ test('when room is short, a plan keeps its current task in sight and a log its e
   ];
   expect(layOutScreen(given, plain, { columns: 80, rows: 10 }).map((each) => each.trim())).toEqual([
     'Plan      long',
-    ...['line 49', 'line 50', 'line 51', '… 97 more', ''],
+    'line 49',
+    'line 50',
+    'line 51',
+    '… 97 more',
+    '',
     'Worker 1  busy',
-    ...['line 5', 'line 6', 'line 7'],
+    'line 5',
+    'line 6',
+    'line 7',
   ]);
 });

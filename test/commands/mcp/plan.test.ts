@@ -20,11 +20,11 @@ async function setUp(options) {
 
 test('a coordinator takes a phase from its first task to its approval, and nothing is committed', async () => {
   const { box, mcp, finish, plan } = await setUp();
-  expect(await mcp.call('start_task')).toEqual(success(/^Started 1\.1: Create a\n\nThese must pass: sh verify/));
+  expect(await mcp.call('start_task')).toEqual(success(/^Started 1-1: Create a\n\nThese must pass: sh verify/));
   expect((await mcp.call('read_plan')).text).toBe(
-    '## Phase 1: Part 1 [IN_PROGRESS]\n- [ ] 1.1 Create a (IN_PROGRESS)\n- [ ] 1.2 Create b\n## Phase 2: Part 2 [PENDING]\n- [ ] 2.1 Create c',
+    '## Phase 1: Part 1 [IN_PROGRESS]\n- [ ] 1-1 Create a (IN_PROGRESS)\n- [ ] 1-2 Create b\n## Phase 2: Part 2 [PENDING]\n- [ ] 2-1 Create c',
   );
-  expect(await finish('a')).toEqual(success(/is ticked[^]*Next: start_task for 1\.2 "Create b"\.$/));
+  expect(await finish('a')).toEqual(success(/is ticked[^]*Next: start_task for 1-2 "Create b"\.$/));
   expect(await mcp.call('review_phase')).toEqual(failure(/^phase 1 still has 1 open task/));
   expect(await finish('b')).toEqual(success(/Next: review_phase\.$/));
   expect(plan()).toContain('[IN_PROGRESS]\n- [x] Create a\n- [x] Create b\n');
@@ -34,7 +34,7 @@ test('a coordinator takes a phase from its first task to its approval, and nothi
   expect(plan()).toContain('Part 1 [APPROVED]');
   expect(box.reviewer.turns()).toMatchObject([{ prompt: expect.stringMatching(/src\/a\.txt[^]*src\/b\.txt/) }]);
   expect((await mcp.call('read_plan')).text).not.toContain('Create a');
-  expect((await mcp.call('read_plan', { all: true })).text).toContain('- [x] 1.1 Create a');
+  expect((await mcp.call('read_plan', { all: true })).text).toContain('- [x] 1-1 Create a');
   expect(box.subjects()).toEqual([]);
 });
 
@@ -44,7 +44,7 @@ describe('complete_task does not tick', () => {
     await mcp.call('start_task');
     box.write({ 'src/a.txt': 'BROKEN\n', '.polaris/config.yaml': 'qa:\n  checks:\n    test: "true"\n' });
     const again = await connect(box);
-    await again.call('start_task', { task: '1.1' });
+    await again.call('start_task', { task: '1-1' });
     expect(await again.call('complete_task')).toEqual(failure(/is not ticked[^]*`sh verify` failed[^]*a\.txt:BROKEN/));
     expect(plan()).toContain('- [ ] Create a (IN_PROGRESS)');
   });
@@ -88,17 +88,17 @@ describe('complete_task does not tick', () => {
 
   test('a task that was not started, or that is not named clearly', async () => {
     const { mcp } = await setUp();
-    expect(await mcp.call('complete_task', { task: '1.2' })).toEqual(failure(/^1\.2 "Create b" has not been started/));
+    expect(await mcp.call('complete_task', { task: '1-2' })).toEqual(failure(/^1-2 "Create b" has not been started/));
     expect(await mcp.call('start_task', { task: 'Create' })).toEqual(failure(/^3 tasks fit "Create"/));
-    expect(await mcp.call('start_task', { task: '9.9' })).toEqual(failure(/^the plan has no task "9.9"/));
-    await Promise.all(['1.1', '1.2'].map((task) => mcp.call('start_task', { task })));
+    expect(await mcp.call('start_task', { task: '9-9' })).toEqual(failure(/^the plan has no task "9-9"/));
+    await Promise.all(['1-1', '1-2'].map((task) => mcp.call('start_task', { task })));
     expect(await mcp.call('complete_task')).toEqual(failure(/^2 tasks have been started/));
   });
 });
 
 test('the plan is left to a loop that is running', async () => {
   const { box, mcp } = await setUp({ worker: ({ sleep }) => sleep(600_000) });
-  await mcp.call('start_task', { task: '1.2' });
+  await mcp.call('start_task', { task: '1-2' });
   box.start(['polaris-loop']);
   await until(() => box.worker.turns().length > 0);
   for (const tool of ['start_task', 'complete_task', 'review_phase'])
@@ -118,7 +118,7 @@ describe('review_phase does not approve', () => {
 
   test('with findings, which become tasks', async () => {
     const { result, plan } = await reviewed(() => 'FINDING: src/a.txt:1: too short\nVERDICT: FAIL');
-    expect(result).toEqual(failure(/has 1 new task[^]*Next: start_task for 1\.2/));
+    expect(result).toEqual(failure(/has 1 new task[^]*Next: start_task for 1-2/));
     expect(plan()).toContain('- [ ] Fix src/a.txt:1: too short');
   });
 

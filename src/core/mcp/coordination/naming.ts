@@ -11,9 +11,9 @@ export function placedTasks(plan: Plan): Placed[] {
   return plan.phases.flatMap((phase) => phase.tasks.map((task) => ({ phase, task })));
 }
 
-/** `2.1` is the first task of phase 2. */
+/** `2-1` is the first task of phase 2. With a dot, a client would send it as a number, and 1.10 as 1.1. */
 export function taskId({ phase, task }: Placed): string {
-  return `${phase.number}.${phase.tasks.indexOf(task) + 1}`;
+  return `${phase.number}-${phase.tasks.indexOf(task) + 1}`;
 }
 
 export function taskName(placed: Placed): string {
@@ -32,7 +32,7 @@ export function taskNamed(plan: Plan, name: string): Placed {
   const readings: ((placed: Placed) => boolean)[] = [
     (placed) => [taskId(placed), folded(`${taskId(placed)} ${placed.task.text}`)].includes(wanted),
     ({ task }) => folded(task.text) === wanted,
-    ({ task }) => !/^[\d.]*$/.test(wanted) && folded(task.text).includes(wanted),
+    ({ task }) => !/^[\d.-]*$/.test(wanted) && folded(task.text).includes(wanted),
   ];
   const found = readings.map((fits) => placedTasks(plan).filter(fits)).find(({ length }) => length > 0) ?? [];
   const open = found.filter(({ task }) => !task.done);

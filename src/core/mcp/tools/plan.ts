@@ -7,7 +7,7 @@ import { defineTool, words } from '../tool.ts';
 
 // The server that agents are lent starts with every turn, so the gate is loaded only by the tools that run it.
 
-const TASK = 'Its id in read_plan, such as "2.1", or its text.';
+const TASK = 'Its id in read_plan, such as "2-1", or its text.';
 
 export const PLAN_TOOLS = {
   read_plan: defineTool({
