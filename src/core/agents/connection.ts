@@ -6,6 +6,7 @@ import { VERSION } from '../installation.ts';
 import type { Child } from '../process/child.ts';
 import { formatDuration, KB, MINUTE, SECOND, timerDelay } from '../text/units.ts';
 import { ended, errorReply, protocolBreach } from './failures.ts';
+import { PRESETS } from './presets.ts';
 import type { Agent } from './registry.ts';
 import { initializeReply } from './replies.ts';
 import { messageStream } from './wire.ts';
@@ -71,11 +72,13 @@ export class Connection {
   }
 
   async shakeHands(offersFiles: boolean, signal: AbortSignal): Promise<Abilities> {
+    const { preset } = this.agent;
+    const readTextFile = offersFiles && !(preset && PRESETS[preset].readsFilesItself);
     const hello: acp.InitializeRequest = {
       protocolVersion: acp.PROTOCOL_VERSION,
       clientInfo: { name: 'polaris', version: VERSION },
       // Without notices, some agents put their warnings in the answer.
-      clientCapabilities: { fs: { readTextFile: offersFiles, writeTextFile: offersFiles }, session: { notices: {} } },
+      clientCapabilities: { fs: { readTextFile, writeTextFile: offersFiles }, session: { notices: {} } },
     };
     const {
       protocolVersion,

@@ -39,8 +39,7 @@ export function listenerFor(
 
     read({ path, line, limit }) {
       const text = readBytes(locate('read', path), MAX_FILE_BYTES)?.toString();
-      // Gemini CLI reads a file before it creates it, and gives up if it is told so with ACP's own code.
-      if (text === undefined) throw new RequestError(INVALID_PARAMS, `ENOENT: no such file or directory: ${path}`);
+      if (text === undefined) throw RequestError.resourceNotFound(path);
       const start = Math.max((line ?? 1) - 1, 0);
       return {
         content: text

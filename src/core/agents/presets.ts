@@ -10,6 +10,8 @@ export interface Preset {
   homeVariables?: readonly string[];
   /** Variables that make it ask before it acts, for an agent that has no mode for that. */
   askingEnv?: Record<string, string>;
+  /** It is not offered reading through Polaris. */
+  readsFilesItself?: boolean;
 }
 
 export const PRESETS: Record<PresetName, Preset> = {
@@ -36,6 +38,8 @@ export const PRESETS: Record<PresetName, Preset> = {
     install: 'npm install -g @google/gemini-cli',
     signIn: 'gemini',
     homeVariables: ['GEMINI_CLI_HOME'],
+    // It reads a file before it creates it, and takes any error from a client, even "not found", for a failure.
+    readsFilesItself: true,
   },
   qwen: {
     title: 'Qwen Code',

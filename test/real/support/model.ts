@@ -12,7 +12,12 @@ const TOOLS = {
     Write: { file_path: path, content },
     write_file: { file_path: path, content },
     write: { filePath: path, content },
-    exec_command: { cmd: `printf %s ${shellWord(content)} > ${shellWord(path)}` },
+    // Otherwise Codex would not ask: its own sandbox would just make the write fail.
+    exec_command: {
+      cmd: `printf %s ${shellWord(content)} > ${shellWord(path)}`,
+      sandbox_permissions: 'require_escalated',
+      justification: 'May I write it?',
+    },
   }),
   shell: (command) => ({
     Bash: { command },
