@@ -1,7 +1,8 @@
 // Bundles src/ into dist/, and writes the man pages and the licences of what was bundled.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { build } from 'esbuild';
+import { build } from 'rolldown';
 import { installGrammars } from './grammars.js';
 
 process.chdir(join(import.meta.dirname, '..'));
@@ -10,45 +11,36 @@ const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 installGrammars();
 
 rmSync('dist', { recursive: true, force: true });
-const { metafile } = await build({
-  entryPoints: {
-    main: 'src/cli/main.ts',
-    man: 'src/cli/man.ts',
-    'index-worker': 'src/core/indexing/worker.ts',
-  },
-  outdir: 'dist',
-  bundle: true,
-  splitting: true,
-  format: 'esm',
+const { output } = await build({
+  input: { main: 'src/cli/main.ts', man: 'src/cli/man.ts', 'index-worker': 'src/core/indexing/worker.ts' },
   platform: 'node',
-  target: 'node20.19',
+  transform: { target: 'node20.19' },
   external: Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }),
   // Its main file is a UMD module, whose own imports can't be followed.
-  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
-  // Names are kept, so that a stack trace in a bug report can be read.
-  minifySyntax: true,
-  minifyWhitespace: true,
-  lineLimit: 400,
-  legalComments: 'none',
-  loader: { '.scm': 'text', '.css': 'text' },
-  // Bundled CommonJS packages call require() for Node's own modules.
-  banner: {
-    js: "import{createRequire as __require_from}from'node:module';const require=__require_from(import.meta.url);",
+  resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
+  moduleTypes: { '.scm': 'text', '.css': 'text' },
+  // web-tree-sitter has one.
+  checks: { eval: false },
+  output: {
+    dir: 'dist',
+    // A command starts about a fifth sooner from CommonJS than from ES modules. bin/ is CommonJS for that reason too.
+    format: 'cjs',
+    dynamicImportInCjs: false,
+    strict: true,
+    // Names are kept, so that a stack trace in a bug report can be read.
+    minify: { mangle: false, compress: true },
+    comments: false,
   },
-  // yargs and write-file-atomic read these, which an ES module lacks.
-  define: { __dirname: 'import.meta.dirname', __filename: 'import.meta.filename' },
-  metafile: true,
-  logLevel: 'warning',
 });
+writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
 
-const { manPages } = await import('../dist/man.js');
+const { manPages } = createRequire(import.meta.url)('../dist/man.js');
 mkdirSync('man', { recursive: true });
 for (const [file, roff] of await manPages()) writeFileSync(join('man', file), roff);
 rmSync('dist/man.js');
 
-const packages = new Set(
-  Object.keys(metafile.inputs).flatMap((input) => input.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []),
-);
+const modules = output.flatMap((chunk) => chunk.moduleIds ?? []);
+const packages = new Set(modules.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
 const licences = [...packages]
   .sort((a, b) => a.localeCompare(b))
   .map((folder) => {

@@ -22,8 +22,10 @@ describe.each(chosen === 'all' ? REAL_AGENTS : chosen.split(','))('%s', (name) =
   }
 
   function editor({ prompt, results }, box) {
-    if (!prompt.includes('Write the note') || results.length > 0) return 'Finished.';
-    return { write: { path: join(box.dir, 'note.txt'), content: 'written\n' } };
+    // Codex asks only when the model insists, after its own sandbox has made the write fail.
+    const insist = results.length === 1 && results[0].includes('Read-only file system');
+    if (!prompt.includes('Write the note') || (results.length > 0 && !insist)) return 'Finished.';
+    return { write: { path: join(box.dir, 'note.txt'), content: 'written\n', insist } };
   }
 
   test('answers, and its token counts are kept', async () => {

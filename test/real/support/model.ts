@@ -8,15 +8,13 @@ export { TOKENS };
 
 /** Each agent's own name and arguments for an action. */
 const TOOLS = {
-  write: ({ path, content }) => ({
+  write: ({ path, content, insist }) => ({
     Write: { file_path: path, content },
     write_file: { file_path: path, content },
     write: { filePath: path, content },
-    // Otherwise Codex would not ask: its own sandbox would just make the write fail.
     exec_command: {
       cmd: `printf %s ${shellWord(content)} > ${shellWord(path)}`,
-      sandbox_permissions: 'require_escalated',
-      justification: 'May I write it?',
+      ...(insist && { sandbox_permissions: 'require_escalated', justification: 'May I write it?' }),
     },
   }),
   shell: (command) => ({
