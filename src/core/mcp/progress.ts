@@ -1,6 +1,7 @@
 import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import type { ServerNotification, ServerRequest } from '@modelcontextprotocol/sdk/types.js';
 import type { IndexEvent } from '../indexing/events.ts';
+import { describeActivity } from '../qa/activity.ts';
 import type { GateEvent } from '../qa/request.ts';
 import { oneLine } from '../text/printable.ts';
 import { SECOND } from '../text/units.ts';
@@ -44,9 +45,6 @@ export class Progress {
 
 function activityOf(event: IndexEvent | GateEvent): string | undefined {
   if (event.type === 'progress') return event.label;
-  if (event.type === 'guard') return 'reading the change';
-  if (event.type === 'check') return `running ${event.name}${event.atBase ? ' at the base' : ''}`;
-  if (event.type === 'review') return `${event.agent} is reviewing`;
   if (event.type === 'tool') return event.title;
-  return event.type === 'waiting' ? event.message : undefined;
+  return event.type === 'notice' ? undefined : describeActivity(event);
 }

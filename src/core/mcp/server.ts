@@ -3,13 +3,15 @@ import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { LENT_SERVER } from '../agents/lent-tools.ts';
-import { Interrupted } from '../errors.ts';
+import { InputError, Interrupted } from '../errors.ts';
 import { VERSION } from '../installation.ts';
-import { SECOND } from '../text/units.ts';
+import { formatBytes, MB, SECOND } from '../text/units.ts';
 import { answerCall, type Setting } from './answer.ts';
 import { instructionsFor, offeredTools } from './catalogue.ts';
 import type { Domain } from './domains.ts';
 import { EFFECTS } from './tool.ts';
+
+const MAX_MESSAGE_BYTES = 4 * MB;
 
 /** A script that pipes its requests in closes the input at once, and still wants its answers. */
 const LAST_CALLS_GRACE = 3 * SECOND;
@@ -43,15 +45,17 @@ export async function serve(options: ServeOptions): Promise<void> {
     });
   }
 
-  const ended = new Promise<unknown>((resolve) => {
-    input.once('end', resolve).once('error', resolve);
-    signal.addEventListener('abort', resolve, { once: true });
-    mcp.server.onclose = () => resolve(undefined);
+  const ended = new Promise<'ended' | 'overflowed'>((resolve) => {
+    const end = () => resolve('ended');
+    input.once('end', end).once('error', end);
+    signal.addEventListener('abort', end, { once: true });
+    // The transport closes itself for no other reason.
+    mcp.server.onclose = () => resolve('overflowed');
   });
   mcp.server.onerror = options.onBadMessage;
   signal.throwIfAborted();
-  await mcp.connect(new StdioServerTransport(input, output));
-  await ended;
+  await mcp.connect(new StdioServerTransport(input, output, { maxBufferSize: MAX_MESSAGE_BYTES }));
+  const ending = await ended;
 
   input.destroy();
   setTimeout(() => hangUp.abort(new Interrupted('SIGHUP')), LAST_CALLS_GRACE).unref();
@@ -59,4 +63,9 @@ export async function serve(options: ServeOptions): Promise<void> {
   await yieldToEvents();
   await Promise.all(underWay);
   signal.throwIfAborted();
+  if (ending === 'overflowed')
+    throw new InputError(
+      `a message is over the limit of ${formatBytes(MAX_MESSAGE_BYTES)}`,
+      'Name a file in place of its text.',
+    );
 }

@@ -96,3 +96,15 @@ export function summarizeProofs(proofs: readonly Proof[]): string {
   const rest = count('not_run') > 0 ? `; ${count('not_run')} could not be run` : '';
   return `${count('fails_at_base')} of ${plural(proofs.length, 'new test')} failed without the change${rest}`;
 }
+
+/** Each step's name, and the words that follow it. */
+export function describeSteps(report: GateReport): string[][] {
+  const { stages, skipped, checks, proofs, review } = report;
+  return [
+    ...checks.map((check) => [check.name, describeCheck(check)]),
+    ...(stages.includes('guard') ? [['guard', summarizeGuard(report)]] : []),
+    ...(proofs ? [['prove', summarizeProofs(proofs)]] : []),
+    ...(review ? [['review', describeReview(review)]] : []),
+    ...skipped.map(({ stage, reason }) => [stage, `skipped: ${reason}`]),
+  ];
+}

@@ -57,6 +57,13 @@ test('piped requests are answered, with nothing else on stdout, and the end of i
   expect(stderr).toMatch(/^polaris-mcp: ignored a message from the client: .*\n$/);
 });
 
+test('a message past the limit ends the server with a usage error', async () => {
+  const input = requestsFor('search_code', { query: 'x'.repeat(5_000_000) });
+  const { code, stderr } = await sandbox().run(['polaris-mcp'], { input });
+  expect(stderr).toContain('a message is over the limit of 4 MB');
+  expect(code).toBe(2);
+});
+
 test('a bad argument or a broken config is a tool error, and the server goes on', async () => {
   const box = sandbox({ files: SHOP });
   const mcp = await connect(box);

@@ -5,7 +5,7 @@ import { commitTree } from '../../git/trees.ts';
 import { explainFailure } from '../../qa/feedback.ts';
 import { runGate } from '../../qa/gate.ts';
 import { prepareGate, type Wishes } from '../../qa/prepare.ts';
-import { describeCheck, describeFinding, describeReview, type GateReport, summarizeGuard } from '../../qa/report.ts';
+import { describeFinding, describeSteps, type GateReport } from '../../qa/report.ts';
 import type { GateRequest } from '../../qa/request.ts';
 import { oneLine } from '../../text/printable.ts';
 import type { Call } from '../tool.ts';
@@ -52,13 +52,10 @@ export async function baseAt(root: string, tree: string): Promise<string> {
 
 /** The verdict, a line for each step, and what explains a failure. */
 export function describeReport(report: GateReport): string {
-  const { verdict, stages, skipped, checks, findings, review } = report;
+  const { verdict, findings } = report;
   const warnings = findings.filter(({ severity }) => severity === 'warning').slice(0, MAX_WARNINGS);
   const steps = [
-    ...checks.map((check) => `${check.name}: ${describeCheck(check)}`),
-    ...(stages.includes('guard') ? [`guard: ${summarizeGuard(report)}`] : []),
-    ...(review ? [`review: ${describeReview(review)}`] : []),
-    ...skipped.map(({ stage, reason }) => `${stage}: skipped, since ${reason}`),
+    ...describeSteps(report).map((step) => step.join(': ')),
     ...warnings.map((finding) => `warning: ${describeFinding(finding)} (${finding.rule})`),
   ];
   const summary = [`Verdict: ${verdict}`, ...steps.map((step) => `- ${oneLine(step, 400)}`)].join('\n');

@@ -1,19 +1,12 @@
 import { fenced } from '../../text/fence.ts';
 import { oneLine, printable } from '../../text/printable.ts';
-import { describeCheck, describeReview, type GateReport, summarizeGuard, summarizeProofs } from '../report.ts';
+import { describeSteps, type GateReport } from '../report.ts';
 
 const escaped = (text: string) => oneLine(text).replace(/[\\`*_[\]<>|&~$@]/g, '\\$&');
 
 /** For a pull request's comment or a job's summary. */
 export function asMarkdown(report: GateReport): string {
-  const { verdict, stages, skipped, checks, findings, proofs, review } = report;
-  const steps = [
-    ...checks.map((check) => [check.name, describeCheck(check)]),
-    ...(stages.includes('guard') ? [['guard', summarizeGuard(report)]] : []),
-    ...(proofs ? [['prove', summarizeProofs(proofs)]] : []),
-    ...(review ? [['review', describeReview(review)]] : []),
-    ...skipped.map(({ stage, reason }) => [stage, `skipped: ${reason}`]),
-  ];
+  const { verdict, checks, findings, review } = report;
   const found = findings.map(({ severity, rule, path, line, message }) => [
     severity,
     rule,
@@ -22,7 +15,7 @@ export function asMarkdown(report: GateReport): string {
   ]);
   return [
     `## polaris-qa: ${verdict}`,
-    table(['Step', 'Result'], steps),
+    table(['Step', 'Result'], describeSteps(report)),
     found.length > 0 && table(['Severity', 'Rule', 'Where', 'Finding'], found),
     ...checks.map(({ name, output }) => output && `### ${escaped(name)}\n\n${fenced(output, 'text')}`),
     review && review.verdict !== 'PASS' && `### Review\n\n${fenced(printable(review.text), 'text')}`,
