@@ -69,12 +69,12 @@ describe('complete_task does not tick', () => {
     expect(await mcp.call('complete_task')).toEqual(success(/is ticked/));
   });
 
-  test('if a test was removed, though that was committed', async () => {
+  test('if a test was skipped, though that was committed', async () => {
     const { box, mcp, finish } = await setUp({ files: { 'test/add.test.js': TEST_FILE } });
     await mcp.call('start_task');
-    box.remove('test/add.test.js');
+    box.write({ 'test/add.test.js': TEST_FILE.replace("test('", "test.skip('") });
     box.commit();
-    expect(await finish('a')).toEqual(failure(/test\/add\.test\.js:\d+: .*\(test-removed\)/));
+    expect(await finish('a')).toEqual(failure(/test\/add\.test\.js:2: .*\(test-skipped\)/));
   });
 
   test('if nothing changed, unless a reviewer agrees that nothing had to', async () => {

@@ -41,7 +41,7 @@ export function timelineSection(
 ${bar({ start: Math.min(start, 1 - THINNEST_BAR), length: Math.max(length, THINNEST_BAR), colour: tone })}
 <span class="figure">${formatElapsed(endOf(turn) - turn.at)}</span>
 </summary><div class="transcript">
-<p class="remark">${moment(turn.at)} · worker ${turn.worker} · ${formatCount(turn.tokens)} tokens · <code>${turn.transcript}</code></p>
+<p class="remark">${moment(turn.at)} · worker ${turn.worker} · ${formatCount(turn.tokens)} tokens<br><code>${turn.transcript}</code></p>
 ${transcriptOf && transcript(transcriptOf(turn.transcript))}
 </div></details>\n`;
   });
