@@ -1,8 +1,7 @@
 import { TASK_TYPES, type TaskType } from '../config/vocabulary.ts';
-import { type Clause, clausesOf } from './clauses.ts';
-import { CUES } from './cues.ts';
-import { mentionedPaths } from './paths.ts';
-import { PhraseBook } from './phrases.ts';
+import type { Clue, Grade } from './clues.ts';
+import { observe } from './features.ts';
+import fitted from './weights.json' with { type: 'json' };
 
 export interface Classification {
   taskType: TaskType;
@@ -10,75 +9,42 @@ export interface Classification {
   evidence: string[];
 }
 
-interface Clue {
-  taskType: TaskType;
-  text: string;
-  weight: number;
-}
+/** For each feature, its points for each of the task types. `npm run train` fits them to labelled examples. */
+const FITTED: Readonly<Record<string, readonly number[]>> = fitted;
 
-/** A request comes first; what is pasted below it is material. */
-const MAX_CHARACTERS = 1500;
-
-const WEIGHTS = { opening: 4, strong: 4, fair: 2, weak: 1, shape: 3, file: 2 };
+const POINTS: Record<Grade, number> = {
+  decisive: 35,
+  strong: 20,
+  shapes: 20,
+  openings: 15,
+  remarks: 12,
+  files: 10,
+  fair: 10,
+  weak: 5,
+};
 /** Each further clue for a type counts this much of the one before, so a pile of nouns doesn't outvote the verb. */
-const DIMINISHING = 0.8;
-/** The weight that a type must exceed. Below it a task is `general`. */
-const THRESHOLD = 1.5;
+const DIMINISHING = 0.65;
+/** The points that `general` has without any clue, so that a stray word doesn't decide. */
+const GENERAL_FLOOR = 10;
 
-type Grade = 'strong' | 'fair' | 'weak';
-let books: { openings: PhraseBook<TaskType>; anywhere: PhraseBook<{ taskType: TaskType; grade: Grade }> } | undefined;
+/**
+ * The type of a task, from its words, the paths that it mentions and the files that come with it. The cues know many
+ * words, and the fitted weights know how far to trust them. A type's score is the sum of the two.
+ */
+export function classify(prompt: string, attachments: readonly string[] = []): Classification {
+  const { clues, features } = observe(prompt, attachments);
+  clues.sort((a, b) => POINTS[b.grade] - POINTS[a.grade]);
+  const rows = features.filter((feature) => Object.hasOwn(FITTED, feature)).map((feature) => FITTED[feature]);
 
-/** The type of a task, from its words and the paths that it mentions. No model is called. */
-export function classify(prompt: string, paths: readonly string[] = mentionedPaths(prompt)): Classification {
-  const request = prompt.slice(0, MAX_CHARACTERS);
-  const clues = [...clausesOf(request).flatMap(wordClues), ...formClues(request, paths)];
-  clues.sort((a, b) => b.weight - a.weight);
-
-  let best: Classification & { total: number } = { taskType: 'general', evidence: [], total: THRESHOLD };
-  for (const taskType of TASK_TYPES) {
+  const scored = TASK_TYPES.map((taskType, column) => {
     const own = clues.filter((clue) => clue.taskType === taskType);
-    const total = own.reduce((sum, { weight }, rank) => sum + weight * DIMINISHING ** rank, 0);
-    if (total > best.total) best = { taskType, evidence: [...new Set(own.map(({ text }) => text))], total };
-  }
-  return { taskType: best.taskType, evidence: best.evidence };
-}
-
-function wordClues({ words, stems }: Clause): Clue[] {
-  books ??= compile();
-  const quote = (positions: number[]) => words.slice(positions[0], (positions.at(-1) ?? 0) + 1).join(' ');
-  const openings = books.openings.find(stems).filter(({ positions }) => positions[0] === 0);
-  return [
-    ...openings.map(({ meaning, positions }) => ({
-      taskType: meaning,
-      text: quote(positions),
-      weight: WEIGHTS.opening,
-    })),
-    ...books.anywhere.find(stems).map(({ meaning, positions }) => ({
-      taskType: meaning.taskType,
-      text: quote(positions),
-      weight: WEIGHTS[meaning.grade],
-    })),
-  ];
-}
-
-function formClues(request: string, paths: readonly string[]): Clue[] {
-  return TASK_TYPES.flatMap((taskType) => {
-    const { files, shapes } = CUES[taskType];
-    const path = files && paths.find((each) => files.test(each));
-    const shape = shapes?.exec(request)?.[0];
-    return [
-      ...(path ? [{ taskType, text: path, weight: WEIGHTS.file }] : []),
-      ...(shape ? [{ taskType, text: shape, weight: WEIGHTS.shape }] : []),
-    ];
+    const cued = Math.max(pointsOf(own), taskType === 'general' ? GENERAL_FLOOR : 0);
+    return { taskType, own, score: rows.reduce((sum, row) => sum + (row?.[column] ?? 0), cued) };
   });
+  const { taskType, own } = scored.reduce((best, next) => (next.score > best.score ? next : best));
+  return { taskType, evidence: [...new Set(own.map(({ text }) => text))] };
 }
 
-function compile(): NonNullable<typeof books> {
-  const openings = new PhraseBook<TaskType>();
-  const anywhere = new PhraseBook<{ taskType: TaskType; grade: Grade }>();
-  for (const taskType of TASK_TYPES) {
-    openings.add(CUES[taskType].openings, taskType);
-    for (const grade of ['strong', 'fair', 'weak'] as const) anywhere.add(CUES[taskType][grade], { taskType, grade });
-  }
-  return { openings, anywhere };
+function pointsOf(clues: readonly Clue[]): number {
+  return clues.reduce((sum, { grade }, rank) => sum + POINTS[grade] * DIMINISHING ** rank, 0);
 }

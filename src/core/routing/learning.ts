@@ -28,7 +28,7 @@ export interface Standing {
  * the same choice. `outcomes` are those of one task type, for all agents, newest first.
  */
 export function standingOf(agent: string, strength: number, outcomes: readonly PastOutcome[], now: number): Standing {
-  const weighed = outcomes.map((outcome, later) => ({ ...outcome, weight: fade(later, now - outcome.at) }));
+  const weighed = outcomes.map(({ at, agent, passed }, later) => ({ agent, passed, weight: fade(later, now - at) }));
   const own = weighed.filter((outcome) => outcome.agent === agent);
   const passes = own.filter(({ passed }) => passed);
 

@@ -52,13 +52,12 @@ type Decision = Pick<TaskRoute, 'route' | 'reason'>;
 /** Who gets a task: the agent that is named, else the owner of its files, else its type's route, else the best score. */
 export function routeTask(workspace: Workspace, task: Task): TaskRoute {
   const { config } = workspace;
-  const paths = [...mentionedPaths(task.prompt), ...(task.attachments ?? [])];
-  const { taskType, evidence } = classify(task.prompt, paths);
+  const { taskType, evidence } = classify(task.prompt, task.attachments);
   const agents = enabledAgents(config).filter(({ name, installed }) => installed && !unfitFor(task, config, name));
   const ranking = rankAgents(workspace, agents, taskType);
   const scores = Object.fromEntries(ranking.map(({ agent, score }) => [agent, score]));
 
-  const decision = task.agent ? named(config, task, task.agent) : decide(workspace, task, { paths, taskType, ranking });
+  const decision = task.agent ? named(config, task, task.agent) : decide(workspace, task, taskType, ranking);
   return { ...decision, taskType, evidence, scores, ranking };
 }
 
@@ -69,13 +68,8 @@ function named(config: Config, task: Task, agent: string): Decision {
   return { route: choice.route, reason: 'named on the command line' };
 }
 
-function decide(
-  workspace: Workspace,
-  task: Task,
-  facts: { paths: string[]; taskType: TaskType; ranking: RankedAgent[] },
-): Decision {
+function decide(workspace: Workspace, task: Task, taskType: TaskType, ranking: RankedAgent[]): Decision {
   const { config } = workspace;
-  const { paths, taskType, ranking } = facts;
   const typeRoutes = configuredRoutes(config, taskType).map((choice) => ({
     ...choice,
     reason: `the route for ${taskType}`,
@@ -84,7 +78,7 @@ function decide(
   // A project's config is shared by people who have different agents, so one that is absent is passed over.
   const passedOver = new Set<string>();
   const explained = ({ route, reason }: Decision) => ({ route, reason: [reason, ...passedOver].join('; ') });
-  for (const choice of [...owners(workspace, paths), ...typeRoutes]) {
+  for (const choice of [...owners(workspace, task), ...typeRoutes]) {
     const obstacle = obstacleTo(config, choice) ?? unfitFor(task, config, choice.route.name);
     if (!obstacle) return explained(choice);
     passedOver.add(`${choice.route.name} (${choice.reason}) ${obstacle.problem}`);
@@ -92,7 +86,7 @@ function decide(
   return explained(byScore(config, task, taskType, ranking));
 }
 
-function owners({ config, root, cwd }: Workspace, paths: string[]): (Choice & Decision)[] {
+function owners({ config, root, cwd }: Workspace, { prompt, attachments = [] }: Task): (Choice & Decision)[] {
   const ownership = config.project.settings.ownership ?? {};
   // People write a path from where they stand; plans write it from the top of the project.
   const fromRoot = (path: string) =>
@@ -100,6 +94,7 @@ function owners({ config, root, cwd }: Workspace, paths: string[]): (Choice & De
       ? relative(root, resolve(cwd, path))
       : path;
   if (Object.keys(ownership).length === 0) return [];
+  const paths = [...mentionedPaths(prompt), ...attachments];
   return claimsOn(paths.map(fromRoot), ownership).map(({ pattern, path }) => ({
     route: parseRoute(ownership[pattern] ?? ''),
     source: `${config.project.locate(['ownership', pattern])}: ownership of ${pattern}`,
