@@ -10,6 +10,9 @@ const BASICS = [
   /^(SSL_CERT_FILE|SSL_CERT_DIR|NODE_EXTRA_CA_CERTS)$/,
 ];
 
+/** Polaris's own settings. The last two say whether and whence it may download the embedding model. */
+const SETTINGS = ['POLARIS_ACP_LLM_CONCURRENCY', 'HF_HUB_OFFLINE', 'HF_ENDPOINT'];
+
 /** How many agents' turns this process runs inside of. */
 export function currentDepth(): number {
   return Number(/^\d+$/.exec(process.env.POLARIS_DEPTH ?? '')?.[0] ?? 0);
@@ -19,7 +22,7 @@ export function currentDepth(): number {
 export function baseEnvironment(): Record<string, string> {
   const { POLARIS_CONFIG } = process.env;
   return {
-    ...inherited((name) => name === 'POLARIS_ACP_LLM_CONCURRENCY' || BASICS.some((basic) => basic.test(name))),
+    ...inherited((name) => SETTINGS.includes(name) || BASICS.some((basic) => basic.test(name))),
     ...(POLARIS_CONFIG && { POLARIS_CONFIG: resolve(POLARIS_CONFIG) }),
     POLARIS_DEPTH: String(currentDepth() + 1),
   };

@@ -37,6 +37,24 @@ test('under policy read the lent tools are allowed and leave no trace, and the o
   expect(box.git('status', '--porcelain')).toBe('');
 });
 
+test.each([
+  ['is told to stay offline', { embeddings: 'local' }, 'HF_HUB_OFFLINE is set'],
+  [
+    'is given no key',
+    {
+      embeddings: 'paid/model',
+      providers: { paid: { api: 'openai', base_url: 'http://127.0.0.1:9', key_env: 'PAID_KEY' } },
+    },
+    'PAID_KEY',
+  ],
+])('the lent server %s, and then searches by keywords', async (_, config, reason) => {
+  const box = sandbox({ files: SHOP, config });
+  addAgent(box, 'reader', borrower, { policy: 'read', options: { calls: [['search_code', { query: 'refund' }]] } });
+  const env = { HF_HUB_OFFLINE: '1', HF_ENDPOINT: 'http://127.0.0.1:9', PAID_KEY: 'dummy' };
+  const { stdout } = await box.run(['polaris-ask', 'Where are refunds made?'], { env });
+  expect(stdout).toMatch(new RegExp(`^### web/refund[^]*Warning: .*${reason}`));
+});
+
 test('a bare call is lent nothing', async () => {
   const box = sandbox();
   addAgent(box, 'agent', ({ mcpServers }) => `[${mcpServers.map(({ name }) => name).join()}]`, { policy: 'auto' });
