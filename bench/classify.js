@@ -23,7 +23,10 @@ function time(prompt) {
   return performance.now() - started;
 }
 
-console.log(`the first call, which indexes the cues: ${time(prompts[0]).toFixed(1)} ms`);
+const before = process.cpuUsage();
+classify(prompts[0]);
+const { user, system } = process.cpuUsage(before);
+console.log(`the first call, which indexes the cues: ${((user + system) / 1000).toFixed(0)} ms of CPU`);
 for (const [name, texts] of Object.entries(CASES)) {
   const times = Array.from({ length: 2000 }, (_, run) => time(texts[run % texts.length])).sort((a, b) => a - b);
   console.log(`${name}: median ${times[1000].toFixed(2)} ms, 95th percentile ${times[1900].toFixed(2)} ms`);

@@ -40,3 +40,13 @@ test("Claude Code itself, run through the proxy, is recorded with the endpoint's
   expect(model.requests).toHaveLength(2);
   expect(await usage()).toMatchObject([{ agent: 'claude', stage: 'proxy', ...served() }]);
 });
+
+test('with --cache, a second run of Claude Code reaches no model', async () => {
+  const box = sandbox({ files: { 'README.md': 'A project.\n' } });
+  const model = await scriptedModel(box, () => 'Four.');
+  const env = await addRealAgent(box, 'claude', model);
+  const ask = () =>
+    box.run(['polaris-proxy', '--cache', '--', 'claude-agent-acp', '--cli', '--print', '2+2?'], { env });
+  expect([await ask(), await ask()]).toMatchObject([{ stdout: 'Four.\n' }, { stdout: 'Four.\n' }]);
+  expect(model.requests).toHaveLength(1);
+});

@@ -31,12 +31,6 @@ export function hasHistory(folder: string): boolean {
   return existsSync(join(folder, 'history.db'));
 }
 
-/** Opens `history.db` for a command that only looks: a missing file is not made, nor a damaged one set aside. */
-export function openExistingHistory(folder: string): Database | undefined {
-  const path = join(folder, 'history.db');
-  return existsSync(path) ? openDatabase(path, MIGRATIONS) : undefined;
-}
-
 /** An open history outlives the deletion of its file. This writes it back, and closes it so that it is opened anew. */
 export function restoreHistory(history: Database): void {
   if (existsSync(history.name)) return;
