@@ -5,6 +5,7 @@ import type { Site } from './open.ts';
 import { termsOf } from './terms.ts';
 
 const MAX_COMMITS = 2000;
+const MAX_MESSAGE_LENGTH = 600;
 
 // A commit that touches more files than this is a reformatting or a move, and its subject describes none of them.
 const MAX_COMMIT_SIZE = 30;
@@ -15,7 +16,7 @@ const HALF_WEIGHT_AGE = 200;
 // The user's and the project's git settings must not change the format. Finding renames would read blobs.
 const LOG_FORMAT = [
   '-z',
-  '--format=%x01%H%s',
+  '--format=%x01%s%n%b',
   '--name-only',
   '--root',
   '--no-renames',
@@ -60,9 +61,14 @@ async function readCommits(root: string, hashes: string[], signal: AbortSignal):
   const log = await git(root, ['log', '--no-walk=unsorted', '--stdin', ...LOG_FORMAT], options);
   const entries = `\0${log}`.split('\0\x01').slice(1);
   return hashes.map((hash, place) => {
-    const [title = '', ...fields] = (entries[place] ?? '').split('\0');
-    const subject = title.slice(hash.length);
+    const [message = '', ...fields] = (entries[place] ?? '').split('\0');
+    const subject = message.slice(0, message.indexOf('\n'));
     const paths = fields.map((field) => field.replace(/^\n/, '')).filter(Boolean);
-    return { hash, subject, words: termsOf(subject).join(' '), paths: paths.length > MAX_COMMIT_SIZE ? [] : paths };
+    return {
+      hash,
+      subject,
+      terms: termsOf(message.slice(0, MAX_MESSAGE_LENGTH)),
+      paths: paths.length > MAX_COMMIT_SIZE ? [] : paths,
+    };
   });
 }

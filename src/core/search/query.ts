@@ -36,6 +36,8 @@ export interface Query {
   name: string | undefined;
   /** The text, if it is short and more than one plain word, so that code may hold it exactly. */
   literal: string | undefined;
+  /** What stands between spaces and is no plain word, such as `Content-Type` or `max_age`. */
+  fragments: string[];
 }
 
 /** Any text is a query: nothing in it is an operator. `imagined` is code that a model wrote to answer it. */
@@ -57,8 +59,13 @@ export function parseQuery(given: string, imagined = ''): Query {
       ...new Set([...words.filter((word) => partsOf(word).length > 1), ...(text.match(CODE) ?? []).flatMap(wordsOf)]),
     ],
     name: /^(?:[\w$]+(?:\.|::|#|->))*([\w$]+[?!]?)(?:\(\))?$/.exec(text)?.[1],
-    literal: text.length <= MAX_LITERAL_LENGTH && !/^[A-Z]?[a-z]*$/.test(text) ? text : undefined,
+    literal: isLiteral(text) ? text : undefined,
+    fragments: [...new Set(text.match(/\w\S+\w/g))].filter((fragment) => fragment !== text && isLiteral(fragment)),
   };
+}
+
+function isLiteral(text: string): boolean {
+  return text.length <= MAX_LITERAL_LENGTH && !/^[A-Z]?[a-z]*$/.test(text);
 }
 
 function weighTerms(words: string[]): Map<string, number> {

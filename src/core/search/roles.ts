@@ -46,12 +46,26 @@ export function roleOf(path: string): Role {
   return RULES.find(({ paths }) => paths.some((pattern) => pattern.test(path)))?.role ?? 'source';
 }
 
-/** Returns a function that gives a file's role if that counts against it: the query asks for neither it nor its kind. */
-export function unwantedRoles(query: string): (path: string) => Role | undefined {
-  const wanted = new Set(['source', ...RULES.filter(({ askedFor }) => askedFor.test(query)).map(({ role }) => role)]);
-  return (path) => {
-    const role = roleOf(path);
-    const name = posix.basename(path);
-    return wanted.has(role) || (name.includes('.') && query.includes(name)) ? undefined : role;
+/** Why a file ranks lower, and the share of its score that it keeps. */
+export interface Handicap {
+  name: string;
+  share: number;
+}
+
+const UNWANTED_SHARE = 0.5;
+
+// Most such files are build scripts and data. They still beat docs and tests, for a project in an unknown language.
+const PLAIN_TEXT: Handicap = { name: 'plain text', share: 0.7 };
+
+/** Returns a function that gives a file's handicap. It has none if the query asks for it or for its kind. */
+export function handicaps(
+  query: string,
+): (file: { path: string; language: string }, role: Role) => Handicap | undefined {
+  const wanted = new Set(RULES.filter(({ askedFor }) => askedFor.test(query)).map(({ role }) => role));
+  const isNamed = (name: string) => name.includes('.') && query.includes(name);
+  return ({ path, language }, role) => {
+    if (role === 'source' && language !== 'text') return undefined;
+    if (wanted.has(role) || isNamed(posix.basename(path))) return undefined;
+    return role === 'source' ? PLAIN_TEXT : { name: role, share: UNWANTED_SHARE };
   };
 }

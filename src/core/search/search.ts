@@ -8,6 +8,8 @@ import { indexedFiles } from '../store/index/files.ts';
 import { nearestChunks } from '../store/index/vectors.ts';
 import type { Workspace } from '../workspace.ts';
 import { CallGraph } from './call-graph.ts';
+import { Corpus } from './corpus.ts';
+import { gatherEvidence, similarityEvidence } from './evidence.ts';
 import { type FileSelector, type Filter, fileSelector } from './filter.ts';
 import { FUSION_DEPTH } from './fusion.ts';
 import type { Hit } from './hit.ts';
@@ -15,8 +17,7 @@ import { embedQuestion } from './meaning.ts';
 import { parseQuery, type Query } from './query.ts';
 import { rank } from './rank.ts';
 import { prepareToRead, type ReadOptions } from './read-index.ts';
-import { unwantedRoles } from './roles.ts';
-import { gatherEvidence, similarityEvidence } from './signals.ts';
+import { handicaps } from './roles.ts';
 
 export type { Hit };
 
@@ -78,16 +79,15 @@ function findHits(
   { limit, mode, onePerFile, expand }: SearchOptions & { limit: number },
 ): Hit[] {
   const files = indexedFiles(index);
+  const corpus = new Corpus(index, files);
+  const handicap = handicaps(query.text);
   const allowed = select(files);
   const within = allowed.length < files.length ? allowed.map(({ id }) => id) : undefined;
   const neighbours = vectors.map((vector) => nearestChunks(index, vector, Math.max(FUSION_DEPTH, limit), within));
-  const evidence =
-    mode === 'vector'
-      ? similarityEvidence(neighbours)
-      : gatherEvidence(index, query, new Map(files.map((file) => [file.id, file])), neighbours);
+  const evidence = mode === 'vector' ? similarityEvidence(neighbours) : gatherEvidence(corpus, query, neighbours);
   const ranked = rank(evidence, {
     allowed,
-    unwanted: unwantedRoles(query.text),
+    handicapOf: (file) => handicap(file, corpus.roleOf(file.id)),
     limit,
     perFile: onePerFile ? 1 : limit,
   });

@@ -1,12 +1,13 @@
 import type { Database } from '../database.ts';
 import { writeFact } from './facts.ts';
-import { wordTables } from './words.ts';
+import { phrase, wordTables } from './words.ts';
 
 export const COMMIT_TABLES = `
   CREATE TABLE commits (
     id INTEGER PRIMARY KEY,
     hash TEXT NOT NULL UNIQUE,
     subject TEXT NOT NULL,
+    length INTEGER NOT NULL,
     size INTEGER NOT NULL,
     weight REAL NOT NULL
   ) STRICT;
@@ -15,13 +16,13 @@ export const COMMIT_TABLES = `
     path TEXT NOT NULL,
     PRIMARY KEY (commit_id, path)
   ) STRICT, WITHOUT ROWID;
-  CREATE TABLE activity (path TEXT PRIMARY KEY, weight REAL NOT NULL) STRICT, WITHOUT ROWID;
-  ${wordTables('commit', ['subject'])}`;
+  ${wordTables('commit', ['message'])}`;
 
 export interface CommitRecord {
   hash: string;
   subject: string;
-  words: string;
+  /** Of its message. */
+  terms: string[];
   paths: string[];
 }
 
@@ -35,13 +36,46 @@ export interface Log {
   weigh: (age: number, size: number) => number;
 }
 
+export interface StoredCommit {
+  id: number;
+  subject: string;
+  /** In distinct terms. */
+  length: number;
+  weight: number;
+  /** Those of its files that are in the index. */
+  files: number[];
+}
+
+export function countCommits(index: Database): number {
+  return index.prepare<[], number>('SELECT count(*) FROM commits').pluck().get() ?? 0;
+}
+
+export function commitsSaying(index: Database, term: string): number[] {
+  return index
+    .prepare<[string], number>('SELECT rowid FROM commit_words(?)')
+    .pluck()
+    .all(phrase([term]));
+}
+
+/** A commit with no file in the index is left out. */
+export function commitsById(index: Database, ids: readonly number[]): StoredCommit[] {
+  const rows = index
+    .prepare<[string], Omit<StoredCommit, 'files'> & { files: string }>(
+      `SELECT commits.id, subject, commits.length, weight, group_concat(files.id) AS files
+       FROM commits JOIN touches ON commit_id = commits.id JOIN files USING (path)
+       WHERE commits.id IN (SELECT value FROM json_each(?)) GROUP BY commits.id`,
+    )
+    .all(JSON.stringify(ids));
+  return rows.map((row) => ({ ...row, files: row.files.split(',').map(Number) }));
+}
+
 export function storedCommits(index: Database): Set<string> {
   return new Set(index.prepare<[], string>('SELECT hash FROM commits').pluck().all());
 }
 
 export function replaceLog(index: Database, { head, hashes, added, weigh }: Log): void {
-  const insertCommit = index.prepare('INSERT INTO commits VALUES (NULL, ?, ?, ?, 0)');
-  const insertWords = index.prepare('INSERT INTO commit_words (rowid, subject) VALUES (?, ?)');
+  const insertCommit = index.prepare('INSERT INTO commits VALUES (NULL, ?, ?, ?, ?, 0)');
+  const insertWords = index.prepare('INSERT INTO commit_words (rowid, message) VALUES (?, ?)');
   const insertTouch = index.prepare('INSERT OR IGNORE INTO touches VALUES (?, ?)');
   const all = index.prepare<[], { id: number; hash: string; size: number }>('SELECT id, hash, size FROM commits');
   const setWeight = index.prepare('UPDATE commits SET weight = ? WHERE id = ?');
@@ -53,9 +87,9 @@ export function replaceLog(index: Database, { head, hashes, added, weigh }: Log)
   const ages = new Map(hashes.map((hash, age) => [hash, age]));
 
   const replace = index.transaction(() => {
-    for (const { hash, subject, words, paths } of added) {
-      const id = insertCommit.run(hash, subject, paths.length).lastInsertRowid;
-      insertWords.run(id, words);
+    for (const { hash, subject, terms, paths } of added) {
+      const id = insertCommit.run(hash, subject, new Set(terms).size, paths.length).lastInsertRowid;
+      insertWords.run(id, terms.join(' '));
       for (const path of paths) insertTouch.run(id, path);
     }
     for (const { id, hash, size } of all.all()) {
@@ -63,9 +97,6 @@ export function replaceLog(index: Database, { head, hashes, added, weigh }: Log)
       if (age === undefined) for (const deletion of deletions) deletion.run(id);
       else setWeight.run(weigh(age, size), id);
     }
-    index.exec(`
-      DELETE FROM activity;
-      INSERT INTO activity SELECT path, sum(weight) FROM touches JOIN commits ON id = commit_id GROUP BY path`);
     writeFact(index, 'head', head);
   });
   replace.immediate();

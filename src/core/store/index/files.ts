@@ -40,8 +40,6 @@ export interface IndexedFile {
   language: string;
   /** In terms. */
   length: number;
-  /** The weight of the commits that touched it: more for recent and small ones. */
-  activity: number;
 }
 
 export function fileStates(index: Database): FileState[] {
@@ -49,10 +47,7 @@ export function fileStates(index: Database): FileState[] {
 }
 
 export function indexedFiles(index: Database): IndexedFile[] {
-  return index
-    .prepare<[], IndexedFile>(`SELECT id, path, language, length, coalesce(weight, 0) AS activity
-       FROM files LEFT JOIN activity USING (path) WHERE skipped IS NULL`)
-    .all();
+  return index.prepare<[], IndexedFile>('SELECT id, path, language, length FROM files WHERE skipped IS NULL').all();
 }
 
 export function skippedFiles(index: Database): { path: string; reason: string }[] {

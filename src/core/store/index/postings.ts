@@ -1,15 +1,13 @@
 import type { Database } from '../database.ts';
+import { phrase } from './words.ts';
 
 /** A chunk's id and its file's. */
 export type Place = [chunk: number, file: number];
 
 /** How often a term occurs in a chunk's body and in its name. `length` is the chunk's, in terms. */
-export type ChunkPosting = [...Place, length: number, inBody: number, inName: number];
+export type ChunkPosting = Record<'chunk' | 'file' | 'length' | 'inBody' | 'inName', number>;
 
 export type PathPosting = [file: number, inFolder: number, inName: number];
-
-/** The weight of the commits that touched a file and have a term in their subjects, and the weightiest subject. */
-export type HistoryPosting = [file: number, weight: number, subject: string];
 
 function rows<Row>(index: Database, sql: string, ...values: (string | number)[]): Row[] {
   return index
@@ -19,14 +17,14 @@ function rows<Row>(index: Database, sql: string, ...values: (string | number)[])
 }
 
 export function chunkPostings(index: Database, term: string): ChunkPosting[] {
-  return rows(
+  return rows<number[]>(
     index,
     `SELECT id, file, length, in_body, in_name
      FROM (SELECT doc, sum(col = 'body') AS in_body, sum(col = 'name') AS in_name
            FROM chunk_postings WHERE term = ? GROUP BY doc)
      JOIN chunks ON id = doc`,
     term,
-  );
+  ).map(([chunk = 0, file = 0, length = 0, inBody = 0, inName = 0]) => ({ chunk, file, length, inBody, inName }));
 }
 
 export function pathPostings(index: Database, term: string): PathPosting[] {
@@ -37,24 +35,9 @@ export function pathPostings(index: Database, term: string): PathPosting[] {
   );
 }
 
-export function historyPostings(index: Database, term: string): HistoryPosting[] {
-  // Beside max(), SQLite takes a bare column from the row that has the maximum.
-  return rows(
-    index,
-    `SELECT files.id, sum(weight), subject, max(weight)
-     FROM commits JOIN touches ON commit_id = commits.id JOIN files USING (path)
-     WHERE commits.id IN (SELECT doc FROM commit_postings WHERE term = ?) GROUP BY files.id`,
-    term,
-  );
-}
-
 /** The chunks in which `terms` follow each other. */
-export function chunksWithPhrase(index: Database, terms: readonly string[]): Place[] {
-  return rows(
-    index,
-    'SELECT id, file FROM chunk_words JOIN chunks ON id = chunk_words.rowid WHERE body MATCH ?',
-    phrase(terms),
-  );
+export function chunksWithPhrase(index: Database, terms: readonly string[]): number[] {
+  return index.prepare<[string], number>('SELECT rowid FROM chunk_words WHERE body MATCH ?').pluck().all(phrase(terms));
 }
 
 /** The chunks that define `name`, in any case. */
@@ -74,10 +57,6 @@ export function chunksContaining(index: Database, text: string, among?: readonly
 export function termSpreads(index: Database, terms: readonly string[]): number[] {
   const count = index.prepare<[string], number>('SELECT count(*) FROM chunk_words(?)').pluck();
   return terms.map((term) => count.get(phrase([term])) ?? 0);
-}
-
-function phrase(terms: readonly string[]): string {
-  return `"${terms.join(' ').replaceAll('"', '""')}"`;
 }
 
 export function firstChunks(index: Database, files: readonly number[]): Place[] {

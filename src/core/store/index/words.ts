@@ -9,3 +9,8 @@ export function wordTables(name: string, columns: readonly string[]): string {
     );
     CREATE VIRTUAL TABLE ${name}_postings USING fts5vocab(${name}_words, instance)`;
 }
+
+/** The FTS5 query for `terms` side by side. */
+export function phrase(terms: readonly string[]): string {
+  return `"${terms.join(' ').replaceAll('"', '""')}"`;
+}

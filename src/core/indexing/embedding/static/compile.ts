@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import * as z from 'zod/mini';
+import { $ZodError } from 'zod/v4/core';
 import { errorMessage, InputError } from '../../../errors.ts';
 import { replaceFile } from '../../../store/replace-file.ts';
 import { type ModelFiles, MODEL_ADVICE } from './files.ts';
@@ -101,8 +102,7 @@ function parse<T>(path: string, json: Buffer, schema: z.ZodMiniType<T>): T {
   try {
     return schema.parse(JSON.parse(new TextDecoder().decode(json)));
   } catch (error) {
-    const fault =
-      error instanceof z.core.$ZodError ? `no valid ${error.issues[0]?.path.join('.')}` : errorMessage(error);
+    const fault = error instanceof $ZodError ? `no valid ${error.issues[0]?.path.join('.')}` : errorMessage(error);
     throw new InputError(`${path} is not the ${basename(path)} of a static model (${fault})`, MODEL_ADVICE);
   }
 }
