@@ -11,7 +11,7 @@ const MAX_FRAGMENTS = 16;
 const FRAGMENT = 0.4;
 
 /** A query that is only a name asks for its definition, the more surely if no one would write it in prose. */
-const NAME_ALONE = { asCode: 4, asWord: 2 };
+const NAME_ALONE = { asCode: 6, asWord: 3 };
 
 /** Scores of chunks that keywords may not have found. */
 interface Found {
@@ -53,4 +53,11 @@ export function scoreDefinitions({ index }: Corpus, { name, symbols }: Query): F
     }
   }
   return found;
+}
+
+/** The files that define the identifier that is the whole query, if no source file does: a test's name asks for it. */
+export function soleDefiners({ index, isSource }: Corpus, { name, symbols }: Query): Set<number> {
+  const chunks = name && symbols.length > 0 ? chunksDefining(index, name) : [];
+  const files = chunks.flatMap(([, file, spelling]) => (spelling === name ? [file] : []));
+  return new Set(files.some(isSource) ? [] : files);
 }

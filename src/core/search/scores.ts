@@ -19,7 +19,7 @@ export class Scores extends Map<number, number> {
 
   /** The best ids, each with how many beat it. Equals share a place, since their order is an accident of indexing. */
   places(depth: number): Map<number, number> {
-    const ascending = new Float64Array([...this.values()]).sort();
+    const ascending = new Float64Array(this.values()).sort();
     const best = ascending.subarray(Math.max(0, this.size - depth)).reverse();
     const least = best.at(-1) ?? 0;
     const places = new Map<number, number>();

@@ -8,6 +8,7 @@ import { indexedFiles } from '../store/index/files.ts';
 import { nearestChunks } from '../store/index/vectors.ts';
 import type { Workspace } from '../workspace.ts';
 import { CallGraph } from './call-graph.ts';
+import { soleDefiners } from './chunk-signals.ts';
 import { Corpus } from './corpus.ts';
 import { gatherEvidence, similarityEvidence } from './evidence.ts';
 import { type FileSelector, type Filter, fileSelector } from './filter.ts';
@@ -81,13 +82,14 @@ function findHits(
   const files = indexedFiles(index);
   const corpus = new Corpus(index, files);
   const handicap = handicaps(query.text);
+  const askedFor = soleDefiners(corpus, query);
   const allowed = select(files);
   const within = allowed.length < files.length ? allowed.map(({ id }) => id) : undefined;
   const neighbours = vectors.map((vector) => nearestChunks(index, vector, Math.max(FUSION_DEPTH, limit), within));
   const evidence = mode === 'vector' ? similarityEvidence(neighbours) : gatherEvidence(corpus, query, neighbours);
   const ranked = rank(evidence, {
     allowed,
-    handicapOf: (file) => handicap(file, corpus.roleOf(file.id)),
+    handicapOf: (file) => (askedFor.has(file.id) ? undefined : handicap(file, corpus.roleOf(file.id))),
     limit,
     perFile: onePerFile ? 1 : limit,
   });

@@ -86,6 +86,11 @@ describe('ranking', () => {
     expect((await box.paths('example of parsing a coupon'))[0]).toBe('examples/coupon.py');
   });
 
+  test('puts a test first when the query is its name', async () => {
+    const box = project({ 'tests/cases.py': 'def test_parse_coupon(): pass\n', 'shop/parse_coupon.py': code });
+    expect(await box.names('test_parse_coupon')).toEqual(['test_parse_coupon', 'parse_coupon']);
+  });
+
   test("counts a file's name and folder", async () => {
     const box = project({ 'a/one.py': code, 'b/voucher.py': code, 'billing/two.py': code });
     expect((await box.paths('parse voucher'))[0]).toBe('b/voucher.py');

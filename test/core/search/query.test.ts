@@ -48,6 +48,7 @@ test('any text parses to terms that FTS5 takes as single words', () => {
 test('any text is searched without an error, and the hits are in order', async () => {
   const box = home({});
   box.write(SHOP);
+  box.git('init', '--quiet');
   const workspace = await openWorkspace(box.dir);
   const property = fc.asyncProperty(anyQuery, async (query) => {
     const scores = (await searchCode(workspace, { ...box.run, query, refresh: false })).map(({ score }) => score);
