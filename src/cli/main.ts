@@ -14,7 +14,7 @@ export async function main([name = '--help', ...args]: readonly string[]): Promi
   process.removeAllListeners('warning').on('warning', ({ message }) => terminal.warn(message));
   process.on('uncaughtException', (error) => process.exit(report(error, terminal)));
   try {
-    process.exitCode = await dispatch(name, args, { terminal, signal });
+    process.exitCode = await dispatch(name, args, { terminal, signal }).catch(recover);
   } catch (error) {
     process.exitCode = report(signal.aborted ? signal.reason : error, terminal);
   }
@@ -38,6 +38,11 @@ async function dispatch(name: string, args: readonly string[], session: Session)
   if (command) return command.execute(args, session);
   if (name === 'completion') return answer(await (await import('./completion.ts')).completionScript(args[0]));
   throw new InputError(`unknown command "${name}"`, suggest(name, [...COMMANDS.keys()]));
+}
+
+async function recover(error: unknown): Promise<never> {
+  const { isDamage } = await import('../core/store/database.ts');
+  throw isDamage(error) ? (await import('../core/workspace.ts')).recoverFromDamage(error) : error;
 }
 
 /** The first signal asks the command to wind down. A second ends it at once, and the reapers take its children. */

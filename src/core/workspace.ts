@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { type Config, loadConfig } from './config/load.ts';
 import { findProject, STATE_FOLDER, userFolder } from './config/locations.ts';
+import { errorMessage, UnavailableError } from './errors.ts';
 import type { Database } from './store/database.ts';
 import { hasHistory, openHistory } from './store/history.ts';
 import { canKeepState, prepareStateFolder } from './store/state-folder.ts';
@@ -30,8 +31,7 @@ export async function openWorkspace(cwd: string = process.cwd()): Promise<Worksp
     inProject: project !== undefined,
     config: await loadConfig(project),
     history() {
-      if (!history?.open)
-        history = openHistory(project && canKeepState(project) ? prepareStateFolder(project) : userFolder('state'));
+      if (!history?.open) history = openHistory(historyFolder(project));
       return history;
     },
     pastHistory() {
@@ -41,4 +41,14 @@ export async function openWorkspace(cwd: string = process.cwd()): Promise<Worksp
     close: () => void history?.close(),
   };
   return workspace;
+}
+
+/** Makes way for the next command after a query has met a damaged store, and gives the error to end this one with. */
+export function recoverFromDamage(cause: unknown): UnavailableError {
+  openHistory(historyFolder(findProject(process.cwd())), true).close();
+  return new UnavailableError(`a store was damaged: ${errorMessage(cause)}`, 'Run the command again.', { cause });
+}
+
+function historyFolder(project: string | undefined): string {
+  return project && canKeepState(project) ? prepareStateFolder(project) : userFolder('state');
 }

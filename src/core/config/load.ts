@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { readText } from '../text/files.ts';
-import { MB } from '../text/units.ts';
+import { KB } from '../text/units.ts';
 import { PROJECT_CONFIG, userConfigFile } from './locations.ts';
 import type { ProjectSettings, UserSettings } from './schema.ts';
 
@@ -17,7 +17,8 @@ export interface Config {
   readonly project: ConfigFile<ProjectSettings>;
 }
 
-export const MAX_CONFIG_BYTES = 1 * MB;
+/** The YAML parser's time grows with the square of a map's keys. */
+export const MAX_CONFIG_BYTES = 64 * KB;
 
 export async function loadConfig(root: string | undefined): Promise<Config> {
   const userPath = userConfigFile();

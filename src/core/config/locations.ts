@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { constants, existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { gitFolder } from '../git/folder.ts';
@@ -26,8 +26,14 @@ export function userConfigFile(): string {
 
 /** The git checkout around `folder`, else the nearest folder that has Polaris's files. */
 export function findProject(folder: string): string | undefined {
-  const hasOurFiles = (each: string) => [STATE_FOLDER, PLAN_FILE].some((name) => existsSync(join(each, name)));
+  const hasOurFiles = (each: string) =>
+    [STATE_FOLDER, PLAN_FILE].some((name) => existsSync(join(each, name))) && (each === folder || !isCommons(each));
   return nearest(folder, gitFolder) ?? nearest(folder, hasOurFiles);
+}
+
+/** One search in the home folder must not make it the project of all below it, nor may another user's files in /tmp. */
+function isCommons(folder: string): boolean {
+  return folder === homedir() || (statSync(folder).mode & constants.S_IWOTH) !== 0;
 }
 
 function nearest(folder: string, matches: (folder: string) => unknown): string | undefined {

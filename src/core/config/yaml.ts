@@ -79,7 +79,7 @@ const TYPE_NAMES: Record<string, string> = {
 
 /** A problem, worded to follow its key, and on a second line the advice. Schemas word their own the same way. */
 function describe(issue: z.core.$ZodRawIssue): string {
-  const found = JSON.stringify(issue.input)?.slice(0, 60);
+  const found = show(issue.input);
   if (issue.code === 'unrecognized_keys') return suggest(issue.keys[0] ?? '', keysOf(issue.inst));
   if (found === undefined) return 'is missing';
   if (issue.code === 'invalid_type') return `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}, not ${found}`;
@@ -89,6 +89,12 @@ function describe(issue: z.core.$ZodRawIssue): string {
   if (issue.code !== 'too_small') return `can't be ${found}`;
   if (issue.origin !== 'number') return "can't be empty";
   return `must be ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}, not ${found}`;
+}
+
+/** A map or a list is not spelled out, since through an alias it can hold itself. */
+function show(value: unknown): string | undefined {
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value)?.slice(0, 60);
+  return Array.isArray(value) ? 'a list' : 'a map';
 }
 
 function keysOf(schema: z.core.$ZodRawIssue['inst']): string[] {

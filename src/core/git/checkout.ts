@@ -47,3 +47,10 @@ export async function clearStaleLocks(root: string, refs: readonly string[]): Pr
   while (locks.some((lock) => existsSync(lock)) && Date.now() < deadline) await sleep(50);
   for (const lock of locks) rmSync(lock, { force: true });
 }
+
+/** The submodules whose files have been edited, which no commit of this checkout would hold. */
+export async function editedSubmodules(root: string): Promise<string[]> {
+  if (!existsSync(resolve(root, '.gitmodules'))) return [];
+  const entries = await gitList(root, ['status', '--porcelain=v2', '-z', '--no-renames', '--untracked-files=no']);
+  return entries.flatMap((entry) => /^1 .. S.M. (?:\S+ ){5}(.*)/s.exec(entry)?.[1] ?? []);
+}

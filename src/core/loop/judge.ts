@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { editedSubmodules } from '../git/checkout.ts';
 import { explainFailure } from '../qa/feedback.ts';
 import type { GateReport } from '../qa/report.ts';
 import { phaseRecord, type Setback, taskOf, trainRouter } from './attempt.ts';
@@ -24,7 +25,11 @@ export async function measureBaseline(run: Run): Promise<void> {
 /** Tests a worker's word that its task is done. */
 export async function judgeClaim(job: Job): Promise<Setback | undefined> {
   const claim = claimOf(job.attempt);
-  const setback = unresolvedConflicts(job) ?? (await unfoundedClaim(job, claim)) ?? (await failedGate(job));
+  const setback =
+    unresolvedConflicts(job) ??
+    (await strandedEdits(job)) ??
+    (await unfoundedClaim(job, claim)) ??
+    (await failedGate(job));
   trainRouter(job.run, claim, !setback);
   return setback && { ...setback, by: claim, repeatable: true };
 }
@@ -53,6 +58,12 @@ function unresolvedConflicts({ attempt, folder }: Job): Setback | undefined {
   const marked = (path: string) => existsSync(path) && /^(?:<{7}|>{7}) /m.test(readFileSync(path, 'latin1'));
   const left = attempt.conflicts.filter((path) => marked(join(folder, path)));
   return left.length > 0 ? { reason: 'conflict markers are left', feedback: FEEDBACK.conflict(left) } : undefined;
+}
+
+/** The checks would pass on edits that the commit then leaves out. */
+async function strandedEdits({ folder }: Job): Promise<Setback | undefined> {
+  const paths = await editedSubmodules(folder);
+  return paths.length > 0 ? { reason: 'it edited a submodule', feedback: FEEDBACK.submodule(paths) } : undefined;
 }
 
 /** Checks that passed before still pass when nothing has changed, so then they are no evidence. */

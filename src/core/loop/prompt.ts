@@ -92,5 +92,7 @@ export const FEEDBACK = {
   conflict: (paths: readonly string[]) =>
     `Other tasks were merged meanwhile, and conflict with this one in: ${paths.join(', ')}.
 Those files now hold both versions, between conflict markers. Keep what both sides meant, and remove the markers.`,
+  submodule: (paths: readonly string[]) =>
+    `It edited files in a submodule, which this repository's commit can't hold: ${paths.join(', ')}. Undo that, and do the task outside it.`,
   merged: (failure: string) => `It passed alone, but not with the other tasks that were merged meanwhile.\n${failure}`,
 };

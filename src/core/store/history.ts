@@ -1,5 +1,6 @@
-import { existsSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { MB } from '../text/units.ts';
 import { type Database, isDamage, type Migrations, openDatabase } from './database.ts';
 import { ANSWERS_TABLE } from './history/answers.ts';
 import { CALLS_TABLE } from './history/calls.ts';
@@ -13,18 +14,34 @@ const MIGRATIONS: Migrations = [
   [ANSWERS_TABLE, CONVERSATIONS_TABLES, CALLS_TABLE, NOTES_TABLE, TURNS_TABLE, OUTCOMES_TABLE, QA_RUNS_TABLE].join(';'),
 ];
 
+/** Checking a history reads all of it, so a larger one is checked only once a query has met damage. */
+const CHECKED_UNASKED = 2 * MB;
+
 /** Opens `history.db` in `folder`. It is the user's data, so a damaged file is set aside and never deleted. */
-export function openHistory(folder: string): Database {
+export function openHistory(folder: string, suspect = false): Database {
   const path = join(folder, 'history.db');
-  try {
-    return openDatabase(path, MIGRATIONS);
-  } catch (error) {
-    if (!isDamage(error)) throw error;
+  const found = statSync(path, { throwIfNoEntry: false });
+  const history = openIfSound(path, found !== undefined && (suspect || found.size <= CHECKED_UNASKED));
+  if (history) return history;
+  // Another process may have set it aside already, and begun a new one.
+  if (statSync(path, { throwIfNoEntry: false })?.ino === found?.ino) {
     const aside = `${path}.damaged-${Date.now()}`;
     for (const suffix of ['-wal', '-shm', '']) if (existsSync(path + suffix)) renameSync(path + suffix, aside + suffix);
     process.emitWarning(`${path} is damaged. It was kept as ${aside}, and a new history was started.`);
-    return openDatabase(path, MIGRATIONS);
   }
+  return openDatabase(path, MIGRATIONS);
+}
+
+function openIfSound(path: string, check: boolean): Database | undefined {
+  let history: Database | undefined;
+  try {
+    history = openDatabase(path, MIGRATIONS);
+    if (!check || history.pragma('quick_check(1)', { simple: true }) === 'ok') return history;
+  } catch (error) {
+    if (!isDamage(error)) throw error;
+  }
+  history?.close();
+  return undefined;
 }
 
 export function hasHistory(folder: string): boolean {

@@ -44,6 +44,7 @@ cli_auth_credentials_store = "file"
 chatgpt_base_url = "${url}/backend"
 openai_base_url = "${url}/v1"
 model_providers.mock = { name = "mock", base_url = "${url}/v1", wire_api = "responses", env_key = "MOCK_KEY" }
+sandbox_workspace_write.exclude_slash_tmp = true
 analytics.enabled = false
 feedback.enabled = false
 otel.metrics_exporter = "none"
