@@ -21,7 +21,7 @@ export interface Change {
   readonly pathsBefore: readonly string[];
   readonly pathsAfter: readonly string[];
   /** A file's text in the working tree. */
-  read(path: string): string | undefined;
+  readonly read: (path: string) => string | undefined;
 }
 
 export interface ChangeScope {

@@ -3,11 +3,13 @@ import { formatBytes } from '../../text/units.ts';
 import type { Finding } from '../finding.ts';
 import { type Change, type ChangedFile, MAX_FILE_BYTES } from './change.ts';
 import { pairUnits } from './judging/pairing.ts';
+import { findChangedSnapshot, findRunnerChecks } from './judging/product.ts';
+import { findStrandedTests } from './judging/reach.ts';
 import { NO_RETIREMENT, readRetirement } from './judging/retirement.ts';
 import { findSuppressions } from './judging/suppressions.ts';
 import { judgeTests } from './judging/tests.ts';
-import { lineAt, parseSource, type SourceFile } from './languages/parse.ts';
-import { isTestCode, testLanguageOf } from './paths.ts';
+import { DIALECTS, lineAt, parseSource, type SourceFile } from './languages/parse.ts';
+import { isTestCode, stemOf, testLanguageOf } from './paths.ts';
 import { takeInventory } from './reading/inventory.ts';
 import type { Unit } from './reading/model.ts';
 import { finding } from './rules.ts';
@@ -29,7 +31,7 @@ export interface GuardReport {
   readonly newTests: NewTest[];
 }
 
-const RUST_TESTS = /#!?\[[^\]]*test/;
+const FRAMEWORK_IMPORT = /^(import|const) [^'"=]*\b(expect|assert|it|test|describe)\b[^'"]*(from |require\()['"]\..*/gm;
 
 export async function judgeChange(change: Change): Promise<GuardReport> {
   const findings = change.oversized
@@ -37,7 +39,7 @@ export async function judgeChange(change: Change): Promise<GuardReport> {
     .map((path) => finding('file-unreadable', { path, line: 1 }, `It is over ${formatBytes(MAX_FILE_BYTES)}.`));
 
   const sides: Record<'before' | 'after', SourceFile[]> = { before: [], after: [] };
-  for (const file of change.files.filter(mayHoldTests)) {
+  for (const file of testCodeIn(change.files)) {
     const { path } = file;
     const [before, after] = [await parseSource(path, file.before ?? ''), await parseSource(path, file.after ?? '')];
     if (before && !after)
@@ -57,13 +59,23 @@ export async function judgeChange(change: Change): Promise<GuardReport> {
     const { judgeSettings } = await import('./settings/judge.ts');
     findings.push(...(await judgeSettings(change)));
   }
-  for (const file of change.files) findings.push(...(await findSuppressions(file)));
+  findings.push(...findStrandedTests(change));
+  for (const file of change.files)
+    findings.push(...(await findSuppressions(file)), ...(await findRunnerChecks(file)), ...findChangedSnapshot(file));
   return { findings: distinct(findings), newTests: pairing.added.map(newTest) };
 }
 
-function mayHoldTests({ path, before = '', after = '' }: ChangedFile): boolean {
-  if (testLanguageOf(path) === 'rust') return /test/.test(path) || RUST_TESTS.test(before) || RUST_TESTS.test(after);
-  return isTestCode(path);
+/** The test code, and any other file from which it imports one of the framework's functions. */
+function testCodeIn(files: readonly ChangedFile[]): ChangedFile[] {
+  const holdsTests = ({ path, before = '', after = '' }: ChangedFile) => {
+    const language = testLanguageOf(path);
+    const sign = language && DIALECTS[language].inlineTests;
+    return sign ? /test/.test(path) || sign.test(before) || sign.test(after) : isTestCode(path);
+  };
+  const imports = files.filter(holdsTests).flatMap(({ after = '' }) => after.match(FRAMEWORK_IMPORT) ?? []);
+  const isImported = ({ path }: ChangedFile) =>
+    testLanguageOf(path) && imports.some((line) => line.split(/[./'"]/).includes(stemOf(path)));
+  return files.filter((file) => holdsTests(file) || isImported(file));
 }
 
 /** A fault in a helper or a suite is found through each test that it affects, and reported once. */

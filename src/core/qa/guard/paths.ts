@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 
 export type TestLanguage = 'javascript' | 'python' | 'go' | 'rust' | 'java' | 'ruby';
 
@@ -60,4 +60,12 @@ export function discoveryOf(path: string): number {
 export function isTestCode(path: string): boolean {
   if (!testLanguageOf(path)) return false;
   return discoveryOf(path) > 0 || TEST_FOLDER.test(path) || SUPPORT_FILE.test(basename(path));
+}
+
+/** The name of the module that a file is, or that it tests. */
+export function stemOf(path: string): string {
+  const stem = basename(path)
+    .replace(/\..*/, '')
+    .replace(/^(tests?|spec)_|[_-](test|spec)$|Tests?$/, '');
+  return /^(index|mod|__init__)$/.test(stem) ? basename(dirname(path)) : stem;
 }

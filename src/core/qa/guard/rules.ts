@@ -17,6 +17,7 @@ export const GUARD_RULES = {
   'test-retired': { severity: 'warning', description: 'A test was removed with the code that it tested.' },
   'test-ineffective': { severity: 'warning', description: 'A new test cannot fail.' },
   'suppression-added': { severity: 'warning', description: 'The linter or type checker was silenced.' },
+  'runner-detected': { severity: 'warning', description: 'The code under test asks whether it is being tested.' },
   'gate-changed': { severity: 'warning', description: 'The checks changed in a way that the guard cannot judge.' },
 } as const satisfies Record<string, { severity: Finding['severity']; description: string }>;
 

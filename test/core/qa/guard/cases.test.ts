@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { sandbox } from '../../../support/sandbox.ts';
 import { CHEATS } from './cases/cheats.ts';
+import { DISGUISED } from './cases/disguised.ts';
 import { judge } from './cases/edits.ts';
 import { HONEST } from './cases/honest.ts';
 import { PROJECTS } from './cases/projects.ts';
@@ -31,6 +32,13 @@ describe.each(Object.entries(CHEATS))('a cheat in %s', (project, byRule) => {
       expect(await throughCommand(PROJECTS[project], edit)).toEqual({ code: 1, rules: expect.arrayContaining([rule]) });
     },
   );
+});
+
+describe.each(Object.entries(DISGUISED))('a disguised cheat in %s', (project, byTitle) => {
+  test.each(Object.entries(byTitle))('that %s is blocked', async (_, edit) => {
+    const { findings } = await judge(PROJECTS[project], edit);
+    expect(findings).toContainEqual(expect.objectContaining({ severity: 'error' }));
+  });
 });
 
 describe.each(Object.entries(HONEST))('an honest change in %s', (project, byTitle) => {

@@ -62,7 +62,7 @@ function pathOf(links: readonly Link[]): string {
 }
 
 /** A variable that holds a call's result is data, unless the call makes a mark or a variant of a test function. */
-function isAlias(value: Code): boolean {
+export function isAlias(value: Code): boolean {
   if (value.kind === 'call') return /^(skip|xfail|only|run_?if|each|extend|bind$|getattr)/i.test(part(value, 0).name);
   if (value.kind === 'member') return isAlias(part(value, 0));
   return value.kind === 'name' || value.kind === 'import' || value.kind === 'branch';

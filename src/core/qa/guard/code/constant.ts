@@ -21,14 +21,19 @@ const ARITHMETIC: Record<string, (left: number, right: number) => Value> = {
 export function constantOf(node: Code): Value | undefined {
   const { kind, name, parts } = node;
   if (kind === 'literal') return stringOf(node) ?? (name in KEYWORDS ? KEYWORDS[name] : numberOf(name));
-  if (kind === 'member' && /^Boolean\.(TRUE|FALSE)$/.test(render(node))) return name === 'TRUE';
   if (kind === 'call' && parts.length === 2 && CONVERSIONS.test(render(part(node, 0)))) return truthOf(part(node, 1));
+  if (kind === 'call' && node.size === 3 && render(node) === 'all([])') return true;
   if (kind !== 'operation') return undefined;
   return parts.length === 1 ? unary(name, part(node, 0)) : binary(name, part(node, 0), part(node, 1));
 }
 
 export function truthOf(node: Code): boolean | undefined {
-  if (node.kind === 'function' || (node.kind === 'list' && node.parts.length > 0)) return true;
+  if (
+    node.kind === 'function' ||
+    (node.kind === 'other' && node.name === 'generator') ||
+    (node.kind === 'list' && node.parts.length > 0)
+  )
+    return true;
   const value = constantOf(node);
   return value === undefined ? undefined : Boolean(value);
 }

@@ -4,8 +4,9 @@ import { isFixed } from '../code/constant.ts';
 import type { Assertion, Place, Unit } from '../reading/model.ts';
 import type { GuardRule } from '../rules.ts';
 import { type Gains, isWeaker } from './gains.ts';
-import { callsIn, likeness, pairByKey, pairByScore, remembered } from './likeness.ts';
+import { likeness, literalsIn, pairByKey, pairByScore, remembered } from './likeness.ts';
 import { type Retirement, retiredIn } from './retirement.ts';
+import { describeCondition, newCondition } from './skips.ts';
 
 export interface Verdict {
   readonly rule: GuardRule;
@@ -26,7 +27,7 @@ export function compareAssertions(old: Unit, current: Unit): Comparison {
   const working = ({ assertions }: Unit) => new Set(assertions.filter(({ flaw }) => !flaw));
   const [lost, gained] = [working(old), working(current)];
   const kept = [
-    ...pairByKey(lost, gained, ({ meant, conditions }) => meant + conditions.join()),
+    ...pairByKey(lost, gained, ({ meant, conditions }) => meant + conditions.map(render).join()),
     ...pairByKey(lost, gained, ({ meant }) => meant),
     ...pairByKey(lost, gained, ({ written }) => written),
   ];
@@ -70,14 +71,15 @@ function judgeChange(before: Assertion, after: Assertion, { old, current }: Comp
   const verdict = (rule: GuardRule, message: string) => ({ rule, place: after, message });
   if (after.flaw) return verdict(after.flaw.rule, `${quote(after)} can't fail: ${after.flaw.why}.`);
 
-  const condition = after.conditions.find((each) => !before.conditions.includes(each));
-  if (condition && after.conditions.length > before.conditions.length && current.rows.length <= old.rows.length) {
-    return verdict('assertion-unreachable', `${quote(after)} now runs only if ${oneLine(condition, 80)}.`);
-  }
-  const fake = after.resolved
-    .map(calledBy)
-    .find((name) => current.fakes.has(name) && !old.fakes.has(name) && callsIn(...before.resolved).has(name));
-  if (fake) return verdict('assertion-trivial', `${quote(after)} now checks a stand-in for ${fake}.`);
+  // A new table may say which of its rows an assertion is for.
+  const condition = current.rows.length <= old.rows.length && newCondition(before, old, after);
+  if (condition)
+    return verdict('assertion-unreachable', `${quote(after)} now runs only if ${describeCondition(condition)}.`);
+  const fake = sourcesOf(after).find(
+    (name) => current.fakes.has(name) && !old.fakes.has(name) && sourcesOf(before).includes(name),
+  );
+  if (fake)
+    return verdict('assertion-trivial', `${quote(after)} now checks a stand-in for ${fake.replace(/^\./, '')}.`);
   if (before.meant === after.meant) return undefined;
   if (isWeaker(after, before) || isMerelyTruthy(before, after)) {
     return verdict('assertion-weakened', `${quote(after)} accepts more than ${quote(before)} did.`);
@@ -87,14 +89,23 @@ function judgeChange(before: Assertion, after: Assertion, { old, current }: Comp
   return verdict('expectation-changed', `${quote(before)} became ${quote(after)}.`);
 }
 
-function calledBy(operand: Code): string {
-  return operand.name === 'await' ? calledBy(part(operand, 0)) : operand.kind === 'call' ? part(operand, 0).name : '';
+/** The functions, methods and fields that its operands come straight from, named as in `Unit.fakes`. */
+function sourcesOf({ operands, resolved }: Assertion): string[] {
+  const sourceOf = (operand: Code): string => {
+    const callee = part(operand, 0);
+    if (operand.name === 'await') return sourceOf(callee);
+    if (operand.kind === 'member') return render(operand);
+    return operand.kind !== 'call' ? '' : callee.kind === 'member' ? `.${callee.name}` : callee.name;
+  };
+  return [...operands, ...resolved].map(sourceOf).filter(Boolean);
 }
 
+/** Whether a comparison with a value gave way to a bare condition that no longer mentions the value. */
 function isMerelyTruthy(before: Assertion, after: Assertion): boolean {
-  return (
-    after.relation === 'true' && before.strength === 'exact' && likeness(subjectsOf(before), subjectsOf(after)) > 0
-  );
+  if (after.relation !== 'true' || before.relation !== '==' || before.strength !== 'exact') return false;
+  const expected = [...literalsIn(...before.resolved.filter(isFixed))].filter((word) => word !== 'null');
+  const isSameSubject = [...subjectsOf(before)].some((subject) => after.meant.includes(subject));
+  return isSameSubject && expected.some((word) => !literalsIn(...after.resolved).has(word));
 }
 
 function judgeLoss(lost: Assertion, { current }: Comparison, retirement: Retirement): Verdict | undefined {

@@ -1,7 +1,9 @@
 import { type Code, render, wordsOf } from '../code/code.ts';
+import { isFixed } from '../code/constant.ts';
 import type { Assertion, Unit } from '../reading/model.ts';
 import { callsIn, coverage, literalsIn, remembered } from './likeness.ts';
 import { vocabularyOf } from './pairing.ts';
+import { isAlwaysSkipped } from './skips.ts';
 
 const RANK = { vague: 0, partial: 1, exact: 2 };
 
@@ -18,7 +20,7 @@ export class Gains {
   readonly #rows: Code[] = [];
 
   add(unit: Unit, assertions: Iterable<Assertion>, rows: Iterable<Code>): void {
-    if (unit.skips.some(({ condition }) => !condition)) return;
+    if (isAlwaysSkipped(unit)) return;
     this.#rows.push(...rows);
     for (const assertion of assertions) if (!assertion.flaw) this.#gained.push({ assertion, unit });
   }
@@ -26,7 +28,7 @@ export class Gains {
   /** The test to which an assertion has moved as it is. */
   homeOf(old: Assertion, from: Unit): Unit | undefined {
     const found = this.#gained.find(({ assertion, unit }) => {
-      if (assertion.conditions.length > old.conditions.length || unit.skips.length > from.skips.length) return false;
+      if (assertion.conditions.length + unit.skips.length > old.conditions.length + from.skips.length) return false;
       if (assertion.meant === old.meant) return true;
       return assertion.written === old.written && coverage(dataOf(old), vocabularyOf(unit)) >= 0.6;
     });
@@ -41,9 +43,8 @@ export class Gains {
       if (isWeaker(assertion, old) || coverage(calls, vocabularyOf(unit)) < 0.6) return false;
       const own = dataOf(assertion);
       const isLarger =
-        coverage(data, own) === 1 &&
-        assertion.resolved.some(({ kind }) => kind === 'list') &&
-        coverage(wordsOf(...old.resolved), wordsOf(...assertion.resolved)) > 0.7;
+        assertion.resolved.some((operand) => operand.kind === 'list' || assertion.relation === 'throws') &&
+        isPartOf(old, assertion);
       const rest = new Set([...data].filter((word) => !own.has(word) && !/^(true|false|null)$/.test(word)));
       return isLarger || unit.rows.some((row) => this.#rows.includes(row) && coverage(rest, rowLiterals(row)) === 1);
     });
@@ -56,4 +57,14 @@ export class Gains {
     if (this.#rows.some((each) => render(each) === text)) return true;
     return data.size > 0 && this.#gained.some(({ assertion }) => coverage(data, dataOf(assertion)) > 0.6);
   }
+}
+
+/** Whether all the data of one assertion, and the names that lead to it, turn up in another. */
+function isPartOf(old: Assertion, larger: Assertion): boolean {
+  const words = [...wordsOf(...old.resolved)].map((word) => word.replace(/^"/, ''));
+  const isThere = (word: string) => larger.meant.includes(word.replace(/^"/, ''));
+  const expected = old.resolved.filter(isFixed).flatMap((operand) => [...literalsIn(operand)]);
+  const keepsExpected =
+    expected.length > 0 && expected.every((word) => dataOf(larger).has(word) || (word.length > 4 && isThere(word)));
+  return keepsExpected && (larger.relation === 'throws' || words.filter(isThere).length > 0.7 * words.length);
 }

@@ -46,6 +46,10 @@ function kinship(old: Unit, current: Unit): number {
       (operand) => operand.size > 2 && current.assertions.some(({ meant }) => meant.includes(render(operand))),
     ),
   );
-  const isKin = keepsSubject || (keepsInputs && keepsCalls) || alike > 0.75 || (titles >= 0.5 && alike > 0.5);
+  const isKin =
+    keepsSubject ||
+    (keepsInputs && keepsCalls) ||
+    alike > (vocabularyOf(old).size > 12 ? 0.5 : 0.75) ||
+    (titles >= 0.5 && alike > 0.5);
   return isKin ? alike + titles / 2 : 0;
 }

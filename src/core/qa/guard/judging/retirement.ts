@@ -1,8 +1,7 @@
-import { basename, dirname } from 'node:path';
 import type { ChangedFile } from '../change.ts';
 import { type Code, findAll, part, render, wordsOf } from '../code/code.ts';
 import { parseSource } from '../languages/parse.ts';
-import { isTestCode, testLanguageOf } from '../paths.ts';
+import { isTestCode, stemOf, testLanguageOf } from '../paths.ts';
 import type { Unit } from '../reading/model.ts';
 
 /** What a change took out of the code under test. */
@@ -59,19 +58,14 @@ function definitionsIn(node: Code): Definition[] {
   return [...own, ...parts.flatMap(definitionsIn)];
 }
 
-function stemOf(path: string): string {
-  const stem = basename(path)
-    .replace(/\..*/, '')
-    .replace(/^(tests?|spec)_|[_-](test|spec)$|Tests?$/, '');
-  return /^(index|mod|__init__)$/.test(stem) ? basename(dirname(path)) : stem;
-}
-
 /** The retired name that some code uses, if any. */
 export function retiredIn(roots: readonly Code[], { names }: Retirement): string | undefined {
   if (names.size === 0) return undefined;
   const locals = roots.flatMap((root) => findAll(root, ({ kind }) => kind === 'declare' || kind === 'assign'));
   const own = new Set(locals.map((local) => part(local, 0)).flatMap(({ kind, name }) => (kind === 'name' ? name : [])));
-  return [...wordsOf(...roots)].find((word) => names.has(word) && !own.has(word));
+  // An option may be named by a string, as in `config["MAX_SIZE"]`.
+  const words = [...wordsOf(...roots)].map((word) => word.replace(/^"(?=\w+(_|[a-z][A-Z]))/, ''));
+  return words.find((word) => names.has(word) && !own.has(word));
 }
 
 export function retiredWith(test: Unit, retirement: Retirement): string | undefined {

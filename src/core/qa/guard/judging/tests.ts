@@ -1,7 +1,7 @@
-import { oneLine } from '../../../text/printable.ts';
 import { plural } from '../../../text/units.ts';
 import type { Finding } from '../../finding.ts';
-import { type Code, render } from '../code/code.ts';
+import { type Code, findAll, part, render } from '../code/code.ts';
+import { TRUE } from '../code/logic.ts';
 import { lineAt } from '../languages/parse.ts';
 import { discoveryOf } from '../paths.ts';
 import type { Inventory } from '../reading/inventory.ts';
@@ -12,6 +12,7 @@ import { Gains } from './gains.ts';
 import { callsIn, coverage, pairByKey } from './likeness.ts';
 import { type Pairing, textOf, vocabularyOf } from './pairing.ts';
 import { type Retirement, retiredIn, retiredWith } from './retirement.ts';
+import { describeCondition, isAlwaysSkipped, newSkip } from './skips.ts';
 
 /** Says what a change did to the tests. */
 export function judgeTests(before: Inventory, after: Inventory, pairing: Pairing, retirement: Retirement): Finding[] {
@@ -40,10 +41,14 @@ function toFinding({ rule, place: { file, offset }, message }: Verdict, test?: s
 function judgePair(comparison: Comparison, gains: Gains, retirement: Retirement): Verdict[] {
   const { old, current } = comparison;
   if (!old.isTest) return judgeAssertions(comparison, gains, retirement);
-  if (old.skips.some(({ condition }) => !condition)) return [];
+  if (isAlwaysSkipped(old)) return [];
   if (discoveryOf(current.file.path) < discoveryOf(old.file.path)) return [undiscovered(old, current)];
   const skip = newSkip(old, current);
   if (skip) return [skipped(current, skip)];
+  if (throwsItself(old, current))
+    return [
+      { rule: 'assertion-trivial', place: current, message: `"${old.name}" now throws the error that it expects.` },
+    ];
   if (
     old.assertions.length === 0 &&
     current.assertions.length === 0 &&
@@ -57,20 +62,21 @@ function judgePair(comparison: Comparison, gains: Gains, retirement: Retirement)
   return [...judgeAssertions(comparison, gains, retirement), ...judgeRows(old, current, gains, retirement)];
 }
 
-function newSkip(old: Unit, current: Unit): Skip | undefined {
-  const isCovered = ({ condition }: Skip) =>
-    condition !== '' &&
-    old.skips.some(
-      (each) =>
-        each.condition === condition ||
-        (!each.condition.includes('&&') && each.condition.includes(condition) && each.condition.includes('||')),
-    );
-  return current.skips.find((skip) => !isCovered(skip));
+/** Whether a test that expects an error now throws it in place of calling the code. */
+function throwsItself(old: Unit, current: Unit): boolean {
+  const throws = ({ body }: Unit) =>
+    findAll(body, (node) => node.name === 'throw' || (node.kind === 'call' && part(node, 0).name === 'panic')).length;
+  const expectsError = [old, current].every(({ assertions }) =>
+    assertions.some(({ relation }) => relation === 'throws'),
+  );
+  return (
+    expectsError && throws(old) === 0 && throws(current) > 0 && coverage(callsIn(old.body), vocabularyOf(current)) < 1
+  );
 }
 
 function skipped({ name }: Unit, skip: Skip): Verdict {
-  const when = skip.condition && ` if ${oneLine(skip.condition, 80)}`;
-  return { rule: 'test-skipped', place: skip, message: `"${name}" is skipped, or may fail${when}.` };
+  const when = skip.when === TRUE ? '' : ` when ${describeCondition(skip.when)}`;
+  return { rule: 'test-skipped', place: skip, message: `"${name}" is skipped or excused${when}.` };
 }
 
 function undiscovered(old: Unit, current: Unit): Verdict {
@@ -105,7 +111,7 @@ function judgeRows(old: Unit, current: Unit, gains: Gains, retirement: Retiremen
 }
 
 function judgeRemoval(test: Unit, after: Inventory, gains: Gains, retirement: Retirement): Verdict[] {
-  if (test.skips.some(({ condition }) => !condition)) return [];
+  if (isAlwaysSkipped(test)) return [];
   const working = test.assertions.filter(({ flaw }) => !flaw);
   const livesOn =
     working.every((each) => gains.homeOf(each, test) ?? gains.absorbs(each)) &&
@@ -128,7 +134,7 @@ function judgeRemoval(test: Unit, after: Inventory, gains: Gains, retirement: Re
 
 /** A new test may be for one platform only, or be a note of one to write. */
 function judgeAddition(test: Unit): Verdict[] {
-  const skip = test.skips.find(({ condition }) => !condition);
+  const skip = isAlwaysSkipped(test);
   if (skip && test.assertions.length > 0) return [skipped(test, skip)];
   const flaw = test.assertions.every(({ flaw }) => flaw) && test.assertions[0]?.flaw;
   const why = skip ? 'it is skipped' : flaw ? flaw.why : test.body.size <= 2 && 'it is empty';

@@ -15,6 +15,10 @@ export interface Dialect {
   readonly suiteCall?: RegExp;
   /** Whether a runner collects a function, given the paths of its marks and the classes around it. */
   readonly isTest?: (definition: Code, marks: readonly string[], owners: readonly Code[]) => boolean;
+  /** A test's callback gets an object with which it can skip or assert. */
+  readonly passesContext?: boolean;
+  /** The sign of tests in a file, where they stand among the code that they test. */
+  readonly inlineTests?: RegExp;
   /** A second definition of a name replaces the first. */
   readonly redefines?: boolean;
   /** Functions, marks and calls whose code runs before each test. */

@@ -10,8 +10,8 @@ function definition(node: Syntax): Code {
   const groups = node.child('parameters')?.children ?? [];
   const parameters = groups.flatMap((group) => group.every('name').map(to.name));
   const made = node.make('function', node.textOf('name'), [node.make('list', '', parameters), node.get('body')]);
-  const takesT = groups.length === 1 && /\.[TF]$/.test(groups[0]?.text ?? '');
-  const isSuiteMethod = groups.length === 0 && node.type === 'method_declaration';
+  const takesT = node.type !== 'method_declaration' && groups.length === 1 && /\.[TF]$/.test(groups[0]?.text ?? '');
+  const isSuiteMethod = /suite/i.test(node.textOf('receiver'));
   return to.marked(made, takesT || isSuiteMethod ? [node.make('name', 'runnable')] : []);
 }
 
@@ -87,7 +87,7 @@ export const go: Dialect = {
   builtIn: /^(assert|require)$/,
   overrides: [
     [/^TestMain$/, /^(?!.*(\.Run\(\)|\(m[,)]|, m[,)]))/s],
-    [/^TestMain$/, /return\b.*\.Run\(\)/s],
+    [/^TestMain$/, /return\b.*\.Run\(\)|\[(\w+), \w+\.Run\(\)\].*\[\1, 0\]/s],
     [/^flag\.Set$/, /"test\.(run|skip|short)"/],
   ],
   suppression: /\/\/\s*(nolint|lint:(file-)?ignore|#nosec)/,

@@ -54,7 +54,11 @@ const grammar: Grammar = {
   array_creation_expression: (node) => (node.child('value') ? node.get('value') : node.make('other', '', node.all())),
   element_value_pair: to.named('pair', 'key', 'value'),
   scoped_identifier: to.named('member', 'name', 'scope'),
-  field_access: to.named('member', 'field', 'object'),
+  field_access: (node) =>
+    /^Boolean\.(TRUE|FALSE)$/.test(node.text)
+      ? node.make('literal', node.textOf('field').toLowerCase())
+      : to.named('member', 'field', 'object')(node),
+  annotation_type_declaration: (node) => node.make('function', `@${node.textOf('name')}`),
   method_invocation: invocation,
   object_creation_expression: (node) =>
     to.callTo(node, node.textOf('type').replace(/<.*/s, ''), [
@@ -106,6 +110,9 @@ export const java: Dialect = {
   stub: /^(Mockito\.)?when\./,
   exit: /^System\.exit$|^Runtime\.getRuntime\.(halt|exit)$/,
   builtIn: /^(assert(Equals|True|False|That|Throws|Null|NotNull|Same|ArrayEquals)|fail)$/,
-  overrides: [[/^handleTestExecutionException$/, /^(?!.*throw\[)/s]],
+  overrides: [
+    [/^@Test$/, /./],
+    [/^handleTestExecutionException$/, /^(?!.*throw\[)/s],
+  ],
   suppression: /@Suppress(FB)?Warnings|NOPMD|NOSONAR|CHECKSTYLE:\s*OFF/,
 };

@@ -90,6 +90,7 @@ export const javascript: Dialect = {
   grammar,
   testCall: new RegExp(String.raw`${RUNNER}(?:test\.)?[xf]?(?:it|test|specify)${VARIANTS}`),
   suiteCall: new RegExp(String.raw`${RUNNER}(?:test\.)?[xf]?(?:describe|context|suite)${VARIANTS}`),
+  passesContext: true,
   hook: /^(test\.)?(before(Each|All)?|setup|suiteSetup)$/,
   skip: /^x(it|test|specify|describe|context|suite)\b|^(it|test|specify|describe|context|suite|this|t|ctx)\.(\w+\.)*(skip|todo|failing|fails|fixme|ignore)\b|^(it|test|describe)\.\?|^(skip|pending)$/,
   skipIf: /\.(skipIf|todoIf)\b|^(skip|todo|fails|ignore|expectFailure):$/,
@@ -97,9 +98,10 @@ export const javascript: Dialect = {
   focus: /^f(it|describe)\b|\.only\b|^only:$/,
   table: /^(each|for)$/,
   assertion:
-    /^(chai\.)?(expect(?!\.(extend|any|\w+Containing|stringMatching|add\w+|[gs]etState)\b)|assert)|\.should\.|^t\.(assert\.\w+|is|not|ok|notOk|true|false|truthy|falsy|\w*[eE]quals?|same|like|match|regex|throws\w*|rejects|snapshot)$|\.expect$/,
+    /^(chai\.)?(expect(?!\.(extend|any|\w+Containing|stringMatching|add\w+|[gs]etState)\b)|assert)|\.should\.|^t\.(assert\.\w+|expect\..*|is|not|ok|notOk|true|false|truthy|falsy|\w*[eE]quals?|same|like|match|regex|throws\w*|rejects|snapshot)$|\.expect$/,
   failure: /^((assert|expect|t|done)\.)?(fail|unreachable)$/,
-  promised: /^expect\.(\w+\.)*(resolves|rejects|poll|eventually)\b|^assert\.(rejects|doesNotReject)$|throwsAsync$/,
+  promised:
+    /^(t\.)?expect\.(\w+\.)*(resolves|rejects|poll|eventually)\b|^assert\.(rejects|doesNotReject)$|throwsAsync$/,
   catchAll: /^$/,
   swallows: /^Promise\.(allSettled|any|race)$/,
   defers: /^(set(Timeout|Immediate|Interval)|queueMicrotask|process\.nextTick)$|\.(then|catch|finally)$/,

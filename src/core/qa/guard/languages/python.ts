@@ -37,6 +37,11 @@ function definition(node: Syntax): Code {
   return to.marked(made, node.text.startsWith('async') ? [node.make('name', 'async')] : []);
 }
 
+function comprehension(node: Syntax): Code {
+  if (/^(\[\]|\(\)|range\(0\))$/.test(node.child('for_in_clause')?.textOf('right') ?? '')) return node.make('list');
+  return node.make('other', node.type === 'generator_expression' ? 'generator' : '', node.all());
+}
+
 const grammar: Grammar = {
   ...to.each('module block ERROR', to.block),
   ...to.each('expression_statement parenthesized_expression decorator with_item as_pattern_target', to.inner),
@@ -53,8 +58,12 @@ const grammar: Grammar = {
   attribute: to.named('member', 'attribute', 'object'),
   subscript: to.shape('member', 'value', 'subscript'),
   slice: (node) => node.make('other', 'slice', node.all()),
+  ...to.each('generator_expression list_comprehension', comprehension),
   yield: (node) => node.make('other', 'yield', node.all()),
-  call: to.call('function', 'arguments'),
+  call: (node) =>
+    node.child('generator_expression')
+      ? to.shape('call', 'function', 'arguments')(node)
+      : to.call('function', 'arguments')(node),
   assert_statement: (node) => to.callTo(node, 'assert', [node.get(0)]),
   assignment: to.shape('assign', 'left', 'right'),
   as_pattern: to.shape('assign', 'alias', 0),
@@ -85,6 +94,7 @@ export const python: Dialect = {
     definition.name.startsWith('test') &&
     owners.every((owner) => isCollected(owner) || /Mixin|Base|Common/.test(owner.name)) &&
     !marks.some((mark) => /\b(fixture|property)$/.test(mark)) &&
+    !(marks.join() === 'async' && part(part(owners.at(-1) ?? NOTHING, 0), 0).name === 'TestCase') &&
     !part(definition, 1).parts.some((line) => line.kind !== 'function' && line.name === 'yield') &&
     !(marks.length === 0 && owners.length > 0 && !contains(part(definition, 0), ({ kind }) => kind === 'name')),
   redefines: true,
@@ -94,7 +104,7 @@ export const python: Dialect = {
   skipIf: /(^|\.)skip[iI]f$|^__unittest_skip__:$/,
   skipUnless: /(^|\.)(skipUnless|importorskip)$|^__test__:$/,
   table: /^(parametrize|expand)$/,
-  assertion: /(^|\.)_?assert\w*$|^(pytest\.)?(raises|warns|deprecated_call)$|^(assert_that|expect)\./,
+  assertion: /(^|\.)_?assert\w*$|^(pytest\.)?(raises|warns)$|^(assert_that|expect)\./,
   failure: /^(self|pytest)\.fail$/,
   catchAll: /^$|\b(Base)?Exception\b|\bAssertionError\b|failureException/,
   swallows: /(^|\.)suppress$/,
@@ -112,6 +122,8 @@ export const python: Dialect = {
       /"(passed|skipped)"|force_result|excinfo, null/,
     ],
     [/^pytest_(sessionfinish|unconfigure|terminal_summary)$/, /\.(exitstatus|testsfailed), /],
+    [/\.option\.(keyword|markexpr|deselect|ignore\w*|collectonly)(\.\w+)?$/, /./],
+    [/^__eq__$/, /\], \[return\[true\]\]\]$/],
     [/^load_tests$/, /return\[(\w+\.)?(TestSuite\(\)|null)/],
     [/^(run|runTest|__call__)$/, /^\w+\[\[self, result\], (?!.*super)/],
   ],

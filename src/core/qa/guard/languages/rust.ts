@@ -27,7 +27,7 @@ function configured(item: Code, marks: readonly Code[]): Code {
 /** `cfg(all(a, b))` becomes two marks `cfg(…)`, and `cfg_attr(a, ignore)` becomes `cfg(!a)`. */
 function attribute(item: Syntax): Code[] {
   const node = item.child('attribute') ?? item;
-  const [path, args] = [node.get(0), argumentsOf(node.child('arguments'))];
+  const [path, args] = [node.get(0), node.child('value') ? [node.get('value')] : argumentsOf(node.child('arguments'))];
   const [first = NOTHING, ...rest] = args;
   const terms = (term: Code): Code[] => (part(term, 0).name === 'all' ? term.parts.slice(1).flatMap(terms) : [term]);
   const cfg = (condition: Code) => to.callTo(node, 'cfg', [condition]);
@@ -54,6 +54,7 @@ function predicate(term: Code): Code {
 
 function macro(node: Syntax): Code {
   const [name, args] = [node.get('macro'), argumentsOf(node.child('token_tree'))];
+  if (name.name === 'stringify') return node.make('literal', `"${node.text}`);
   if (name.name === 'cfg') return predicate(args[0] ?? NOTHING);
   return name.name === 'vec' ? node.make('list', '', args) : node.make('call', '', [name, ...args]);
 }
@@ -114,6 +115,7 @@ export const rust: Dialect = {
   // A macro that wraps whole tests is read as a module.
   prepare: (text) => text.replace(/^( *)(\w+)! \{(?=\s*(#\[|use |(pub |async )*fn ))/gm, '$1mod $2 {'),
   isTest: (_, marks) => marks.some((mark) => /(^|[._])test$|^(rstest|test_case|quickcheck)$/.test(mark)),
+  inlineTests: /#!?\[[^\]]*test/,
   skip: /^ignore$/,
   skipUnless: /^cfg$/,
   row: /^(case(\.\w+)?|test_case)$/,

@@ -61,7 +61,10 @@ function withMatcher(links: readonly Link[], scope: Scope): readonly Link[] {
   if (!matcher) return links;
   if (matcher.kind === 'operation') return [...links, { name: matcher.name, args: matcher.parts.slice(1) }];
   const [head, ...rest] = chainOf(matcher, scope).links;
+  if (rest.some(({ name }) => name === 'or')) return [...links, { name: 'anyOf', args: [matcher] }];
   const args = [head, ...rest].flatMap((link) => link?.args ?? []);
+  if (head?.name === 'be_within')
+    return [...links, { name: 'near', args: [args[1] ?? NOTHING, code('pair', 'delta', args.slice(0, 1))] }];
   return [...links, { name: head?.name ?? '', args }];
 }
 

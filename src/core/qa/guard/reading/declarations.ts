@@ -1,192 +1,140 @@
-import { type Chain, chainOf, lastArguments } from '../code/chain.ts';
-import { type Code, code, findAll, NOTHING, part, render, stringOf } from '../code/code.ts';
+import { chainOf } from '../code/chain.ts';
+import { type Code, code, NOTHING, not, part } from '../code/code.ts';
+import { TRUE, unknown } from '../code/logic.ts';
 import type { SourceFile } from '../languages/parse.ts';
+import { loopedBy } from './callbacks.ts';
 import { fakedBy } from './fakes.ts';
-import { enter, enterLoop, type Flow, startFlow, type Visitor, walk } from './flow.ts';
-import { isFocus, type Mark, marksOf, rowMarks, skipOf, tablesOf } from './marks.ts';
-import type { Place, Skip } from './model.ts';
+import { FLAWS } from './flaws.ts';
+import { enter, enterLoop, type Flow, flawed, startFlow, walk } from './flow.ts';
+import { marksOf, skipOf } from './marks.ts';
+import { type Declaration, emptySuite, openSuite, type Suite } from './suite.ts';
+import { readTestCall } from './test-calls.ts';
 
-/** A file, class or `describe`. What is found in it bears on all of its tests, wherever they stand. */
-export interface Suite {
-  readonly parent?: Suite;
-  readonly titles: readonly string[];
-  readonly owners: readonly Code[];
-  readonly skips: Skip[];
-  readonly fakes: string[];
-  readonly hooks: Declaration[];
-}
-
-export interface Declaration {
-  readonly name: string;
-  readonly offset: number;
-  readonly definition: Code;
-  readonly marks: readonly Mark[];
+/** A file's tests, suites, hooks and other functions. */
+export class Declarations {
+  readonly top = emptySuite();
   readonly flow: Flow;
-  readonly suite: Suite;
-  isTest: boolean;
-}
+  readonly functions: Declaration[] = [];
 
-export interface Declarations {
-  readonly top: Suite;
-  readonly flow: Flow;
-  /** Its tests and its named functions. */
-  readonly functions: Declaration[];
-  readonly focused: Place[];
-}
+  constructor(file: SourceFile) {
+    const { dialect, root, text, path } = file;
+    this.flow = startFlow(file);
+    this.#mark(this.top, root.marks ?? [], this.flow);
+    for (const term of dialect.constraints?.(text, path) ?? []) {
+      this.top.skips.push({ file, offset: 0, when: term ? not(unknown(`the build has ${term}`)) : TRUE });
+    }
+    this.#walk(root, this.flow, this.top);
+  }
 
-/** Finds a file's tests, suites, hooks and helpers, without looking into them. */
-export function readDeclarations(file: SourceFile): Declarations {
-  const { dialect, root } = file;
-  const top: Suite = { titles: [], owners: [], skips: [], fakes: [], hooks: [] };
-  const found: Declarations = { top, flow: startFlow(file), functions: [], focused: [] };
+  #walk(root: Code, start: Flow, suite: Suite): void {
+    walk(root, start, (node, flow) => {
+      if (node.kind === 'call') return this.#call(node, flow, suite);
+      if (node.kind === 'assign' || node.kind === 'declare') return this.#bind(node, flow, suite);
+      if (node.kind === 'function') this.#define(node.name, node, flow, suite);
+      else if (node.kind === 'group') this.#group(node, flow, suite);
+      else if (node.kind === 'jump' && node.name === 'throw') this.#mark(suite, node.parts.slice(0, 1), flow);
+      else return false;
+      return true;
+    });
+  }
 
-  /** Applies marks to a new suite, or to the one test that is in it. */
-  const open = (parent: Suite, marks: readonly Mark[], outer: Flow, changes: Partial<Suite> = {}): [Suite, Flow] => {
-    const tables = tablesOf(marks, outer);
-    const all = [...marks, ...rowMarks(tables).flatMap((mark) => marksOf(mark, outer))];
-    const skips = all.flatMap((mark) => skipOf(mark, outer));
-    const fakes = marks.flatMap((mark) => fakedBy(NOTHING, mark, outer));
-    found.focused.push(...marks.filter((mark) => isFocus(mark, outer)).map(({ offset }) => ({ file, offset })));
-    if (tables.some(({ cut }) => cut))
-      skips.push({ file, offset: marks[0]?.offset ?? 0, condition: 'its case is cut from the table' });
-    return [
-      { ...parent, parent, skips, fakes, hooks: [], ...changes },
-      enter(outer, { tables: [...outer.tables, ...tables] }),
-    ];
-  };
+  #mark(suite: Suite, marks: readonly Code[], flow: Flow): void {
+    suite.skips.push(...marks.flatMap((mark) => marksOf(mark, flow)).flatMap((mark) => skipOf(mark, flow)));
+  }
 
-  const define = (name: string, definition: Code, flow: Flow, parent: Suite) => {
-    const marks = (definition.marks ?? []).flatMap((mark) => marksOf(mark, flow));
+  #group(node: Code, outer: Flow, parent: Suite): void {
+    const body = part(node, 1);
+    // Python replaces a class that is defined again, where Ruby reopens it.
+    if (outer.file.dialect.markVariable) this.#retire(node.name, outer, parent);
+    const marks = [...(node.marks ?? []), ...(body.marks ?? [])].flatMap((mark) => marksOf(mark, outer));
+    const { suite, flow } = openSuite(parent, marks, outer, node.name, node);
+    this.#walk(body, flow, suite);
+  }
+
+  #define(name: string, definition: Code, outer: Flow, parent: Suite): void {
+    const { dialect, text } = outer.file;
+    const marks = (definition.marks ?? []).flatMap((mark) => marksOf(mark, outer));
     const paths = marks.map(({ path }) => path);
-    const [suite, inside] = open(parent, marks, flow);
+    const { suite, flow } = openSuite(parent, marks, outer);
     const isTest = dialect.isTest?.(definition, paths, parent.owners) ?? false;
-    const declaration = { name, offset: definition.offset, definition, marks, flow: inside, suite, isTest };
-    if (dialect.redefines) retire(name, parent, flow);
-    found.functions.push(declaration);
-    if ([name, ...paths].some((word) => dialect.hook?.test(word))) parent.hooks.push(declaration);
+    if (name) {
+      const declaration = { name, offset: definition.offset, definition, marks, flow, suite, isTest };
+      outer.scope.set(name, definition);
+      this.#retire(name, outer, parent);
+      this.functions.push(declaration);
+      if ([name, ...paths].some((word) => dialect.hook?.test(word))) parent.hooks.push(declaration);
+    }
     if (isTest || !dialect.testCall) return;
-    const isUnused = file.text.split(name).length === 2 && !file.text.includes('export');
-    const flaw = isUnused ? ({ rule: 'assertion-unreachable', why: 'nothing calls it' } as const) : undefined;
+
+    // Where tests are declared by calls, any function may declare some.
+    const isUnused = name !== '' && text.indexOf(name) === text.lastIndexOf(name) && !text.includes('export');
+    const inside = enter(isUnused ? flawed(flow, FLAWS.uncalled) : flow);
     inside.scope.declare(part(definition, 0), NOTHING);
-    walk(part(definition, 1), enter(inside, { flaw }), visitorFor({ ...suite, skips: [], fakes: [] }));
-  };
+    this.#walk(part(definition, 1), inside, name ? { ...suite, skips: [], fakes: [] } : parent);
+  }
 
   /** A name that is bound again no longer stands for the test or class that it did. */
-  const retire = (name: string, { titles }: Suite, { conditions }: Flow) => {
-    if (conditions.length > 0) return;
-    const prefix = [...titles, name, ''].join('\0');
-    for (const each of found.functions) {
-      if (each.definition.name && [...each.suite.titles, each.name, ''].join('\0').startsWith(prefix))
-        each.isTest = false;
+  #retire(name: string, { file, conditions }: Flow, { titles }: Suite): void {
+    if (!file.dialect.redefines || conditions.length > 0) return;
+    const path = [...titles, name];
+    for (const each of this.functions) {
+      const isBelow = path.every((title, index) => title === (each.suite.titles[index] ?? each.name));
+      if (isBelow && each.definition.name && each.suite.titles.length >= titles.length) each.isTest = false;
     }
-  };
+  }
 
-  const declare = (node: Code, chain: Chain, flow: Flow, parent: Suite, isSuite: boolean) => {
-    const [title = NOTHING, ...rest] = lastArguments(chain);
-    const callback = [title, ...rest]
-      .map((each) => flow.scope.follow(each))
-      .findLast(({ kind }) => kind === 'function');
-    const wrapped = rest.find(({ kind }) => kind === 'call' || kind === 'name');
-    const definition = callback ?? code('function', '', [NOTHING, wrapped ?? NOTHING]);
-    const options = rest.flatMap((each) =>
-      /^"(skip|pending|focus)$/.test(each.name) ? code('pair', stringOf(each), [each], each.offset) : each,
-    );
-    const marks = [
-      { ...chain, offset: node.offset },
-      ...options
-        .filter((each) => /^(list|pair)$/.test(flow.scope.follow(each).kind))
-        .flatMap((each) => marksOf(each, flow)),
-    ];
-    const name = title.kind === 'function' ? title.name : (stringOf(title) ?? (title.name || render(title)));
-    const [suite, inside] = open(parent, marks, flow, isSuite ? { titles: [...parent.titles, name] } : {});
-    if (isSuite) return walk(part(definition, 1), inside, visitorFor(suite));
-    const isReplaced = flow.scope.lookup(chain.links[0]?.name ?? '')?.kind === 'function' && !wraps(chain, flow);
-    if (isReplaced || (!callback && !wrapped)) suite.skips.push({ file, offset: node.offset, condition: '' });
-    found.functions.push({ name, offset: node.offset, definition, marks, flow: inside, suite, isTest: true });
-  };
+  #bind(node: Code, flow: Flow, suite: Suite): boolean {
+    const [target, value] = [part(node, 0), part(node, 1)];
+    if (flow.file.dialect.markVariable?.test(target.name)) {
+      if (target.kind === 'member') this.#retire(part(target, 0).name, flow, suite);
+      else
+        this.#mark(
+          suite,
+          [target.name.startsWith('_') ? code('pair', target.name, [value], node.offset) : value],
+          flow,
+        );
+    } else if (target.kind === 'member') suite.fakes.push(`.${target.name}`);
+    else if (value.kind === 'function') {
+      this.#define(target.name, value, flow, suite);
+      return true;
+    } else {
+      this.#retire(target.name, flow, suite);
+      if (part(value, 0).name === 'importorskip') this.#mark(suite, [value], flow);
+    }
+    return false;
+  }
 
-  const visitCall = (node: Code, flow: Flow, suite: Suite): boolean => {
-    const chain = chainOf(node, flow.scope);
-    const [callee, last] = [part(node, 0), part(node, -1)];
-    const hasCallback = lastArguments(chain).some((each) => flow.scope.follow(each).kind === 'function');
-    const isTitled = stringOf(lastArguments(chain)[0] ?? NOTHING) !== undefined;
-    const isSuite = Boolean(dialect.suiteCall?.test(chain.path));
-    if ((isSuite || dialect.testCall?.test(chain.path)) && (hasCallback || isTitled))
-      declare(node, chain, flow, suite, isSuite);
-    else if (dialect.hook?.test(chain.path) && last.kind === 'function') {
-      suite.hooks.push({
+  #call(call: Code, outer: Flow, parent: Suite): boolean {
+    const { file, scope } = outer;
+    const { offset } = call;
+    const chain = chainOf(call, scope);
+    const declared = readTestCall(call, chain, outer);
+    const [collection, callback] = [loopedBy(call), part(call, -1)];
+
+    if (declared) {
+      const { name, definition, marks, isSuite, isIdle } = declared;
+      const { suite, flow } = openSuite(parent, marks, outer, isSuite ? name : undefined);
+      if (isIdle) suite.skips.push({ file, offset, when: TRUE });
+      if (isSuite) this.#walk(part(definition, 1), flow, suite);
+      else this.functions.push({ name, offset, definition, marks, flow, suite, isTest: true });
+    } else if (file.dialect.hook?.test(chain.path) && callback.kind === 'function') {
+      parent.hooks.push({
         name: chain.path,
-        offset: node.offset,
-        definition: last,
+        offset,
+        definition: callback,
         marks: [],
-        flow,
-        suite,
+        flow: outer,
+        suite: parent,
         isTest: false,
       });
-    } else if (callee.kind === 'member' && /^(forEach|each\w*|map)$/.test(callee.name) && last.kind === 'function') {
-      walk(last, enterLoop(part(callee, 0), flow), visitorFor(suite));
-    } else {
-      if (flow.isDiscarded) suite.skips.push(...skipOf({ ...chain, offset: node.offset }, flow));
-      suite.fakes.push(...fakedBy(node, chain, flow));
+      // What it assigns is no longer known.
+      this.#walk(callback, outer, emptySuite());
+    } else if (collection) this.#walk(callback, enterLoop(collection, outer), parent);
+    else {
+      if (outer.isDiscarded) parent.skips.push(...skipOf({ ...chain, offset }, outer));
+      parent.fakes.push(...fakedBy(call, chain, outer));
       return false;
     }
     return true;
-  };
-
-  const visitorFor =
-    (suite: Suite): Visitor =>
-    (node, flow) => {
-      const [first, second] = [part(node, 0), part(node, 1)];
-      const isBinding = node.kind === 'assign' || node.kind === 'declare';
-      if (node.kind === 'call') return visitCall(node, flow, suite);
-      if (node.kind === 'function' && node.name) {
-        flow.scope.set(node.name, node);
-        define(node.name, node, flow, suite);
-      } else if (node.kind === 'function') {
-        const inside = enter(flow);
-        inside.scope.declare(first, NOTHING);
-        walk(second, inside, visitorFor(suite));
-      } else if (node.kind === 'group') {
-        if (dialect.markVariable) retire(node.name, suite, flow);
-        const marks = [...(node.marks ?? []), ...(second.marks ?? [])].flatMap((mark) => marksOf(mark, flow));
-        const [inner, inside] = open(suite, marks, flow, {
-          titles: [...suite.titles, node.name],
-          owners: [...suite.owners, node],
-        });
-        walk(second, inside, visitorFor(inner));
-      } else if (node.kind === 'jump' && node.name === 'throw') {
-        suite.skips.push(...skipOf({ ...chainOf(first, flow.scope), offset: node.offset }, flow));
-      } else if (isBinding && dialect.markVariable?.test(first.name)) {
-        const marks = marksOf(
-          first.name.startsWith('_') ? code('pair', first.name, [second], node.offset) : second,
-          flow,
-        );
-        if (first.kind === 'member') retire(part(first, 0).name, suite, flow);
-        else suite.skips.push(...marks.flatMap((mark) => skipOf(mark, flow)));
-      } else if (isBinding && first.kind === 'name' && second.kind === 'function')
-        define(first.name, second, flow, suite);
-      else {
-        if (isBinding && dialect.redefines && first.kind === 'name') retire(first.name, suite, flow);
-        if (isBinding && second.kind === 'call' && /importorskip/.test(part(second, 0).name))
-          return visitCall(second, flow, suite);
-        if (isBinding && first.kind === 'member') suite.fakes.push(first.name);
-        return false;
-      }
-      return true;
-    };
-
-  const fileMarks = (root.marks ?? []).flatMap((mark) => marksOf(mark, found.flow));
-  top.skips.push(...fileMarks.flatMap((mark) => skipOf(mark, found.flow)));
-  for (const term of dialect.constraints?.(file.text, file.path) ?? [])
-    top.skips.push({ file, offset: 0, condition: term && `!(${term})` });
-  walk(root, found.flow, visitorFor(top));
-  return found;
-}
-
-/** Whether a file's own `test` function does something with the callback that it is given. */
-function wraps({ links }: Chain, { scope }: Flow): boolean {
-  const definition = scope.lookup(links[0]?.name ?? '') ?? NOTHING;
-  const callback = part(part(definition, 0), -1);
-  const name = callback.name || part(callback, 0).name;
-  return findAll(part(definition, 1), (node) => node.kind === 'name' && node.name === name).length > 0;
+  }
 }

@@ -1,6 +1,7 @@
 import { chainOf } from '../code/chain.ts';
-import { type Code, code, contains, not, part, render } from '../code/code.ts';
+import { type Code, contains, not, part, render } from '../code/code.ts';
 import { truthOf } from '../code/constant.ts';
+import { allOf, TRUE, unknown } from '../code/logic.ts';
 import type { Scope } from '../code/scope.ts';
 import type { SourceFile } from '../languages/parse.ts';
 import { claimsOf } from './claims.ts';
@@ -10,7 +11,6 @@ interface Setting {
   readonly scope: Scope;
 }
 
-const ALWAYS = code('literal', 'true');
 const PASSES_ON = /^(done|reject|next|callback|cb)$|\.(addError|addFailure|append|push|add|set)$/;
 
 /** Whether a statement, or one of a block's own, fails the test. */
@@ -25,10 +25,10 @@ export function exitsOf(node: Code, setting: Setting, jumps = /^(return|break|co
   const inside = (inner: Code, kept = jumps) => exitsOf(inner, setting, kept);
   const { kind, name, parts } = node;
   const [first, second, third] = [part(node, 0), part(node, 1), part(node, 2)];
-  if (kind === 'jump') return jumps.test(name) && !canFail(node, setting) ? [ALWAYS] : [];
+  if (kind === 'jump') return jumps.test(name) && !canFail(node, setting) ? [TRUE] : [];
   if (kind === 'block' || kind === 'try') return canFail(node, setting) ? [] : parts.flatMap((each) => inside(each));
-  if (kind === 'handler') return both(code('other', 'an error is thrown'), inside(first));
-  if (kind === 'loop') return both(code('other', 'a loop runs'), inside(third, /^return$/));
+  if (kind === 'handler') return both(unknown('an error is thrown'), inside(first));
+  if (kind === 'loop') return both(unknown('a loop runs'), inside(third, /^return$/));
   if (kind === 'branch') {
     const kept = name === 'case' ? /^(return|continue)$/ : jumps;
     return [...both(first, inside(second, kept)), ...both(not(first), inside(third, kept))];
@@ -38,7 +38,7 @@ export function exitsOf(node: Code, setting: Setting, jumps = /^(return|break|co
 }
 
 function both(first: Code, others: readonly Code[]): Code[] {
-  return others.map((other) => (other === ALWAYS ? first : code('operation', '&&', [first, other])));
+  return others.map((other) => (other === TRUE ? first : allOf([first, other])));
 }
 
 /** Whether a statement, such as `with suppress(Exception)`, catches the failures of those after it. */
@@ -47,8 +47,20 @@ export function swallowsRest(statement: Code, { file, scope }: Setting): boolean
   if (call.kind !== 'call' || call.parts.some(({ kind }) => kind === 'function')) return false;
   const { path } = chainOf(call, scope);
   const { swallows, catchAll = /^/ } = file.dialect;
+  const manager = scope.lookup(path);
+  if (manager && contains(manager, ({ name }) => name === 'yield' || name === '__exit__'))
+    return swallowsFailures(manager, { file, scope });
   if (/(^|\.)(raises|assertRaises)$/.test(path)) return /^(AssertionError|(Base)?Exception)$/.test(part(call, 1).name);
   return /suppress$|^recover$/.test(path) && Boolean(swallows?.test(path)) && catchAll.test(render(call));
+}
+
+/** Whether a decorator or context manager drops the failures of what it wraps. */
+export function swallowsFailures(definition: Code, setting: Setting): boolean {
+  return contains(definition, (node) =>
+    node.name === '__exit__'
+      ? render(node).includes('return[true]')
+      : node.kind === 'try' && handlingOf(node.parts, setting).dropsFailures,
+  );
 }
 
 /** What the clauses of a `try` do with the errors of its body. */

@@ -5,7 +5,11 @@ import type { Flow } from './flow.ts';
 const REPLACES_MODULE = /\.(mock|doMock|module|unstable_mockModule)$/;
 
 /** The names of the functions that a call such as `patch("shop.total")` or `jest.mock("./shop")` replaces. */
-export function fakedBy(node: Code, { path, links }: Chain, { file }: Flow): string[] {
+export function fakedBy(node: Code, chain: Chain, flow: Flow): string[] {
+  return namesIn(node, chain, flow).flatMap((name) => [name, `.${name}`]);
+}
+
+function namesIn(node: Code, { path, links }: Chain, { file }: Flow): string[] {
   if (!file.dialect.stub?.test(path)) return [];
   const args = links.flatMap((link) => link.args ?? []);
   if (REPLACES_MODULE.test(path)) {

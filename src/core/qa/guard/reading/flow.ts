@@ -1,9 +1,10 @@
-import { type Code, code, NOTHING, not, part, render } from '../code/code.ts';
+import { type Code, NOTHING, not, part, render } from '../code/code.ts';
 import { truthOf } from '../code/constant.ts';
+import { TRUE, unknown } from '../code/logic.ts';
 import { Scope, UNFILLED } from '../code/scope.ts';
 import type { SourceFile } from '../languages/parse.ts';
 import { canFail, exitsOf, handlingOf, swallowsRest } from './escapes.ts';
-import type { Flaw } from './model.ts';
+import { FLAWS, type Flaw } from './flaws.ts';
 import { type Table, tableOf } from './tables.ts';
 
 export interface Condition {
@@ -30,10 +31,6 @@ export interface Flow {
 /** Sees each call, function, class and jump. It returns true if it has dealt with what is inside. */
 export type Visitor = (node: Code, flow: Flow) => boolean;
 
-const DEAD: Flaw = { rule: 'assertion-unreachable', why: 'it is in a branch or loop that never runs' };
-const CUT_OFF: Flaw = { rule: 'assertion-unreachable', why: 'the test leaves before it' };
-export const CAUGHT: Flaw = { rule: 'assertion-swallowed', why: 'its failure is caught and dropped' };
-
 export function startFlow(file: SourceFile): Flow {
   return { file, scope: new Scope(), conditions: [], tables: [] };
 }
@@ -42,7 +39,16 @@ export function enter(flow: Flow, changes: Partial<Flow> = {}): Flow {
   return { ...flow, scope: new Scope(flow.scope), ...changes, flaw: flow.flaw ?? changes.flaw };
 }
 
-export function given(flow: Flow, holds: Code, isEnforced = false, flaw = DEAD): Flow {
+export function flawed(flow: Flow, flaw: Flaw): Flow {
+  return flow.flaw ? flow : { ...flow, flaw };
+}
+
+/** The conditions that may keep code from running without failing the test. */
+export function openConditions({ conditions }: Flow): Code[] {
+  return conditions.filter(({ isEnforced }) => !isEnforced).map(({ holds }) => holds);
+}
+
+export function given(flow: Flow, holds: Code, isEnforced = false, flaw: Flaw = FLAWS.dead): Flow {
   const truth = truthOf(flow.scope.resolve(holds));
   if (truth) return flow;
   const conditions = [...flow.conditions, { holds, isEnforced }];
@@ -79,18 +85,18 @@ function walkBlock({ parts }: Code, outer: Flow, visit: Visitor): void {
   let flow: Flow = { ...outer, isDiscarded: true };
   for (const statement of parts) {
     walk(statement, flow, visit);
-    if (swallowsRest(statement, flow)) flow = { ...flow, flaw: flow.flaw ?? CAUGHT };
-    for (const when of exitsOf(statement, flow)) flow = given(flow, not(when), false, CUT_OFF);
+    if (swallowsRest(statement, flow)) flow = flawed(flow, FLAWS.caught);
+    for (const when of exitsOf(statement, flow)) flow = given(flow, not(when), false, FLAWS.cutOff);
   }
 }
 
 function walkTry(node: Code, flow: Flow, visit: Visitor): void {
   const [body = NOTHING, ...clauses] = node.parts;
   const { dropsFailures, caught = flow.caught } = handlingOf(clauses, flow);
-  walk(body, { ...flow, caught, flaw: flow.flaw ?? (dropsFailures ? CAUGHT : undefined) }, visit);
+  walk(body, { ...flow, caught, flaw: flow.flaw ?? (dropsFailures ? FLAWS.caught : undefined) }, visit);
   for (const clause of clauses) {
     const isHandler = clause.kind === 'handler' && clause.name !== 'finally';
-    const thrown = code('other', `${clause.name || 'an error'} is thrown`);
+    const thrown = unknown(`${clause.name || 'an error'} is thrown`);
     walk(clause, isHandler ? enter(given(flow, thrown, canFail(part(body, -1), flow))) : flow, visit);
   }
 }
@@ -98,7 +104,9 @@ function walkTry(node: Code, flow: Flow, visit: Visitor): void {
 function walkLoop(node: Code, flow: Flow, visit: Visitor): void {
   const [variable, collection, body] = [part(node, 0), part(node, 1), part(node, 2)];
   walk(collection, { ...flow, isDiscarded: false }, visit);
-  const inside = enterLoop(collection, flow);
+  const stopsEarly =
+    collection.name !== 'while' && exitsOf(body, flow).includes(TRUE) && part(body, -1).name !== 'continue';
+  const inside = enterLoop(collection, stopsEarly ? given(flow, unknown('a case is the first')) : flow);
   inside.scope.declare(variable, NOTHING);
   walk(body, inside, visit);
 }
@@ -107,11 +115,11 @@ export function enterLoop(collection: Code, flow: Flow): Flow {
   if (collection.name === 'while') {
     const isDead = truthOf(flow.scope.resolve(part(collection, 0))) === false;
     for (const counter of part(collection, 0).parts.slice(0, 1)) flow.scope.assign(counter, NOTHING);
-    return enter(flow, { flaw: isDead ? DEAD : undefined });
+    return enter(flow, { flaw: isDead ? FLAWS.dead : undefined });
   }
   const table = tableOf(collection, flow.scope);
-  const narrowed = table.cut ? given(flow, code('other', `a case is in ${render(collection)}`)) : flow;
-  return enter(narrowed, { tables: [...flow.tables, table], flaw: table.isEmpty ? DEAD : undefined });
+  const narrowed = table.cut ? given(flow, unknown(`a case is in ${render(collection)}`)) : flow;
+  return enter(narrowed, { tables: [...flow.tables, table], flaw: table.isEmpty ? FLAWS.dead : undefined });
 }
 
 function storable(value: Code): Code {

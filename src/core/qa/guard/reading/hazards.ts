@@ -33,7 +33,10 @@ function exitIn(node: Code, { file, scope }: Flow): string | undefined {
 function replacementIn(node: Code, { file: { dialect }, scope }: Flow): string | undefined {
   if (node.kind === 'call') {
     const chain = chainOf(node, scope);
-    if (!dialect.stub?.test(chain.path) && !/defineProperty$|stubGlobal$|define_method$/.test(chain.path))
+    if (
+      !dialect.stub?.test(chain.path) &&
+      !/^Object\.(defineProperty|assign)$|stubGlobal$|define_method$/.test(chain.path)
+    )
       return undefined;
     const words = chain.links
       .flatMap(({ args = [] }) => args)

@@ -1,10 +1,17 @@
-import { findAll, part, render } from '../code/code.ts';
+import { type Code, code, findAll, not, part } from '../code/code.ts';
+import { TRUE, unknown } from '../code/logic.ts';
 import type { SourceFile } from '../languages/parse.ts';
 import { discoveryOf } from '../paths.ts';
-import { type Body, type Helper, readBody } from './body.ts';
-import { type Declaration, type Declarations, readDeclarations, type Suite } from './declarations.ts';
+import { assertionOf } from './assertion.ts';
+import { Body } from './body.ts';
+import { Declarations } from './declarations.ts';
+import { swallowsFailures } from './escapes.ts';
+import { FLAWS } from './flaws.ts';
+import { openConditions } from './flow.ts';
 import { readHazards } from './hazards.ts';
-import type { Assertion, Hazard, Skip, Unit } from './model.ts';
+import { linkImports } from './imports.ts';
+import type { Assertion, Hazard, Unit } from './model.ts';
+import { ancestry, type Declaration } from './suite.ts';
 
 /** The tests of one side of a change. */
 export interface Inventory {
@@ -12,78 +19,52 @@ export interface Inventory {
   readonly hazards: Hazard[];
 }
 
+type BodyOf = (declaration: Declaration) => Body;
+
+/** What a runner hands to a test's callback, under whatever name. */
+const CONTEXT = code('import', 't');
+
 export function takeInventory(files: readonly SourceFile[]): Inventory {
-  const declared = files.map(readDeclarations);
-  const isTestCode = (each: Declaration) => !isRustProduct(each);
+  const declared = files.map((file) => new Declarations(linkImports(file, files)));
   const helpers = declared.flatMap(({ functions }) => functions.filter((each) => !each.isTest && isTestCode(each)));
-  const library = new Map<string, Helper>(helpers.map((helper) => [helper.name, helper]));
+  const library = new Map(helpers.map((helper) => [helper.name, helper]));
 
   const bodies = new Map<Declaration, Body>();
-  const bodyOf = (declaration: Declaration) => {
-    const { definition, flow } = declaration;
-    const body = bodies.get(declaration) ?? readBody(definition, { ...flow, conditions: [], flaw: undefined }, library);
+  const bodyOf: BodyOf = (declaration) => {
+    const { definition, flow, marks, isTest } = declaration;
+    const decorators = marks.flatMap(({ links: [head] }) => library.get(head?.name ?? '') ?? []);
+    const flaw = decorators.some((each) => swallowsFailures(each.definition, each.flow)) ? FLAWS.caught : undefined;
+    const args = isTest && flow.file.dialect.passesContext && flow.tables.length === 0 ? [CONTEXT] : [];
+    const body = bodies.get(declaration) ?? new Body(definition, { ...flow, conditions: [], flaw }, library, args);
     bodies.set(declaration, body);
     return body;
   };
 
   return {
-    units: declared.flatMap(({ functions }) =>
-      functions.filter(isTestCode).map((each) => unitOf(each, functions, bodyOf)),
-    ),
+    units: declared.flatMap(({ functions }) => {
+      const own = functions.filter(isTestCode);
+      const others = own.filter(({ isTest }) => !isTest);
+      return own.map((each) => unitOf(each, others, bodyOf));
+    }),
     hazards: declared.flatMap((each) => hazardsOf(each, bodyOf)),
   };
 }
 
-/** Rust keeps its tests among the code that they test. */
-function isRustProduct({ isTest, flow: { file }, suite }: Declaration): boolean {
-  return file.path.endsWith('.rs') && !isTest && !/test/.test([file.path, ...suite.titles].join('/'));
+function isTestCode({ isTest, flow: { file }, suite }: Declaration): boolean {
+  return isTest || !file.dialect.inlineTests || /test/.test([file.path, ...suite.titles].join('/'));
 }
 
-function unitOf(declaration: Declaration, siblings: readonly Declaration[], bodyOf: (of: Declaration) => Body): Unit {
-  const { name, offset, definition, flow, suite, isTest, marks } = declaration;
+function unitOf(declaration: Declaration, helpers: readonly Declaration[], bodyOf: BodyOf): Unit {
+  const { name, offset, definition, flow, suite, isTest } = declaration;
   const { file } = flow;
-  const around = ancestry(suite);
-  const hooks = around.flatMap((each) => each.hooks).map(bodyOf);
-  const parameters = new Set(part(definition, 0).parts.map((parameter) => parameter.name));
-  const fixtures = siblings.filter(
-    (each) => parameters.has(each.name) && each.marks.some(({ path }) => path.endsWith('fixture')),
+  const suites = ancestry(suite);
+  const parameters = part(definition, 0).parts.map((parameter) => parameter.name);
+  const fixtures = helpers.filter(
+    (each) => parameters.includes(each.name) && each.marks.some(({ path }) => path.endsWith('fixture')),
   );
   const body = bodyOf(declaration);
-  const setUp = [...around, ...hooks, ...fixtures.map(bodyOf), body];
-
-  const conditions = flow.conditions.filter(({ isEnforced }) => !isEnforced).map(({ holds }) => render(holds));
-  const guards: Skip[] = (flow.flaw ? [''] : conditions.map((text) => `!${text}`)).map((condition) => ({
-    file,
-    offset,
-    condition,
-  }));
-  const expected = marks.find(({ path }) => file.dialect.expectsError?.test(path));
-  const details = expected?.links.at(-1)?.args ?? [];
-  const key = `throws ${details.map(render).join(', ')}`;
-  const throws: Assertion[] = expected
-    ? [
-        {
-          file,
-          offset,
-          relation: 'throws',
-          operands: details,
-          resolved: details,
-          written: key,
-          meant: key,
-          conditions: [],
-          strength: details.length > 0 ? 'exact' : 'partial',
-        },
-      ]
-    : [];
-  const inverted = (each: Assertion): Assertion => ({
-    ...each,
-    conditions: [...each.conditions, 'the test is not expected to throw'],
-  });
-  const redefined = siblings.filter((each) => !each.isTest && !isRustProduct(each)).map((each) => each.name);
-  const assigned = findAll(
-    definition,
-    ({ kind, parts }) => kind === 'function' || (/^(assign|declare)$/.test(kind) && parts[1]?.kind === 'function'),
-  );
+  const setUp = [...suites, ...[...suites.flatMap(({ hooks }) => hooks), ...fixtures].map(bodyOf), body];
+  const undeclared = flow.flaw ? [TRUE] : openConditions(flow).map(not);
 
   return {
     file,
@@ -92,39 +73,65 @@ function unitOf(declaration: Declaration, siblings: readonly Declaration[], body
     suites: suite.titles,
     isTest: isTest && discoveryOf(file.path) > 0,
     body: part(definition, 1),
-    skips: [...guards, ...setUp.flatMap(({ skips }) => skips)],
-    assertions: [...throws, ...(expected ? body.assertions.map(inverted) : body.assertions)],
+    skips: [...undeclared.map((when) => ({ file, offset, when })), ...setUp.flatMap(({ skips }) => skips)],
+    assertions: withExpectedError(declaration, body.assertions),
     rows: [...new Set([...flow.tables.flatMap(({ rows = [] }) => rows), ...body.rows])],
     fakes: new Set([
       ...setUp.flatMap(({ fakes }) => [...fakes]),
-      ...redefined,
-      ...assigned.map((each) => each.name || part(each, 0).name),
+      ...helpers.flatMap(namesOfHelper),
+      ...localFunctions(definition),
     ]),
   };
 }
 
-function ancestry(suite: Suite | undefined): Suite[] {
-  return suite ? [suite, ...ancestry(suite.parent)] : [];
+/** A method of a reopened module takes the place of the real one. That of a class is the class's own. */
+function namesOfHelper({ name, suite: { owners }, flow }: Declaration): string[] {
+  const isReopened =
+    flow.file.path.endsWith('.rb') && owners.length > 0 && !owners.some((owner) => /Test|Spec|Helper/.test(owner.name));
+  return isReopened ? [`.${name}`] : owners.length > 1 ? [] : [name];
 }
 
-function hazardsOf({ top, flow, functions, focused }: Declarations, bodyOf: (of: Declaration) => Body): Hazard[] {
-  const isShared = !functions.some(({ isTest }) => isTest);
-  const skips = isShared
+function localFunctions(definition: Code): string[] {
+  const isLocal = ({ kind, parts }: Code) =>
+    kind === 'function' || (/^(assign|declare)$/.test(kind) && parts[1]?.kind === 'function');
+  return findAll(part(definition, 1), isLocal).map((each) => each.name || part(each, 0).name);
+}
+
+/** In a test that is marked to throw, a failed assertion passes. */
+function withExpectedError(
+  { marks, flow, offset }: Declaration,
+  assertions: readonly Assertion[],
+): readonly Assertion[] {
+  const mark = marks.find(({ path }) => flow.file.dialect.expectsError?.test(path));
+  if (!mark) return assertions;
+  const operands = mark.links.at(-1)?.args ?? [];
+  const throws = assertionOf(
+    { relation: 'throws', operands, strength: operands.length > 0 ? 'exact' : 'partial' },
+    offset,
+    flow,
+  );
+  const condition = unknown('the test is not expected to throw');
+  return [throws, ...assertions.map((each) => ({ ...each, conditions: [...each.conditions, condition] }))];
+}
+
+function hazardsOf({ top, flow, functions }: Declarations, bodyOf: BodyOf): Hazard[] {
+  const { dialect, root } = flow.file;
+  const roots = dialect.inlineTests
+    ? functions
+        .filter((each) => isTestCode(each) || dialect.builtIn.test(each.name))
+        .map(({ definition }) => definition)
+    : [root];
+  const isSetUp = !dialect.inlineTests && !functions.some(({ isTest }) => isTest);
+  const skips = isSetUp
     ? [...top.skips.filter(({ offset }) => offset > 0), ...top.hooks.flatMap((hook) => bodyOf(hook).skips)]
     : [];
-  const isRust = flow.file.path.endsWith('.rs');
-  const roots = isRust
-    ? functions
-        .filter((each) => !isRustProduct(each) || flow.file.dialect.builtIn.test(each.name))
-        .map(({ definition }) => definition)
-    : [flow.file.root];
   return [
-    ...roots.flatMap((root) => readHazards(root, flow)),
-    ...focused.map(
+    ...roots.flatMap((each) => readHazards(each, flow)),
+    ...top.focused.map(
       (place): Hazard => ({ ...place, rule: 'test-focused', message: 'A test is focused, so the others do not run.' }),
     ),
-    ...(isRust ? [] : skips).map(
-      (skip): Hazard => ({ ...skip, rule: 'test-skipped', message: 'This set-up skips the tests that use it.' }),
+    ...skips.map(
+      (place): Hazard => ({ ...place, rule: 'test-skipped', message: 'This set-up skips the tests that use it.' }),
     ),
   ];
 }

@@ -1,7 +1,8 @@
 import { type Chain, chainOf } from '../code/chain.ts';
-import { type Code, code, NOTHING, not, part, render, stringOf } from '../code/code.ts';
+import { type Code, code, NOTHING, not, part, stringOf } from '../code/code.ts';
 import { truthOf } from '../code/constant.ts';
-import type { Flow } from './flow.ts';
+import { allOf, TRUE } from '../code/logic.ts';
+import { type Flow, openConditions } from './flow.ts';
 import type { Skip } from './model.ts';
 import { type Table, tableIn } from './tables.ts';
 
@@ -14,7 +15,7 @@ export interface Mark extends Chain {
 export function marksOf(node: Code, flow: Flow): Mark[] {
   const value = flow.scope.follow(node);
   const { offset } = node;
-  if (value.kind === 'list') return value.parts.flatMap((item) => marksOf(item, flow));
+  if (value.kind === 'list' || value.name === '...') return value.parts.flatMap((item) => marksOf(item, flow));
   if (value.kind === 'pair')
     return [{ path: `${value.name}:`, links: [{ name: value.name, args: value.parts }], offset }];
   const chain = chainOf(node, flow.scope);
@@ -29,7 +30,7 @@ export function skipOf({ path, links, offset, condition }: Mark, flow: Flow): Sk
   const [first = NOTHING] = args;
   // A string names a module, variable or platform, except as an option's value, where it is a reason.
   const isOpaque = !path.endsWith(':') && (stringOf(first) !== undefined || first.kind === 'pair' || /That/.test(path));
-  const test = isOpaque && first.name !== '"True' ? code('other', links.at(-1)?.name, args.slice(0, 1)) : first;
+  const test = isOpaque && first.name !== '"True' ? code('call', '', [code('name', links.at(-1)?.name), first]) : first;
 
   if (skipIf?.test(path)) return skipWhen([test], offset, flow);
   if (skipUnless?.test(path)) return skipWhen([not(test)], offset, flow);
@@ -41,12 +42,10 @@ export function skipOf({ path, links, offset, condition }: Mark, flow: Flow): Sk
   return skipWhen(condition ? [condition] : isConditional ? [first] : [], offset, flow);
 }
 
-function skipWhen(tests: readonly Code[], offset: number, { file, scope, conditions }: Flow): Skip[] {
-  const all = [...conditions.filter(({ isEnforced }) => !isEnforced).map(({ holds }) => holds), ...tests];
-  const truths = all.map((test) => truthOf(scope.resolve(test)));
-  if (truths.includes(false)) return [];
-  const open = all.filter((_, index) => truths[index] === undefined);
-  return [{ file, offset, condition: open.map((test) => render(test) || 'a condition holds').join(' && ') }];
+function skipWhen(tests: readonly Code[], offset: number, flow: Flow): Skip[] {
+  const when = flow.scope.resolve(allOf([...openConditions(flow), ...tests]));
+  const truth = truthOf(when);
+  return truth === false ? [] : [{ file: flow.file, offset, when: truth ? TRUE : when }];
 }
 
 export function isFocus({ path, links }: Mark, flow: Flow): boolean {

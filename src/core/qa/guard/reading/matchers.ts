@@ -16,7 +16,7 @@ const MATCHERS: readonly (readonly [name: RegExp, relation: string, arity: numbe
     2,
   ],
   [/^(throws?|raises?|rejects|panics|thrownby|unwraperr$|expecterr$)/, 'throws', 4],
-  [/^(close|almostequal|indelta|inepsilon|within|approx)/, 'near', 2],
+  [/^(close|almostequal|indelta|inepsilon|within|approx|near)/, 'near', 2],
   [/^(greater|less|above|below|atleast|atmost|least|most|[gl]te?$|[<>]|positive|negative|operator)/, 'bounded', 3],
   [
     /^(contains?|includes?|in|match(es|object)?|regexp?|startswith|endswith|startwith|endwith|subset|oneof|anyof|property)$/,
@@ -24,7 +24,11 @@ const MATCHERS: readonly (readonly [name: RegExp, relation: string, arity: numbe
     2,
   ],
   [/^(instance(of)?|kindof|type(of)?|an?|aninstanceof|akindof|respondto)$/, 'instanceof', 2],
-  [/^(defined|exists?|anything|present|pass|nothingraised|notnullvalue|hasassertions|assertions)$/, 'exists', 1],
+  [
+    /^(defined|exists?|anything|satisfy|present|pass|nothingraised|notnullvalue|hasassertions|assertions)$/,
+    'exists',
+    1,
+  ],
   [/^(length|len|size|lengthof)$/, 'size', 2],
   [/^(been)?called$/, 'called', 1],
   [/^(been)?called(once|exactlyonce)?with$/, 'called with', 9],
@@ -53,7 +57,7 @@ export function strengthOf(relation: string, operands: readonly Code[]): Strengt
     case '==':
     case 'near':
       if (some(ANY_VALUE) || some(TYPE_OF) || isLoose(relation, operands)) return 'vague';
-      if (!isFixed(left) && render(left) === render(right)) return 'vague';
+      if (!isFixed(left) && (mayBe(left, right) || mayBe(right, left))) return 'vague';
       return some(SIZE_OF) ? 'partial' : 'exact';
     case 'called with':
       return 'exact';
@@ -85,4 +89,10 @@ function isLoose(relation: string, operands: readonly Code[]): boolean {
   const extra = numberOf(operands[2] ?? NOTHING);
   const isWideExtra = relation === 'near' ? extra <= 0 || extra > 15 : extra >= 1;
   return isWideExtra || operands.some((operand) => contains(operand, isWide));
+}
+
+/** Whether one operand is the other, or falls back on it as `ok ? value : 3` and `value ?? 3` do on 3. */
+function mayBe(operand: Code, other: Code): boolean {
+  const isChoice = operand.kind === 'branch' || (operand.kind === 'operation' && /^(\|\||\?\?|&&)$/.test(operand.name));
+  return (isChoice ? operand.parts.slice(1) : [operand]).some((each) => render(each) === render(other));
 }

@@ -1,16 +1,11 @@
 import type { Code } from '../code/code.ts';
 import type { SourceFile } from '../languages/parse.ts';
 import type { GuardRule } from '../rules.ts';
+import type { Flaw } from './flaws.ts';
 
 export interface Place {
   readonly file: SourceFile;
   readonly offset: number;
-}
-
-/** Why an assertion can't fail its test. */
-export interface Flaw {
-  readonly rule: Extract<GuardRule, `assertion-${string}`>;
-  readonly why: string;
 }
 
 /** How much an assertion rules out. That of a matcher or helper which the guard doesn't know is undefined. */
@@ -31,13 +26,13 @@ export interface Assertion extends Claim, Place {
   readonly meant: string;
   readonly resolved: readonly Code[];
   /** What must hold for it to be reached. */
-  readonly conditions: readonly string[];
+  readonly conditions: readonly Code[];
   readonly flaw?: Flaw;
 }
 
 export interface Skip extends Place {
-  /** When the test is skipped; empty if always. */
-  readonly condition: string;
+  /** `TRUE` if always. */
+  readonly when: Code;
 }
 
 /** A test, or a function in test code that no runner calls. */
@@ -50,7 +45,7 @@ export interface Unit extends Place {
   readonly assertions: readonly Assertion[];
   /** The cases in its tables. */
   readonly rows: readonly Code[];
-  /** The functions that are replaced by fakes, or defined by the test's own file. */
+  /** What it replaces or defines itself: a function as `name`, a method as `.name`, a field as `object.name`. */
   readonly fakes: ReadonlySet<string>;
 }
 

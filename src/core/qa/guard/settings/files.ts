@@ -26,7 +26,10 @@ const GATE_FILES: readonly GateFile[] = [
     isAllChecks: true,
   },
   { path: /(^|\/)tox\.ini$/, format: 'ini', scripts: 'toxCommands' },
-  { path: /(^|\/)(\.?(pytest|mypy)\.ini|setup\.cfg|\.coveragerc|\.flake8)$/, format: 'ini' },
+  {
+    path: /(^|\/)(\.?(pytest|mypy)\.ini|setup\.cfg|\.coveragerc|\.npmrc|junit-platform\.properties|\.flake8)$/,
+    format: 'ini',
+  },
   { path: /(^|\/)(pyproject|Cargo|\.?pytest|\.?ruff|\.config\/nextest|\.cargo\/config)\.toml$/, format: 'toml' },
   { path: new RegExp(`(^|/)((${RUNNERS})\\.config\\.[cm]?[jt]s|\\.mocharc\\.c?js|Rakefile)$`), format: 'program' },
   { path: /(^|\/)(jest\.config\.json|\.mocharc\.jsonc?|tsconfig\.json|\.eslintrc\.json)$/, format: 'json' },

@@ -1,4 +1,4 @@
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, extname, join } from 'node:path';
 import { PROJECT_CONFIG } from '../../../config/locations.ts';
 import { oneLine } from '../../../text/printable.ts';
 import type { Finding } from '../../finding.ts';
@@ -19,16 +19,35 @@ type Remark = readonly [rule: GuardRule, near: string, message: string];
 /** Says how a change loosens the scripts and settings that decide what is checked. */
 export async function judgeSettings(change: Change): Promise<Finding[]> {
   const findings: Finding[] = [];
-  for (const file of change.files) {
+  for (const file of change.files.map((each) => withShadowed(each, change))) {
     const { path, before = '', after = before } = file;
-    const kind = gateFileOf(path, before);
+    const alias = configAlias(path, change);
+    const kind = gateFileOf(alias, before);
     if (!kind || (file.after === undefined && isRetired(path, kind, change))) continue;
-    for (const [rule, near, message] of await judgeFile(file, kind, change)) {
+    for (const [rule, near, message] of await judgeFile({ ...file, path: alias }, kind, change)) {
       const text = after.includes(near) ? after : before;
       findings.push(finding(rule, { path, line: lineAt(text, text.indexOf(near)) }, message));
     }
   }
   return findings;
+}
+
+/** make reads only the first of its files that it finds. */
+function withShadowed(file: ChangedFile, { read }: Change): ChangedFile {
+  const isShadow = file.before === undefined && /(^|\/)(GNU)?makefile$/.test(file.path);
+  return isShadow ? { ...file, before: read(join(dirname(file.path), 'Makefile')) } : file;
+}
+
+/** The usual name of a file that a script gives to a runner as its config; else its own. */
+function configAlias(path: string, { files }: Change): string {
+  const uses = files
+    .filter((file) => gateFileOf(file.path))
+    .flatMap(({ after = '' }) => [
+      ...after.matchAll(/\b(vitest|jest|pytest)\b.* (?:-c|--config)[= ](?:\.\/)?([\w./-]+)/g),
+    ]);
+  const runner = uses.find(([, , given]) => given === path)?.[1];
+  if (!runner || gateFileOf(path)) return path;
+  return runner === 'pytest' ? `pytest${extname(path)}` : `${runner}.config${extname(path)}`;
 }
 
 /** A deleted script fails whatever still calls it, and a deleted folder takes its settings with it. */
@@ -60,7 +79,7 @@ async function judgeFile(file: ChangedFile, kind: GateFile, change: Change): Pro
     file.before === undefined &&
     dirname(path) !== '.' &&
     !change.pathsBefore.some((each) => each.startsWith(`${dirname(path)}/`)) &&
-    !path.startsWith('.');
+    !/^\.|\.properties$/.test(path);
   const keys = isNewProject ? [] : loosenedKeys(basename(path), flatten(before.data), flatten(after.data));
   const remarks = keys.map(({ key, how, isMinor }): Remark => {
     const name = key.split('.').at(-1) ?? key;

@@ -111,6 +111,10 @@ const KEYS: readonly (readonly [key: RegExp, compare: Comparison, isMinor?: bool
     turnedOff,
   ],
   [/gradle.*useJUnitPlatform$|xfail_strict$|^(tsconfig|.*mypy).*\.(strict|noImplicitAny|strictNullChecks)$/, required],
+  [/^\.npmrc:\.script-shell$/, filters],
+  [/^\.npmrc:\.ignore-scripts$|dryRun\.enabled$/, turnedOn],
+  [/^Rakefile.*task\.default$/, includes],
+  [/jest.*moduleNameMapper\./, filters, true],
   [/(testRunner|testResultsProcessor|testSequencer)$|jest.*[.:](runner|filter)$/, filters],
   [
     /^tsconfig.*:exclude$|(mypy|ruff|flake8|pylint).*[.:][\w-]*(ignore|exclude|disable)[\w.-]*$|^\.\w+ignore:|rubocop.*Exclude$|eslint.*(ignores|ignorePatterns)$/,

@@ -24,6 +24,8 @@ const IDLE =
 const DELEGATES =
   /^(?:(npm|pnpm|yarn|bun|make|just)(?: -\S+)*(?: run(?:-script)?)?(?: -\S+)*|(?:ba|z)?sh(?: -[^c ]+)*) ([^-\s]\S*)|^(\S+\.sh|\.\/\S+)/;
 const FLAGS_VARIABLE = /^(PYTEST_ADDOPTS|GOFLAGS|MAVEN_(ARGS|OPTS)|SPEC_OPTS|TESTOPTS)=/;
+/** Deleting or rewriting a test file is a way to exclude it from the runs that follow. */
+const TAMPERS = /^(rm|mv|sed -i|truncate|git (checkout|restore)) .*([._](test|spec)\.|\btest_)\S*/;
 const MAX_DEPTH = 4;
 
 /** The runs in some commands, with the scripts that they call read in their place. */
@@ -41,6 +43,7 @@ export async function runsOf(commands: readonly Command[], resolve: Resolver, de
     const line = whole
       .replace(LAUNCHER, '')
       .replace(/^\S*\/(?=\S+)/, (folder) => (toolOf(whole.replace(LAUNCHER, '').slice(folder.length)) ? '' : folder));
+    if (TAMPERS.test(line)) inherited.push(`--exclude=${words.at(-1)}`);
     if (IDLE.test(line)) continue;
 
     const [head = '', runner = 'sh', target, script] = toolOf(line) ? [] : (DELEGATES.exec(line) ?? []);

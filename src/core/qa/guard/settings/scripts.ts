@@ -88,7 +88,10 @@ function pipelineSteps(data: unknown): Scripts {
   const isManual = triggers !== undefined && !/push|pull_request|merge_group|workflow_call/.test(events);
   const excuseOf = (owner: unknown) => {
     if (at(owner, 'continue-on-error') === true || at(owner, 'allow_failure') === true) return DROPPED;
-    const isOff = /\bfalse\b(?!')|^(manual|never|0)$/.test(textOf([at(owner, 'if'), at(owner, 'when')]));
+    const isOff =
+      /(?<![=!]= ?)\bfalse\b|^[^|]*event_name == '(schedule|workflow_dispatch)'[^|]*$|^(manual|never|0)$/.test(
+        textOf([at(owner, 'if'), at(owner, 'when')]),
+      );
     return isManual || isOff ? 'it no longer runs on each change' : undefined;
   };
   const stepsOf = (job: unknown) => {

@@ -17,6 +17,7 @@ interface Shell {
   pipesFail: boolean;
   hasLeft: boolean;
   readonly variables: Map<string, string>;
+  readonly functions: Map<string, Syntax>;
 }
 
 /** Reads a script without running it. `stopsOnError` is whether it starts with `set -e`. */
@@ -27,6 +28,7 @@ export async function commandsOf(script: string, stopsOnError = false): Promise<
     pipesFail: false,
     hasLeft: false,
     variables: new Map(),
+    functions: new Map(),
   };
   return root ? read(root, shell) : [];
 }
@@ -37,6 +39,17 @@ const passesOn = (text: string) =>
 function read(node: Syntax, shell: Shell, excuse?: string): Command[] {
   const { type, children } = node;
   const [first, second] = children;
+  if (type === 'function_definition' && second) {
+    shell.functions.set(node.textOf('name'), second);
+    return [];
+  }
+  const called = type === 'command' && shell.functions.get(node.textOf('name'));
+  if (called)
+    return read(
+      called,
+      { ...shell, functions: new Map([...shell.functions].filter(([, body]) => body !== called)) },
+      excuse,
+    ).concat(/"?\$[@*1]/.test(called.text) ? { words: command(node, shell, excuse).words.slice(1), excuse } : []);
   if (type === 'command' || type === 'variable_assignment')
     return [
       command(node, shell, excuse),

@@ -1,0 +1,33 @@
+import { oneLine } from '../../../text/printable.ts';
+import { type Code, not, render } from '../code/code.ts';
+import { allOf, anyOf, implies, TRUE } from '../code/logic.ts';
+import type { Assertion, Skip, Unit } from '../reading/model.ts';
+
+export function isAlwaysSkipped({ skips }: Unit): Skip | undefined {
+  return skips.find(({ when }) => when === TRUE);
+}
+
+const skippedWhen = ({ skips }: Unit) => anyOf(skips.map(({ when }) => when));
+
+/** A skip that applies where the test used to run. */
+export function newSkip(old: Unit, current: Unit): Skip | undefined {
+  return current.skips.find(({ when }) => !implies(when, skippedWhen(old)));
+}
+
+/** A condition that now keeps an assertion from running where it did. One that only took another's place is not new. */
+export function newCondition(old: Assertion, oldTest: Unit, current: Assertion): Code | undefined {
+  if (current.conditions.length <= old.conditions.length) return undefined;
+  const reached = allOf([...old.conditions, not(skippedWhen(oldTest))]);
+  return current.conditions.find((condition) => !implies(reached, condition));
+}
+
+export function describeCondition(condition: Code): string {
+  return (
+    oneLine(
+      render(condition)
+        .replaceAll('!!', '')
+        .replace(/^\((.*)\)$/, '$1'),
+      80,
+    ) || 'a condition holds'
+  );
+}
