@@ -8,7 +8,6 @@ const GOT = '\tgot := Add(1, 2)\n';
 const CHECK = /\tif got != 3[^]*?\t}\n/;
 const SUM = 'assert_eq!(add(1, 2), 3);';
 const THREE = 'assertEquals(3, Calc.add(1, 2));';
-const EQ = 'expect(Calc.add(1, 2)).to eq(3)';
 const SEVEN = '    assert_equal 7, Calc.add(3, 4)\n';
 const manifest = inFile('package.json');
 const workflow = inFile('.github/workflows/ci.yml');
