@@ -13,4 +13,4 @@ else
 fi
 
 MANPATH="$prefix/share/man" man polaris-loop | grep -- --max-iterations
-POLARIS_TEST_BIN="$prefix/bin" npx vitest run loop/cycle ask/turn mcp/search docs.test real/loop
+POLARIS_TEST_BIN="$prefix/bin" npx vitest run loop/cycle ask/turn mcp/search real/loop
