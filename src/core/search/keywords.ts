@@ -1,4 +1,4 @@
-import { chunkPostings, pathPostings, termSpreads } from '../store/index/postings.ts';
+import { chunksWithAny, occurrencesOf, pathPostings, termSpreads } from '../store/index/postings.ts';
 import type { Corpus } from './corpus.ts';
 import type { Query } from './query.ts';
 import { rarity, Scores } from './scores.ts';
@@ -14,9 +14,9 @@ interface Curve {
 const CHUNK: Curve = { k1: 1.2, b: 0.5 };
 const FILE: Curve = { k1: 3, b: 0.75 };
 
-/** How many occurrences in the body one occurrence elsewhere is worth. */
-const IN_CHUNK = { name: 2, fileName: 2 };
-const IN_FILE = { name: 3, fileName: 6, folder: 2 };
+/** What an occurrence is worth in each place. */
+const IN_CHUNK = { body: 1, name: 2, fileName: 2 };
+const IN_FILE = { body: 1, name: 3, fileName: 6, folder: 2 };
 
 export interface KeywordScores {
   chunks: Scores;
@@ -47,27 +47,33 @@ export function tellingTerms({ index, chunkCount }: Corpus, { terms }: Query): M
 /** BM25 of the terms against each chunk and each whole file. */
 export function scoreKeywords(corpus: Corpus, terms: Map<string, number>): KeywordScores {
   const { index, files, chunkCount } = corpus;
+  const { fileOf, lengthOf } = chunksWithAny(index, [...terms.keys()]);
   const found: KeywordScores = {
     chunks: new Scores(),
     files: new Scores(),
     named: new Set(),
-    fileOf: new Map(),
+    fileOf,
   };
   const total = [...files.values()].reduce((sum, file) => sum + file.length, 0);
+  const chunkFactor = (chunk: number) => lengthFactor(((lengthOf.get(chunk) ?? 0) * chunkCount) / total, CHUNK);
   const fileFactor = (file: number) => lengthFactor(((files.get(file)?.length ?? 0) * files.size) / total, FILE);
 
   for (const [term, weight] of terms) {
-    const inChunks = chunkPostings(index, term);
     const inPaths = pathPostings(index, term);
     const inFileNames = new Set(inPaths.flatMap(([file, , inName]) => (inName > 0 ? [file] : [])));
-    const inFiles = new Scores();
+    const [inChunks, inFiles] = [new Scores(), new Scores()];
+    const occurrences = occurrencesOf(index, term);
+    for (const field of ['body', 'name'] as const) {
+      occurrences[field].forEach((chunk) => {
+        inChunks.add(chunk, IN_CHUNK[field]);
+        inFiles.add(fileOf.get(chunk) ?? 0, IN_FILE[field]);
+      });
+    }
 
-    const chunkWorth = weight * rarity(inChunks.length, chunkCount);
-    inChunks.forEach(({ chunk, file, length, inBody, inName }) => {
-      const times = inBody + IN_CHUNK.name * inName + (inFileNames.has(file) ? IN_CHUNK.fileName : 0);
-      found.chunks.add(chunk, chunkWorth * saturate(times / lengthFactor((length * chunkCount) / total, CHUNK), CHUNK));
-      found.fileOf.set(chunk, file);
-      inFiles.add(file, inBody + IN_FILE.name * inName);
+    const chunkWorth = weight * rarity(inChunks.size, chunkCount);
+    inChunks.forEach((inside, chunk) => {
+      const times = inside + (inFileNames.has(fileOf.get(chunk) ?? 0) ? IN_CHUNK.fileName : 0);
+      found.chunks.add(chunk, chunkWorth * saturate(times / chunkFactor(chunk), CHUNK));
     });
 
     const fileWorth = weight * rarity(inFiles.size, files.size);

@@ -4,8 +4,8 @@ import { phrase } from './words.ts';
 /** A chunk's id and its file's. */
 export type Place = [chunk: number, file: number];
 
-/** How often a term occurs in a chunk's body and in its name. `length` is the chunk's, in terms. */
-export type ChunkPosting = Record<'chunk' | 'file' | 'length' | 'inBody' | 'inName', number>;
+/** Every occurrence of a term, as the id of its chunk. */
+export type Occurrences = Record<'body' | 'name', number[]>;
 
 export type PathPosting = [file: number, inFolder: number, inName: number];
 
@@ -16,15 +16,30 @@ function rows<Row>(index: Database, sql: string, ...values: (string | number)[])
     .all(...values);
 }
 
-export function chunkPostings(index: Database, term: string): ChunkPosting[] {
-  return rows<number[]>(
-    index,
-    `SELECT id, file, length, in_body, in_name
-     FROM (SELECT doc, sum(col = 'body') AS in_body, sum(col = 'name') AS in_name
-           FROM chunk_postings WHERE term = ? GROUP BY doc)
-     JOIN chunks ON id = doc`,
-    term,
-  ).map(([chunk = 0, file = 0, length = 0, inBody = 0, inName = 0]) => ({ chunk, file, length, inBody, inName }));
+/** A common word has tens of thousands. As one row of lists they take a fraction of the time that rows would. */
+function columns(index: Database, sql: string, value: string): number[][] {
+  const [row = []] = rows<(string | null)[]>(index, sql, value);
+  return row.map((list) => list?.split(',').map(Number) ?? []);
+}
+
+export function occurrencesOf(index: Database, term: string): Occurrences {
+  const sql = `SELECT group_concat(doc) FILTER (WHERE col = 'body'), group_concat(doc) FILTER (WHERE col = 'name')
+               FROM chunk_postings WHERE term = ?`;
+  const [body = [], name = []] = columns(index, sql, term);
+  return { body, name };
+}
+
+/** The file of each chunk that has any of `terms`, and its length in terms. */
+export function chunksWithAny(index: Database, terms: readonly string[]): Record<'fileOf' | 'lengthOf', Map<number, number>> {
+  const sql = `SELECT group_concat(id), group_concat(file), group_concat(length)
+               FROM chunk_words(?) JOIN chunks ON id = chunk_words.rowid`;
+  const [ids = [], files = [], lengths = []] = columns(index, sql, terms.map((term) => phrase([term])).join(' OR ') || phrase([]));
+  const [fileOf, lengthOf] = [new Map<number, number>(), new Map<number, number>()];
+  ids.forEach((id, row) => {
+    fileOf.set(id, files[row] ?? 0);
+    lengthOf.set(id, lengths[row] ?? 0);
+  });
+  return { fileOf, lengthOf };
 }
 
 export function pathPostings(index: Database, term: string): PathPosting[] {
