@@ -33,7 +33,7 @@ export default defineCommand(
     usage: ['[OPTION…] QUERY…', '[OPTION…] --callers NAME', '[OPTION…] --callees NAME'],
     description: [
       "Ranks the project's definitions against QUERY, which may be a name, a sentence or a whole bug report. With no QUERY, or with `-` among its words, stdin is read. The index is built or refreshed first; no agent, key or config is needed.",
-      'Keywords and embeddings find the candidates. Definitions, paths, the rest of the file and the subjects of past commits order them. Tests, examples and docs rank lower unless the query asks for them. Nothing in a query is an operator.',
+      'Keywords and embeddings find the candidates. Definitions, paths, the rest of the file and the messages of past commits order them. Tests, examples and docs rank lower unless the query asks for them. Nothing in a query is an operator.',
       'A terminal shows snippets grouped by file. A pipe gets one `path:line: text` line a hit. The whole project is searched, and paths are relative to the current folder.',
       'NAME may be qualified by its class or file, as in `Cart.total` or `src/cart.ts:total`.',
     ],

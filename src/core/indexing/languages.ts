@@ -43,7 +43,7 @@ const TABLE = {
   elixir: { files: ['.ex', '.exs'], interpreters: ['elixir'], queries: [elixir] },
   go: { files: ['.go'], queries: [go] },
   haskell: { files: ['.hs'], queries: [haskell] },
-  hcl: { files: ['.hcl', '.tf', '.tfvars'], queries: [hcl] },
+  hcl: { files: ['.hcl', '.tf'], queries: [hcl] },
   java: { files: ['.java'], queries: [java] },
   javascript: { files: ['.js', '.jsx', '.mjs', '.cjs'], interpreters: ['node'], queries: [javascript, jsx] },
   julia: { files: ['.jl'], interpreters: ['julia'], queries: [julia] },

@@ -28,6 +28,8 @@ export interface RefreshOptions extends IndexRun {
   rebuild?: boolean;
 }
 
+export type Opening = Embedder | undefined | Promise<Embedder | undefined>;
+
 /** How the project stands now. */
 interface Present extends Survey {
   head: string | undefined;
@@ -49,12 +51,12 @@ export function refreshIndex(workspace: Workspace, options: RefreshOptions): Pro
   });
 }
 
-/** When nothing has changed, this takes no lock and loads no parser. */
-export async function refresh(site: Site, embedder: Embedder | undefined, run: IndexRun): Promise<Changes> {
+/** When nothing has changed, this takes no lock and loads no parser. Git lists the files while the embedder opens. */
+export async function refresh(site: Site, opening: Opening, run: IndexRun): Promise<Changes> {
   const { index } = site;
   const writesByOthers = () => index.pragma('data_version', { simple: true });
   const writesBefore = writesByOthers();
-  const present = await look(site, run);
+  const [present, embedder] = await Promise.all([look(site, run), opening]);
   const isCurrent = !filesDiffer(present) && present.head === readFact(index, 'head');
   if (isCurrent && (!embedder || isEmbeddedBy(index, embedder.id))) return noChanges();
 

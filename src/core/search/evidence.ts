@@ -18,10 +18,11 @@ export function gatherEvidence(corpus: Corpus, query: Query, neighbours: Neighbo
   const terms = tellingTerms(corpus, query);
   const keywords = scoreKeywords(corpus, terms);
   const history = scoreHistory(corpus, terms);
-  const shortlist = [...keywords.chunks.places(SHORTLIST).keys()];
+  const places = keywords.chunks.places(SHORTLIST);
+  const shortlist = [...places.keys()];
   const literals = scoreLiterals(corpus, query, terms.size > 0 ? shortlist : undefined);
   const definitions = scoreDefinitions(corpus, query);
-  const fusion = fuse(query, keywords.chunks, neighbours);
+  const fusion = fuse(query, { places, found: keywords.chunks }, neighbours);
 
   const { fileOf } = keywords;
   for (const [chunk, file] of [...literals.places, ...definitions.places]) fileOf.set(chunk, file);

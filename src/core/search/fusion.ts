@@ -11,19 +11,28 @@ export const FUSION_DEPTH = 200;
 // A word or two make a poor vector, and whoever looks for a name should learn that it isn't there.
 const MIN_LONE_SIMILARITY = { toWords: 0.7, toSentence: 0.3 };
 
+interface KeywordRanking {
+  /** The best chunks, each with how many beat it. */
+  places: Map<number, number>;
+  /** All that share a word with the query. */
+  found: Scores;
+}
+
 /** Reciprocal rank fusion, scaled so that first in every ranking is 1. With keywords alone there is nothing to fuse. */
-export function fuse({ name, terms }: Query, byKeywords: Scores, byMeaning: readonly Neighbour[][]): Scores {
+export function fuse({ name, terms }: Query, byKeywords: KeywordRanking, byMeaning: readonly Neighbour[][]): Scores {
   const scores = new Scores();
   if (byMeaning.length === 0) return scores;
   const least = MIN_LONE_SIMILARITY[name || terms.size <= 2 ? 'toWords' : 'toSentence'];
-  const isCredible = ({ chunk, similarity }: Neighbour) => byKeywords.has(chunk) || similarity >= least;
+  const isCredible = ({ chunk, similarity }: Neighbour) => byKeywords.found.has(chunk) || similarity >= least;
   const rankings = [
-    byKeywords,
-    ...byMeaning.map((list) => new Scores(list.filter(isCredible).map(({ chunk, similarity }) => [chunk, similarity]))),
+    byKeywords.places,
+    ...byMeaning.map((list) =>
+      new Scores(list.filter(isCredible).map(({ chunk, similarity }) => [chunk, similarity])).places(FUSION_DEPTH),
+    ),
   ];
   for (const ranking of rankings) {
-    for (const [chunk, place] of ranking.places(FUSION_DEPTH))
-      scores.add(chunk, (K + 1) / (K + 1 + place) / rankings.length);
+    for (const [chunk, place] of ranking)
+      if (place < FUSION_DEPTH) scores.add(chunk, (K + 1) / (K + 1 + place) / rankings.length);
   }
   return scores;
 }

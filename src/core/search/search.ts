@@ -50,8 +50,9 @@ export async function searchCode(workspace: Workspace, options: SearchOptions): 
 
   const hits = await withIndex(workspace.root, options, async (site) => {
     const { index } = site;
-    const embedder = mode === 'keyword' ? undefined : await enableVectors(index, workspace, options);
-    await prepareToRead(site, embedder, options);
+    const opening = mode === 'keyword' ? undefined : enableVectors(index, workspace, options);
+    await prepareToRead(site, opening, options);
+    const embedder = await opening;
     const embedded = embedder ? await embedQuestion(index, embedder, { text, imagined }, options) : [];
     return index.transaction(() => {
       // Another process, with another config, may have changed the model since.

@@ -30,10 +30,17 @@ export function occurrencesOf(index: Database, term: string): Occurrences {
 }
 
 /** The file of each chunk that has any of `terms`, and its length in terms. */
-export function chunksWithAny(index: Database, terms: readonly string[]): Record<'fileOf' | 'lengthOf', Map<number, number>> {
+export function chunksWithAny(
+  index: Database,
+  terms: readonly string[],
+): Record<'fileOf' | 'lengthOf', Map<number, number>> {
   const sql = `SELECT group_concat(id), group_concat(file), group_concat(length)
                FROM chunk_words(?) JOIN chunks ON id = chunk_words.rowid`;
-  const [ids = [], files = [], lengths = []] = columns(index, sql, terms.map((term) => phrase([term])).join(' OR ') || phrase([]));
+  const [ids = [], files = [], lengths = []] = columns(
+    index,
+    sql,
+    terms.map((term) => phrase([term])).join(' OR ') || phrase([]),
+  );
   const [fileOf, lengthOf] = [new Map<number, number>(), new Map<number, number>()];
   ids.forEach((id, row) => {
     fileOf.set(id, files[row] ?? 0);
