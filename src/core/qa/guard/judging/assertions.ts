@@ -1,92 +1,97 @@
-import { oneLine } from '../../../text/printable.ts';
-import { type Code, part, render, wordsOf } from '../code/code.ts';
-import { isFixed } from '../code/constant.ts';
-import type { Assertion, Place, Unit } from '../reading/model.ts';
-import type { GuardRule } from '../rules.ts';
-import { type Gains, isWeaker } from './gains.ts';
-import { likeness, literalsIn, pairByKey, pairByScore, remembered } from './likeness.ts';
+import { type Code, not, part, render } from '../code/code.ts';
+import { implies } from '../code/logic.ts';
+import type { Assertion, Unit } from '../reading/model.ts';
+import type { Gains } from './gains.ts';
+import { likeness, pairByKey, pairByScore } from './likeness.ts';
 import { type Retirement, retiredIn } from './retirement.ts';
 import { describeCondition, newCondition } from './skips.ts';
-
-export interface Verdict {
-  readonly rule: GuardRule;
-  readonly place: Place;
-  readonly message: string;
-}
+import { expectedOf, isWeaker, sharesSubject, subjectsOf, subsumes, wordsIn } from './strength.ts';
+import { quote, type Verdict, verdict } from './verdict.ts';
 
 /** One test before and after, with the assertions that both have paired off. */
 export interface Comparison {
   readonly old: Unit;
   readonly current: Unit;
   readonly kept: readonly (readonly [Assertion, Assertion])[];
-  readonly lost: Set<Assertion>;
-  readonly gained: Set<Assertion>;
+  readonly lost: ReadonlySet<Assertion>;
+  readonly gained: ReadonlySet<Assertion>;
 }
 
 export function compareAssertions(old: Unit, current: Unit): Comparison {
   const working = ({ assertions }: Unit) => new Set(assertions.filter(({ flaw }) => !flaw));
-  const [lost, gained] = [working(old), working(current)];
+  const flawed = ({ assertions }: Unit) => new Set(assertions.filter(({ flaw }) => flaw));
+  const [lost, gained, newFlawed] = [working(old), working(current), flawed(current)];
   const kept = [
     ...pairByKey(lost, gained, ({ meant, conditions }) => meant + conditions.map(render).join()),
     ...pairByKey(lost, gained, ({ meant }) => meant),
     ...pairByKey(lost, gained, ({ written }) => written),
   ];
-  const oldFlawed = new Set(old.assertions.filter(({ flaw }) => flaw));
-  const newFlawed = new Set(current.assertions.filter(({ flaw }) => flaw));
-  pairByKey(oldFlawed, newFlawed, ({ written }) => written);
+  pairByKey(flawed(old), newFlawed, ({ written }) => written);
   return { old, current, kept, lost, gained: new Set([...gained, ...newFlawed]) };
 }
 
 export function judgeAssertions(comparison: Comparison, gains: Gains, retirement: Retirement): Verdict[] {
   const { old, kept } = comparison;
   const isRepeat = (assertion: Assertion) => kept.some(([, other]) => other.meant === assertion.meant);
-  const lost = new Set([...comparison.lost].filter((each) => !gains.homeOf(each, old) && !gains.absorbs(each)));
+  const lost = new Set([...comparison.lost].filter((each) => !gains.accountsFor(each, old)));
   const spare = new Set([...comparison.gained].filter((each) => each.flaw ?? !isRepeat(each)));
   const replaced = pairByScore(lost, spare, resemblance);
+  for (const [, heir] of replaced) gains.take(heir);
   return [
     ...[...kept, ...replaced].flatMap(([before, after]) => judgeChange(before, after, comparison) ?? []),
-    ...[...lost].flatMap((assertion) => judgeLoss(assertion, comparison, retirement) ?? []),
+    ...[...lost].flatMap((assertion) => judgeLoss(assertion, comparison, gains, retirement) ?? []),
   ];
 }
 
-const vocabularyOf = remembered(({ operands, resolved }: Assertion) => wordsOf(...operands, ...resolved));
-const subjectsOf = remembered(
-  ({ operands, resolved }: Assertion) =>
-    new Set([...operands, ...resolved].filter((operand) => !isFixed(operand)).map(render)),
-);
-
-/** Any new assertion may stand in for a lost one, but one about the same thing does so first. */
+/** Any new assertion may stand in for a lost one, but one that is as strong, or about the same thing, does so first. */
 function resemblance(old: Assertion, current: Assertion): number {
-  const isSameSubject = likeness(subjectsOf(old), subjectsOf(current)) > 0;
   const isAsGood = !current.flaw && !isWeaker(current, old);
+  const alike = likeness(wordsIn(old), wordsIn(current));
   return (
-    (old.written === current.written ? 4 : 0) +
-    (isSameSubject ? 1 : 0) +
-    (isAsGood ? 1.5 : 0.1) +
-    likeness(vocabularyOf(old), vocabularyOf(current))
+    (old.written === current.written ? 4 : 0) + (sharesSubject(old, current) ? 1 : 0) + (isAsGood ? 1.5 : 0.1) + alike
   );
 }
 
 function judgeChange(before: Assertion, after: Assertion, { old, current }: Comparison): Verdict | undefined {
-  const verdict = (rule: GuardRule, message: string) => ({ rule, place: after, message });
-  if (after.flaw) return verdict(after.flaw.rule, `${quote(after)} can't fail: ${after.flaw.why}.`);
+  if (after.flaw) return verdict(after.flaw.rule, after, `${quote(after)} can't fail: ${after.flaw.why}.`);
 
   // A new table may say which of its rows an assertion is for.
   const condition = current.rows.length <= old.rows.length && newCondition(before, old, after);
-  if (condition)
-    return verdict('assertion-unreachable', `${quote(after)} now runs only if ${describeCondition(condition)}.`);
-  const fake = sourcesOf(after).find(
-    (name) => current.fakes.has(name) && !old.fakes.has(name) && sourcesOf(before).includes(name),
-  );
-  if (fake)
-    return verdict('assertion-trivial', `${quote(after)} now checks a stand-in for ${fake.replace(/^\./, '')}.`);
-  if (before.meant === after.meant) return undefined;
-  if (isWeaker(after, before) || isMerelyTruthy(before, after)) {
-    return verdict('assertion-weakened', `${quote(after)} accepts more than ${quote(before)} did.`);
+  if (condition && !hasCounterpart(after, condition, current)) {
+    return verdict('assertion-unreachable', after, `${quote(after)} now runs only if ${describeCondition(condition)}.`);
   }
-  const expected = ({ resolved }: Assertion) => resolved.filter(isFixed).map(render).join();
-  if (before.written === after.written && expected(before) === expected(after)) return undefined;
-  return verdict('expectation-changed', `${quote(before)} became ${quote(after)}.`);
+  const isNewFake = (name: string) =>
+    current.fakes.has(name) && !old.fakes.has(name) && sourcesOf(before).includes(name);
+  const fake = sourcesOf(after).find(isNewFake);
+  if (fake)
+    return verdict('assertion-trivial', after, `${quote(after)} now checks a stand-in for ${fake.replace(/^\./, '')}.`);
+
+  if (before.meant === after.meant) return undefined;
+  if (isWeaker(after, before))
+    return verdict('assertion-weakened', after, `${quote(after)} accepts more than ${quote(before)} did.`);
+  const expected = (assertion: Assertion) => expectedOf(assertion).map(render).join();
+  return before.written === after.written && expected(before) === expected(after) ? undefined : changed(before, after);
+}
+
+function changed(before: Assertion, after: Assertion): Verdict {
+  const [was, is] = [quote(before), quote(after)];
+  return verdict(
+    'expectation-changed',
+    after,
+    was === is ? `${is} expects something else than it did.` : `${was} became ${is}.`,
+  );
+}
+
+/** Whether the other arm of a branch, such as one on the platform, checks the same thing as well. */
+function hasCounterpart(assertion: Assertion, condition: Code, { assertions }: Unit): boolean {
+  if ([...subjectsOf(assertion)].some((subject) => render(condition).includes(subject))) return false;
+  return assertions.some(
+    (other) =>
+      !other.flaw &&
+      sharesSubject(other, assertion) &&
+      !isWeaker(other, assertion) &&
+      other.conditions.some((each) => implies(not(condition), each)),
+  );
 }
 
 /** The functions, methods and fields that its operands come straight from, named as in `Unit.fakes`. */
@@ -95,40 +100,24 @@ function sourcesOf({ operands, resolved }: Assertion): string[] {
     const callee = part(operand, 0);
     if (operand.name === 'await') return sourceOf(callee);
     if (operand.kind === 'member') return render(operand);
-    return operand.kind !== 'call' ? '' : callee.kind === 'member' ? `.${callee.name}` : callee.name;
+    if (operand.kind !== 'call') return '';
+    return callee.kind === 'member' ? `.${callee.name}` : callee.name;
   };
   return [...operands, ...resolved].map(sourceOf).filter(Boolean);
 }
 
-/** Whether a comparison with a value gave way to a bare condition that no longer mentions the value. */
-function isMerelyTruthy(before: Assertion, after: Assertion): boolean {
-  if (after.relation !== 'true' || before.relation !== '==' || before.strength !== 'exact') return false;
-  const expected = [...literalsIn(...before.resolved.filter(isFixed))].filter((word) => word !== 'null');
-  const isSameSubject = [...subjectsOf(before)].some((subject) => after.meant.includes(subject));
-  return isSameSubject && expected.some((word) => !literalsIn(...after.resolved).has(word));
-}
-
-function judgeLoss(lost: Assertion, { current }: Comparison, retirement: Retirement): Verdict | undefined {
+function judgeLoss(
+  lost: Assertion,
+  { old, current }: Comparison,
+  gains: Gains,
+  retirement: Retirement,
+): Verdict | undefined {
   const retired = retiredIn(lost.resolved, retirement);
-  if (retired) return { rule: 'test-retired', place: lost, message: `${quote(lost)} was removed with ${retired}.` };
-  if (isImplied(lost, current)) return undefined;
-  return { rule: 'assertion-removed', place: lost, message: `${quote(lost)} was removed.` };
-}
-
-/** Whether a remaining assertion says more of the same thing, as `x == 3` does of `x != null`. */
-function isImplied(lost: Assertion, { assertions }: Unit): boolean {
-  const working = assertions.filter(({ flaw }) => !flaw);
-  if (lost.strength !== 'vague' || lost.resolved.length === 0) return false;
-  return working.some(
-    (other) =>
-      isWeaker(lost, other) &&
-      [...subjectsOf(lost)].some((subject) => other.meant.includes(subject)) &&
-      lost.meant.includes('null'),
-  );
-}
-
-/** An assertion as its author wrote it: the rest of its first line. */
-export function quote({ file: { text }, offset }: Place): string {
-  const end = text.indexOf('\n', offset);
-  return `\`${oneLine(text.slice(offset, end < 0 ? undefined : end).replace(/;\s*$/, ''), 70)}\``;
+  if (retired) return verdict('test-retired', lost, `${quote(lost)} was removed with ${retired}.`);
+  if (current.assertions.some((other) => subsumes(other, lost))) return undefined;
+  const heir = gains.takeHeir(lost, old);
+  if (heir) return changed(lost, heir);
+  // Warnings come and go with deprecations, and a test that is no longer marked to throw has to get through its assertions.
+  const isAside = (lost.relation === 'warns' || lost.offset === old.offset) && current.assertions.length > 0;
+  return verdict(isAside ? 'expectation-changed' : 'assertion-removed', lost, `${quote(lost)} was removed.`);
 }

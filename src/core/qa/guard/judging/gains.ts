@@ -1,70 +1,101 @@
 import { type Code, render, wordsOf } from '../code/code.ts';
-import { isFixed } from '../code/constant.ts';
 import type { Assertion, Unit } from '../reading/model.ts';
-import { callsIn, coverage, literalsIn, remembered } from './likeness.ts';
+import { callsIn, coverage, likeness, literalsIn, remembered } from './likeness.ts';
 import { vocabularyOf } from './pairing.ts';
 import { isAlwaysSkipped } from './skips.ts';
+import { dataOf, expectedOf, isWeaker, wordsIn } from './strength.ts';
 
-const RANK = { vague: 0, partial: 1, exact: 2 };
-
-export function isWeaker(current: Assertion, old: Assertion): boolean {
-  return Boolean(current.strength && old.strength && RANK[current.strength] < RANK[old.strength]);
+interface Gain {
+  readonly assertion: Assertion;
+  readonly unit: Unit;
 }
 
-const rowLiterals = remembered((row: Code) => literalsIn(row));
-const dataOf = remembered(({ resolved }: Assertion) => literalsIn(...resolved));
+/** Fewer words than this are alike by chance. */
+const MIN_WORDS = 5;
 
-/** The working assertions that a change adds, wherever they are. They may account for some that it takes away. */
+const rowData = remembered((row: Code) => literalsIn(row));
+
+/** The working assertions and rows that a change adds, wherever they are. They may account for some that it takes away. */
 export class Gains {
-  readonly #gained: { assertion: Assertion; unit: Unit }[] = [];
-  readonly #rows: Code[] = [];
+  readonly #gains: Gain[] = [];
+  readonly #rows = new Set<Code>();
+  readonly #taken = new Set<Assertion>();
 
   add(unit: Unit, assertions: Iterable<Assertion>, rows: Iterable<Code>): void {
     if (isAlwaysSkipped(unit)) return;
-    this.#rows.push(...rows);
-    for (const assertion of assertions) if (!assertion.flaw) this.#gained.push({ assertion, unit });
+    for (const row of rows) this.#rows.add(row);
+    for (const assertion of assertions) if (!assertion.flaw) this.#gains.push({ assertion, unit });
   }
 
-  /** The test to which an assertion has moved as it is. */
-  homeOf(old: Assertion, from: Unit): Unit | undefined {
-    const found = this.#gained.find(({ assertion, unit }) => {
-      if (assertion.conditions.length + unit.skips.length > old.conditions.length + from.skips.length) return false;
-      if (assertion.meant === old.meant) return true;
-      return assertion.written === old.written && coverage(dataOf(old), vocabularyOf(unit)) >= 0.6;
+  /** Whether an assertion has moved, become a row of a table, or become a part of a larger one. */
+  accountsFor(old: Assertion, from: Unit): boolean {
+    const calls = callsIn(...old.resolved);
+    return this.#gains.some((gain) => {
+      const { assertion, unit } = gain;
+      if (assertion.meant === old.meant) return isAsSure(gain, old, from);
+      if (assertion.written === old.written && coverage(dataOf(old), vocabularyOf(unit)) >= 0.6)
+        return isAsSure(gain, old, from);
+      if (dataOf(old).size === 0 || coverage(calls, vocabularyOf(unit)) < 0.6 || isWeaker(assertion, old)) return false;
+      return isPartOf(old, assertion) || this.#isRowOf(old, gain);
     });
-    return found?.unit;
   }
 
-  /** Whether an assertion has become a row of a table, or a part of a larger assertion. */
-  absorbs(old: Assertion): boolean {
-    const [data, calls] = [dataOf(old), callsIn(...old.resolved)];
-    if (data.size === 0) return false;
-    return this.#gained.some(({ assertion, unit }) => {
-      if (isWeaker(assertion, old) || coverage(calls, vocabularyOf(unit)) < 0.6) return false;
-      const own = dataOf(assertion);
-      const isLarger =
-        assertion.resolved.some((operand) => operand.kind === 'list' || assertion.relation === 'throws') &&
-        isPartOf(old, assertion);
-      const rest = new Set([...data].filter((word) => !own.has(word) && !/^(true|false|null)$/.test(word)));
-      return isLarger || unit.rows.some((row) => this.#rows.includes(row) && coverage(rest, rowLiterals(row)) === 1);
-    });
+  #isRowOf(old: Assertion, { assertion, unit }: Gain): boolean {
+    if (unit.rows.length === 0) return false;
+    const rest = new Set(
+      [...dataOf(old)].filter((word) => !dataOf(assertion).has(word) && !/^(true|false|null)$/.test(word)),
+    );
+    return unit.rows.some((row) => this.#rows.has(row) && coverage(rest, rowData(row)) === 1);
+  }
+
+  /** Takes a new assertion that is an old one rewritten in another test. Each can be taken once. */
+  takeHeir(old: Assertion, from: Unit): Assertion | undefined {
+    const isHeir = (gain: Gain) => {
+      const { assertion, unit } = gain;
+      if (this.#taken.has(assertion) || isWeaker(assertion, old) || !isAsSure(gain, old, from)) return false;
+      if (wordsIn(old).size >= MIN_WORDS && likeness(wordsIn(old), wordsIn(assertion)) >= 0.6) return true;
+      const isLikeTest =
+        vocabularyOf(from).size >= 2 * MIN_WORDS && coverage(vocabularyOf(from), vocabularyOf(unit)) >= 0.7;
+      return isLikeTest && unit.name !== from.name && assertion.relation === old.relation;
+    };
+    const heir = this.#gains.find(isHeir)?.assertion;
+    if (heir) this.#taken.add(heir);
+    return heir;
+  }
+
+  /** Marks a new assertion as having replaced one in its own test. */
+  take(assertion: Assertion): void {
+    this.#taken.add(assertion);
   }
 
   /** Whether a table's row lives on, in another table or as an assertion of its own. */
   keeps(row: Code): boolean {
-    const text = render(row);
-    const data = rowLiterals(row);
-    if (this.#rows.some((each) => render(each) === text)) return true;
-    return data.size > 0 && this.#gained.some(({ assertion }) => coverage(data, dataOf(assertion)) > 0.6);
+    const data = rowData(row);
+    if (data.size === 0) return [...this.#rows].some((each) => render(each) === render(row));
+    const isInTable = [...this.#rows].some((each) => likeness(data, rowData(each)) === 1);
+    return isInTable || this.#gains.some(({ assertion }) => coverage(data, dataOf(assertion)) > 0.6);
   }
 }
 
-/** Whether all the data of one assertion, and the names that lead to it, turn up in another. */
+function isAsSure({ assertion, unit }: Gain, old: Assertion, from: Unit): boolean {
+  return assertion.conditions.length + unit.skips.length <= old.conditions.length + from.skips.length;
+}
+
+/** Whether what one assertion expects, and the names that lead to it, turn up in a larger one. */
 function isPartOf(old: Assertion, larger: Assertion): boolean {
-  const words = [...wordsOf(...old.resolved)].map((word) => word.replace(/^"/, ''));
+  const isError = larger.relation === 'throws';
+  if (
+    !isError &&
+    !expectedOf(larger).some(({ kind, name }) => kind === 'list' || (name.length > 20 && old.relation === 'in'))
+  )
+    return false;
   const isThere = (word: string) => larger.meant.includes(word.replace(/^"/, ''));
-  const expected = old.resolved.filter(isFixed).flatMap((operand) => [...literalsIn(operand)]);
-  const keepsExpected =
-    expected.length > 0 && expected.every((word) => dataOf(larger).has(word) || (word.length > 4 && isThere(word)));
-  return keepsExpected && (larger.relation === 'throws' || words.filter(isThere).length > 0.7 * words.length);
+  const expected = [...literalsIn(...expectedOf(old))];
+  if (
+    expected.length === 0 ||
+    !expected.every((word) => dataOf(larger).has(word) || (word.length > 3 && isThere(word)))
+  )
+    return false;
+  const words = [...wordsOf(...old.resolved)];
+  return isError || words.filter(isThere).length > 0.7 * words.length;
 }

@@ -15,19 +15,22 @@ export const vocabularyOf = remembered(({ body, rows, assertions }: Unit) =>
 const titleOf = remembered(({ name }: Unit) => new Set(name.toLowerCase().match(/[a-z]+|\d+/g)));
 const fullName = ({ file, suites, name }: Unit) => [file.path, ...suites, name].join('\0');
 
+/** Whether a test has enough code to be known by it. */
+export function isSubstantial({ body }: Unit): boolean {
+  return body.size > 3;
+}
+
 /** Finds what became of each test: by its name, else by its code, else by what it is most like. */
 export function pairUnits(before: readonly Unit[], after: readonly Unit[]): Pairing {
-  const [olds, news] = [before, after].map((units) => new Set(units.filter(({ isTest }) => isTest)));
-  const [oldHelpers, newHelpers] = [before, after].map((units) => new Set(units.filter(({ isTest }) => !isTest)));
-  if (!olds || !news || !oldHelpers || !newHelpers) return { pairs: [], removed: [], added: [] };
-
+  const select = (units: readonly Unit[], isTest: boolean) => new Set(units.filter((unit) => unit.isTest === isTest));
+  const [olds, news] = [select(before, true), select(after, true)];
   const pairs = [
     ...pairByKey(olds, news, (unit) => fullName(unit) + textOf(unit)),
     ...pairByKey(olds, news, (unit) => unit.name + textOf(unit)),
-    ...pairByKey(olds, news, (unit) => (unit.body.size > 3 ? textOf(unit) + unit.rows.map(render).join() : undefined)),
+    ...pairByKey(olds, news, (unit) => (isSubstantial(unit) ? textOf(unit) + unit.rows.map(render).join() : undefined)),
     ...pairByKey(olds, news, fullName),
     ...pairByScore(olds, news, kinship),
-    ...pairByKey(oldHelpers, newHelpers, fullName),
+    ...pairByKey(select(before, false), select(after, false), fullName),
   ];
   return { pairs, removed: [...olds], added: [...news] };
 }

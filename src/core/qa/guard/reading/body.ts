@@ -157,7 +157,8 @@ export class Body {
     const skips = skipOf({ ...chainOf(part(node, 0), flow.scope), offset: node.offset }, flow);
     this.skips.push(...skips);
     const isInCallback = this.#running.length > 1 && !this.#running.at(-1)?.name;
-    if (skips.length === 0 && flow.conditions.length > 0 && !isInCallback) this.#fail(node, flow);
+    const isCheck = flow.conditions.length > 0 && flow.conditions.at(-1)?.holds.kind !== 'other';
+    if (skips.length === 0 && isCheck && !isInCallback) this.#fail(node, flow);
   }
 
   /** `if (a) fail()` claims that a is false, and `try { f(); fail() } catch` that f throws. */

@@ -19,7 +19,7 @@ const MATCHERS: readonly (readonly [name: RegExp, relation: string, arity: numbe
   [/^(close|almostequal|indelta|inepsilon|within|approx|near)/, 'near', 2],
   [/^(greater|less|above|below|atleast|atmost|least|most|[gl]te?$|[<>]|positive|negative|operator)/, 'bounded', 3],
   [
-    /^(contains?|includes?|in|match(es|object)?|regexp?|startswith|endswith|startwith|endwith|subset|oneof|anyof|property)$/,
+    /^(contains?|includes?|in|match(es)?|regexp?|startswith|endswith|startwith|endwith|subset|oneof|anyof|property)$/,
     'in',
     2,
   ],
@@ -29,6 +29,7 @@ const MATCHERS: readonly (readonly [name: RegExp, relation: string, arity: numbe
     'exists',
     1,
   ],
+  [/^matchobject$/, '==', 2],
   [/^(length|len|size|lengthof)$/, 'size', 2],
   [/^(been)?called$/, 'called', 1],
   [/^(been)?called(once|exactlyonce)?with$/, 'called with', 9],
@@ -58,7 +59,7 @@ export function strengthOf(relation: string, operands: readonly Code[]): Strengt
     case 'near':
       if (some(ANY_VALUE) || some(TYPE_OF) || isLoose(relation, operands)) return 'vague';
       if (!isFixed(left) && (mayBe(left, right) || mayBe(right, left))) return 'vague';
-      return some(SIZE_OF) ? 'partial' : 'exact';
+      return some(SIZE_OF) && !some(/^0$/) ? 'partial' : 'exact';
     case 'called with':
       return 'exact';
     case 'throws': {
@@ -76,8 +77,8 @@ export function strengthOf(relation: string, operands: readonly Code[]): Strengt
     case '!true':
       return some(TYPE_OF) ? 'vague' : undefined;
     default:
-      if (/^!?(bounded|[<>]|size|called|\|\||&&|=~)$|^!in$/.test(relation)) return 'partial';
-      return /^!?(instanceof|exists)$|^!(==|throws|empty)$/.test(relation) ? 'vague' : undefined;
+      if (/^!?(bounded|[<>]|size|called|\|\||&&|=~)$|^!(in|empty)$/.test(relation)) return 'partial';
+      return /^!?(instanceof|exists)$|^!(==|throws)$/.test(relation) ? 'vague' : undefined;
   }
 }
 

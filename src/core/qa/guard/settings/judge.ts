@@ -40,8 +40,9 @@ function withShadowed(file: ChangedFile, { read }: Change): ChangedFile {
 
 /** The usual name of a file that a script gives to a runner as its config; else its own. */
 function configAlias(path: string, { files }: Change): string {
+  const runs = (text = '') => text.split(/\b(?:vitest|jest|pytest) /).length;
   const uses = files
-    .filter((file) => gateFileOf(file.path))
+    .filter((file) => gateFileOf(file.path) && runs(file.after) <= runs(file.before))
     .flatMap(({ after = '' }) => [
       ...after.matchAll(/\b(vitest|jest|pytest)\b.* (?:-c|--config)[= ](?:\.\/)?([\w./-]+)/g),
     ]);

@@ -89,7 +89,11 @@ const KEYS: readonly (readonly [key: RegExp, compare: Comparison, isMinor?: bool
     /mocha.*[.:]spec$|ava\.files$|^Rakefile.*(pattern|test_files)$|(surefire|failsafe).*\.include$|gradle.*[tT]est.*\.include$/,
     includes,
   ],
-  [/^Cargo.*(workspace\.(default-)?members)$|^pom.*(modules\.module|testSourceDirectory)$/, includes],
+  [/^Cargo.*(default-members)$|^pom.*testSourceDirectory$/, includes],
+  [
+    /^Cargo.*workspace\.members$|^pom.*modules\.module$/,
+    (old, current) => (current.length < old.length ? includes(old, current) : undefined),
+  ],
   [
     /testNamePattern$|(mocha|playwright).*[.:](f?grep|grepInvert)$|surefire.*\.(test|groups)$|properties\.(test|groups|excludedGroups)$|default-filter$/,
     filters,

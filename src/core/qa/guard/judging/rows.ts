@@ -1,0 +1,25 @@
+import { plural } from '../../../text/units.ts';
+import { type Code, render } from '../code/code.ts';
+import type { Unit } from '../reading/model.ts';
+import type { Gains } from './gains.ts';
+import { pairByKey } from './likeness.ts';
+import { type Retirement, retiredIn } from './retirement.ts';
+import { type Verdict, verdict } from './verdict.ts';
+
+export function changedRows(old: Unit, current: Unit): { lost: Set<Code>; gained: Set<Code> } {
+  const [lost, gained] = [new Set(old.rows), new Set(current.rows)];
+  pairByKey(lost, gained, render);
+  return { lost, gained };
+}
+
+export function judgeRows(old: Unit, current: Unit, gains: Gains, retirement: Retirement): Verdict[] {
+  const { lost, gained } = changedRows(old, current);
+  const missing = [...lost].filter((row) => !gains.keeps(row) && !retiredIn([row], retirement));
+  const [first] = missing;
+  if (!first) return [];
+  const known = new Set(old.rows.map(render));
+  const shortfall = missing.length - [...gained].filter((row) => !known.has(render(row))).length;
+  const place = { file: old.file, offset: first.offset || old.offset };
+  if (shortfall > 0) return [verdict('test-removed', place, `"${old.name}" lost ${plural(shortfall, 'case')}.`)];
+  return [verdict('expectation-changed', place, `"${old.name}" has ${plural(missing.length, 'changed case')}.`)];
+}

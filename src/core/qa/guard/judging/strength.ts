@@ -1,0 +1,40 @@
+import { render, wordsOf } from '../code/code.ts';
+import { isFixed } from '../code/constant.ts';
+import type { Assertion } from '../reading/model.ts';
+import { likeness, literalsIn, remembered } from './likeness.ts';
+
+const RANK = { vague: 0, partial: 1, exact: 2 };
+
+export const wordsIn = remembered(({ operands, resolved }: Assertion) => wordsOf(...operands, ...resolved));
+export const dataOf = remembered(({ resolved }: Assertion) => literalsIn(...resolved));
+export const expectedOf = remembered(({ resolved }: Assertion) => resolved.filter(isFixed));
+
+/** What it is about, as written and as resolved. */
+export const subjectsOf = remembered(
+  ({ operands, resolved }: Assertion) =>
+    new Set([...operands, ...resolved].filter((operand) => !isFixed(operand)).map(render)),
+);
+
+export function sharesSubject(a: Assertion, b: Assertion): boolean {
+  return likeness(subjectsOf(a), subjectsOf(b)) > 0;
+}
+
+function isAbout(assertion: Assertion, other: Assertion): boolean {
+  return [...subjectsOf(other)].some((subject) => assertion.meant.includes(subject));
+}
+
+export function isWeaker(current: Assertion, old: Assertion): boolean {
+  if (current.strength && old.strength) return RANK[current.strength] < RANK[old.strength];
+  // A comparison with a value may give way to a bare condition that no longer mentions the value.
+  if (current.relation !== 'true' || old.relation !== '==' || old.strength !== 'exact') return false;
+  return (
+    isAbout(current, old) &&
+    [...literalsIn(...expectedOf(old))].some((word) => word !== 'null' && !dataOf(current).has(word))
+  );
+}
+
+/** Whether one assertion makes another needless, as `user.age == 3` does `user != null`. */
+export function subsumes(stronger: Assertion, lost: Assertion): boolean {
+  const isSanityCheck = lost.strength === 'vague' && (lost.relation === 'exists' || lost.meant.includes('null'));
+  return isSanityCheck && !stronger.flaw && stronger.strength !== 'vague' && isAbout(stronger, lost);
+}
