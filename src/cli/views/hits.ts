@@ -59,7 +59,7 @@ export function hitAsLines(hit: Hit, view: HitsView): string[] {
   const line = isDefinition && !view.atMatch ? hit.headLine : (matchingLines(hit, view.query)[0] ?? hit.headLine);
   return [
     at(hit, line, isDefinition && line === hit.headLine ? null : hit.name) +
-      (view.explain ? ` [${explanation(hit)}]` : ''),
+      (view.explain && hit.reasons ? ` [${explanation(hit)}]` : ''),
     ...(hit.related ?? []).map((each) => at(each, each.headLine, `(${each.relation})`)),
   ];
 }
@@ -89,7 +89,7 @@ function snippet(hit: Hit, view: HitsView, { style, columns }: Output): string[]
         text.length - indent > columns - 9 ? `${text.slice(indent, indent + columns - 10)}…` : text.slice(indent);
       return `${style.green(String(numbers[row]).padStart(7))}  ${highlighted(fitted, view.query, style)}`;
     }),
-    ...(view.explain ? [style.yellow(`    ${explanation(hit)}`)] : []),
+    ...(view.explain && hit.reasons ? [style.yellow(`    ${explanation(hit)}`)] : []),
     ...(hit.related ?? []).map(({ relation, name, path, headLine }) =>
       style.dim(`    ${relation} ${name ? `${oneLine(name)} ` : ''}${shownPath(view.workspace, path)}:${headLine}`),
     ),

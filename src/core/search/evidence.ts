@@ -8,10 +8,13 @@ import { scoreHistory } from './history.ts';
 import { scoreKeywords, tellingTerms } from './keywords.ts';
 import type { Query } from './query.ts';
 import type { Evidence } from './rank.ts';
-import { Scores } from './scores.ts';
+import { Scores, type Signal } from './scores.ts';
 
 // The signals that read a chunk's text, or compare chunks, look at this many of the best by keywords.
 const SHORTLIST = 300;
+
+// Code outside any definition is mostly imports, which repeat the names of the code that is wanted.
+const NAMELESS_SHARE = 0.5;
 
 /** Collects all that the index says about a query. `neighbours` are the rankings by embedding, if there are any. */
 export function gatherEvidence(corpus: Corpus, query: Query, neighbours: Neighbour[][]): Evidence {
@@ -34,11 +37,15 @@ export function gatherEvidence(corpus: Corpus, query: Query, neighbours: Neighbo
 
   const { isSource } = corpus;
   const isInSource = (chunk: number) => isSource(fileOf.get(chunk) ?? 0);
+  const ofWords = (scores: Scores): Signal => {
+    const scaled = scores.scaled(isInSource);
+    return (chunk) => scaled(chunk) * (keywords.nameless.has(chunk) ? NAMELESS_SHARE : 1);
+  };
   return {
     fileOf,
     chunks: {
-      keywords: keywords.chunks.scaled(isInSource),
-      phrases: scorePhrases(corpus, query, terms).scaled(isInSource),
+      keywords: ofWords(keywords.chunks),
+      phrases: ofWords(scorePhrases(corpus, query, terms)),
       exact: literals.scores.of,
       definition: definitions.scores.of,
       fusion: fusion.of,

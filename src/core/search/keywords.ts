@@ -25,6 +25,7 @@ export interface KeywordScores {
   named: Set<number>;
   /** The file of each chunk that has a score. */
   fileOf: Map<number, number>;
+  nameless: Set<number>;
 }
 
 /** The query's terms, or for a long one those that tell most. */
@@ -47,12 +48,13 @@ export function tellingTerms({ index, chunkCount }: Corpus, { terms }: Query): M
 /** BM25 of the terms against each chunk and each whole file. */
 export function scoreKeywords(corpus: Corpus, terms: Map<string, number>): KeywordScores {
   const { index, files, chunkCount } = corpus;
-  const { fileOf, lengthOf } = chunksWithAny(index, [...terms.keys()]);
+  const { fileOf, lengthOf, nameless } = chunksWithAny(index, [...terms.keys()]);
   const found: KeywordScores = {
     chunks: new Scores(),
     files: new Scores(),
     named: new Set(),
     fileOf,
+    nameless,
   };
   const total = [...files.values()].reduce((sum, file) => sum + file.length, 0);
   const chunkFactor = (chunk: number) => lengthFactor(((lengthOf.get(chunk) ?? 0) * chunkCount) / total, CHUNK);

@@ -5,7 +5,7 @@ test('a pipe gets one path:line: line a hit, from the current folder', async () 
   const { stdout } = await project().run(['polaris-search', '-n', '2', 'round', 'cents'], { cwd: 'tools' });
   expect(stdout).toMatchInlineSnapshot(`
     "../src/money.ts:1: export function roundCents(amount) {
-    ../src/cart.ts:1: import { roundCents } from './money.js';
+    ../src/cart.ts:5: total() {
     "
   `);
 });

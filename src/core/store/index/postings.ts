@@ -29,14 +29,20 @@ export function occurrencesOf(index: Database, term: string): Occurrences {
   return { body, name };
 }
 
-/** The file of each chunk that has any of `terms`, and its length in terms. */
-export function chunksWithAny(
-  index: Database,
-  terms: readonly string[],
-): Record<'fileOf' | 'lengthOf', Map<number, number>> {
-  const sql = `SELECT group_concat(id), group_concat(file), group_concat(length)
+export interface Candidates {
+  fileOf: Map<number, number>;
+  /** In terms. */
+  lengthOf: Map<number, number>;
+  /** Those that lie outside any definition. */
+  nameless: Set<number>;
+}
+
+/** The chunks that have any of `terms`. */
+export function chunksWithAny(index: Database, terms: readonly string[]): Candidates {
+  const sql = `SELECT group_concat(id), group_concat(file), group_concat(length),
+                      group_concat(id) FILTER (WHERE chunks.name IS NULL)
                FROM chunk_words(?) JOIN chunks ON id = chunk_words.rowid`;
-  const [ids = [], files = [], lengths = []] = columns(
+  const [ids = [], files = [], lengths = [], nameless = []] = columns(
     index,
     sql,
     terms.map((term) => phrase([term])).join(' OR ') || phrase([]),
@@ -46,7 +52,7 @@ export function chunksWithAny(
     fileOf.set(id, files[row] ?? 0);
     lengthOf.set(id, lengths[row] ?? 0);
   });
-  return { fileOf, lengthOf };
+  return { fileOf, lengthOf, nameless: new Set(nameless) };
 }
 
 export function pathPostings(index: Database, term: string): PathPosting[] {
