@@ -74,3 +74,17 @@ test('draft plans from a spec, marks nothing as done, and never writes over open
   const { stderr } = await plan(box, 'draft', '--replace', 'Other');
   expect(box.read(/kept as (\S+)\./.exec(stderr)[1])).toBe('## Phase 1\n- [ ] Mine\n');
 });
+
+const DRAFT = '# Polaris Plan\n\n## Phase 1: Core [PENDING]\n- [ ] Add it\n  ```js\n  add()\n  ```\n';
+
+test.each([
+  ['a farewell', `${DRAFT}\nLet me know if you want changes!`],
+  ['an outline first', `In short:\n- Phase 1: the core\n\nPhase 1 is small.\n\n\`\`\`markdown\n${DRAFT}\`\`\`\n`],
+  ['more code after it', `\`\`\`\n${DRAFT}\`\`\`\n\nThen run:\n\n\`\`\`sh\nnpm test\n\`\`\`\n- [ ] Enjoy`],
+  ['a fence that opens mid-line', `Here it is: \`\`\`md\n${DRAFT}\`\`\``],
+])("a planner's answer with %s gives the plan alone, at the first try", async (_, answer) => {
+  const box = sandbox();
+  const planner = addAgent(box, 'planner', ({ options }) => options.answer, { options: { answer } });
+  expect((await plan(box, 'draft', 'Add it')).code).toBe(0);
+  expect([box.read('Polaris.md'), planner.turns().length]).toEqual([DRAFT, 1]);
+});

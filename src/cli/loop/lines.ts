@@ -22,7 +22,9 @@ export function linesOf(event: LoopEvent, style: ChalkInstance, isTeam: boolean)
       ];
     case 'failing_at_start':
       return [
-        style.yellow(`Already failing before any work: ${short(event.checks.join(', '))}`),
+        ...event.checks.map((check, index) =>
+          style.yellow(`Already failing before any work: ${short(`${check} ${event.reasons[index]}`)}`),
+        ),
         '  Tasks may break nothing more, and the last phase needs every check to pass.',
       ];
     case 'turn_started': {

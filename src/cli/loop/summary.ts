@@ -12,7 +12,10 @@ export function renderSummary(summary: Summary, next: string, { style }: Output)
   const cost = cost_usd === null ? 'cost unknown' : `${formatDollars(cost_usd)} as an API-equivalent estimate`;
   const turns = Object.entries(agents).map(([agent, count]) => `${agent} (${plural(count, 'turn')})`);
   const rows: [string, string][] = [
-    ['Commits', `${plural(summary.commits, 'task')}${branch ? `, on ${branch}` : ''}`],
+    [
+      'Commits',
+      `${plural(summary.commits, 'task')}, on ${branch ?? 'a detached HEAD; keep them with git switch -c NAME'}`,
+    ],
     ['Agents', turns.join(', ') || 'none'],
     ['Tokens', `${summary.tokens_estimated ? 'about ' : ''}${formatCount(tokens)}; ${cost}`],
     [

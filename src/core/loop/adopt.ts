@@ -15,7 +15,7 @@ export async function assertClean(root: string): Promise<void> {
   if (dirty.length === 0) return;
   throw new InputError(
     `there are uncommitted changes: ${listSome(dirty)}`,
-    'Commit or stash them, then run the loop again.',
+    'Commit them, stash them (git stash -u) or have git ignore them, then run the loop again.',
   );
 }
 

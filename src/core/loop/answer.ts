@@ -1,6 +1,6 @@
 /** What the loop reads in a worker's answer. */
 export interface WorkerAnswer {
-  /** It ends with the completion promise, and means it. */
+  /** It closes with the completion promise, and means it. */
   promised: boolean;
   notes: string[];
   subject: string | undefined;
@@ -21,6 +21,10 @@ const DENIAL = [
   /\b(?:task|work) (?:is|remains) (?:still )?(?:incomplete|unfinished)\b/i,
 ];
 
+/** Anything in the words after a promise that may take it back. In doubt the agent is asked again, which is cheap. */
+const SECOND_THOUGHT =
+  /\b(?:not|cannot|but|however|actually|wait|except|still|yet|until|once|when|will|later|todo|broken|unfinished|incomplete|fail\w*|remain\w*)\b|n['’]t\b|['’]ll\b/i;
+
 export function readAnswer(text: string, promise: string): WorkerAnswer {
   const lines = text.split(/\r?\n/);
   const tag = `<promise>${promise}</promise>`;
@@ -31,18 +35,19 @@ export function readAnswer(text: string, promise: string): WorkerAnswer {
     });
   const prose = lines.filter((line) => !LABELLED.test(line) || line.includes(tag)).join('\n');
   return {
-    promised: endsWithPromise(prose.trimEnd().slice(-TAIL_LENGTH), tag),
+    promised: closesWithPromise(prose.trimEnd().slice(-TAIL_LENGTH), tag),
     notes: labelled('NOTE'),
     subject: labelled('COMMIT').at(-1),
     noChange: labelled('NO_CHANGE').at(-1),
   };
 }
 
-function endsWithPromise(prose: string, tag: string): boolean {
+function closesWithPromise(prose: string, tag: string): boolean {
   const at = prose.lastIndexOf(tag);
-  if (at < 0 || !/^[*_`.!]{0,4}$/.test(prose.slice(at + tag.length))) return false;
+  if (at < 0) return false;
   const before = prose.slice(0, at).replace(/[*_`]{1,3}$/, '');
-  if (/(?:^|\n)\s?>[^\n]*$/.test(before)) return false;
+  const after = prose.slice(at + tag.length).replace(/^[*_`.!]{1,4}/, '');
+  if (/(?:^|\n)\s?>[^\n]*$/.test(before) || (after && !isSignOff(after))) return false;
 
   const lastParagraph =
     before
@@ -50,7 +55,12 @@ function endsWithPromise(prose: string, tag: string): boolean {
       .split(/\n\s*\n/)
       .at(-1) ?? '';
   if (DENIAL.some((denial) => denial.test(lastParagraph))) return false;
-  const runsOn = !/\n[ \t]*$/.test(before) || lastParagraph.endsWith(':');
+  const runsOn = after !== '' || !/\n[ \t]*$/.test(before) || lastParagraph.endsWith(':');
   const leadIn = lastParagraph.split(/[.!?](?:\s+|$)|\n/).at(-1) ?? '';
   return !(runsOn && MENTION.test(leadIn));
+}
+
+/** A new sentence on a later line, such as "Let me know if you need more." */
+function isSignOff(after: string): boolean {
+  return /^[ \t]*\n[\s#*_-]*\p{Lu}/u.test(after) && !SECOND_THOUGHT.test(after);
 }

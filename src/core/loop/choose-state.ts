@@ -78,7 +78,10 @@ function hasOpenPlan(root: string): boolean {
 function workablePlan(root: string): Plan {
   const plan = readPlan(root);
   if (!plan)
-    throw new InputError(`there is no ${PLAN_FILE} to go on with`, 'Give the loop a task: polaris-loop "TASK"');
+    throw new InputError(
+      `there is no ${PLAN_FILE} to go on with in ${root}`,
+      'Give the loop a task: polaris-loop "TASK"',
+    );
   assertWorkable(plan);
   return plan;
 }

@@ -11,8 +11,8 @@ export type LoopEvent =
       tmux_session?: string;
     }
   | { type: 'planned'; phases: number; tasks: number }
-  /** Checks that fail before any work has been done. */
-  | { type: 'failing_at_start'; checks: string[] }
+  /** Checks that fail before any work has been done, and how each one fails. */
+  | { type: 'failing_at_start'; checks: string[]; reasons: string[] }
   | {
       type: 'turn_started';
       worker: number;

@@ -2,7 +2,7 @@ import { commitTree } from '../git/trees.ts';
 import { formatRoute } from '../models/route.ts';
 import { TurnTimeout } from '../models/types.ts';
 import { runGate } from '../qa/gate.ts';
-import { describeCheck, describeReview, type GateReport } from '../qa/report.ts';
+import { checksToMend, describeCheck, describeReview, type GateReport } from '../qa/report.ts';
 import type { GateEvent, GateRequest } from '../qa/request.ts';
 import { stageChooser, withAnAgent } from './call.ts';
 import { observing } from './files.ts';
@@ -19,9 +19,17 @@ export interface Change {
 
 type Demands = Pick<GateRequest, 'stages' | 'extraChecks' | 'baseline' | 'task' | 'reviewer'>;
 
-/** Runs the gate that polaris-qa runs, with the settings that were fixed before any worker ran. */
-export async function gate(run: Run, change: Change, demands: Demands, log?: TurnLog): Promise<GateReport> {
+/** Runs the gate, and undoes whatever its checks wrote. */
+export function gate(run: Run, change: Change, demands: Demands, log?: TurnLog): Promise<GateReport> {
+  return observing(run, change.folder, change.tree, () => callGate(run, change, demands, log));
+}
+
+/** The gate that polaris-qa runs, with the settings that were fixed before any worker ran. */
+export async function callGate(run: Run, change: Change, demands: Demands, log?: TurnLog): Promise<GateReport> {
   const { folder, worker } = change;
+  const settings = run.state.project.gate;
+  // A plan's tasks may bring the only checks that there are.
+  const hasChecks = settings.checks.length > 0 || Boolean(demands.extraChecks?.length);
   const onEvent = (event: GateEvent) => {
     if (event.type === 'check') run.emit({ type: 'step', worker, step: `check: ${event.name}` });
     else if (event.type === 'guard' || event.type === 'prove') run.emit({ type: 'step', worker, step: event.type });
@@ -29,17 +37,17 @@ export async function gate(run: Run, change: Change, demands: Demands, log?: Tur
     else if (log) log.onEvent(event);
     else if (event.type === 'warning') run.warn(event.message);
   };
-  const request = {
+  return runGate(run.workspace, {
     ...demands,
     ...run.turnLimits,
+    stages: demands.stages.filter((stage) => hasChecks || stage !== 'checks'),
     folder,
     base: await commitTree(run.root, change.base, run.state.checkout.commit),
-    settings: run.state.project.gate,
+    settings,
     policy: run.options.policy,
     signal: run.signal,
     onEvent,
-  };
-  return observing(run, folder, change.tree, () => runGate(run.workspace, request));
+  });
 }
 
 export interface ReviewRequest extends Omit<Demands, 'reviewer'> {
@@ -74,10 +82,11 @@ export async function gateWithReview(
 }
 
 /** The first thing that is wrong, in a few words. */
-export function headline({ checks, findings, review, regressed }: GateReport): string {
+export function headline(report: GateReport): string {
+  const { findings, review } = report;
   const finding = findings.find(({ severity, rule }) => severity === 'error' && rule !== 'review');
   if (finding) return `the guard found ${finding.rule} in ${finding.path}`;
-  const check = checks.find(({ status, atBase }) => status !== 'passed' && !(regressed && atBase === 'same'));
+  const [check] = checksToMend(report);
   if (check) return `${check.name} ${describeCheck({ ...check, atBase: undefined })}`;
   return review ? `the reviewer ${describeReview(review)}` : 'there was no review';
 }

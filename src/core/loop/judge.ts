@@ -6,21 +6,8 @@ import type { GateReport } from '../qa/report.ts';
 import { phaseRecord, type Setback, taskOf, trainRouter } from './attempt.ts';
 import { gate, gateWithReview, headline } from './gate.ts';
 import { FEEDBACK, noChangeBrief } from './prompt.ts';
-import type { Run } from './run.ts';
 import type { Attempt, Claim } from './state/schema.ts';
 import type { Job } from './team/schedule.ts';
-
-/** Runs the checks before any work, so that an old failure can be told from a new one. */
-export async function measureBaseline(run: Run): Promise<void> {
-  const { state, root } = run;
-  if (state.baseline) return;
-  const { tree } = state.checkout;
-  const hasChecks = state.project.gate.checks.length > 0;
-  const change = { folder: root, worker: 1, base: tree, tree };
-  state.baseline = hasChecks ? (await gate(run, change, { stages: ['checks'], baseline: [] })).checks : [];
-  const failing = state.baseline.filter(({ status }) => status !== 'passed').map(({ name }) => name);
-  if (failing.length > 0) run.emit({ type: 'failing_at_start', checks: failing });
-}
 
 /** Tests a worker's word that its task is done. */
 export async function judgeClaim(job: Job): Promise<Setback | undefined> {
@@ -43,11 +30,10 @@ export function claimOf({ claim, key }: Attempt): Claim {
 export async function failedGate({ run, attempt, folder, worker }: Job): Promise<Setback | undefined> {
   const task = taskOf(run, attempt);
   const { base, tree, baseline } = attempt;
-  const hasChecks = run.state.project.gate.checks.length + task.checks.length > 0;
   const report = await gate(
     run,
     { folder, worker, base, tree },
-    { stages: hasChecks ? ['checks', 'guard'] : ['guard'], extraChecks: task.checks, baseline, task: task.text },
+    { stages: ['checks', 'guard'], extraChecks: task.checks, baseline, task: task.text },
   );
   if (report.regressed) return setbackOf(report);
   attempt.baseline = report.checks.slice(0, run.state.project.gate.checks.length);

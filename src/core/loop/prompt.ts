@@ -44,7 +44,7 @@ export function workerPrompt(brief: WorkerBrief): string {
     'Your answer': `You may write any of these, each on a line of its own:
 NOTE: something that later turns need to know
 COMMIT: a subject for the commit, in this repository's style
-NO_CHANGE: why the task is already done and needs no edit (a reviewer will check)
+NO_CHANGE: why the task is already done and needs no edit (this is checked)
 
 If, and only if, the task is done, end your answer with this line:
 <promise>${promise}</promise>`,
@@ -87,7 +87,8 @@ export const FEEDBACK = {
   noPromise: (promise: string, answer: string) =>
     `It did not end with <promise>${promise}</promise>, so the task is taken as unfinished. It ended:\n${answer.slice(-1500)}`,
   cutShort: (why: string) => `It was cut short: ${why}. Go on from where it got to.`,
-  noChange: 'It said that the task was done, but no file had changed. Do the work.',
+  noChange:
+    'It said that the task was done, but no file had changed. Do the work or, if the files already do all that the task asks, say why in a NO_CHANGE line.',
   hook: (output: string) => `The checks passed, but git refused the commit. Its hooks said:\n${output}`,
   conflict: (paths: readonly string[]) =>
     `Other tasks were merged meanwhile, and conflict with this one in: ${paths.join(', ')}.

@@ -43,9 +43,8 @@ async function judgePhase(run: Run, phase: Phase, isLast: boolean): Promise<Gate
   const extraChecks = [...new Set(own)].filter(
     (own) => !state.project.gate.checks.some(({ command }) => command === own),
   );
-  const hasChecks = state.project.gate.checks.length + extraChecks.length > 0;
-  const stages = hasChecks ? (['checks', 'guard'] as const) : (['guard'] as const);
 
+  const stages = ['checks', 'guard'] as const;
   const checked = await gate(run, change, { stages, extraChecks, baseline: state.baseline ?? [], task });
   if (isLast ? checked.verdict !== 'PASS' : checked.regressed) return checked;
 

@@ -10,7 +10,7 @@ import { phaseRecord, type Setback, Stuck, taskOf } from './attempt.ts';
 import { briefWorker } from './brief.ts';
 import { withAnAgent } from './call.ts';
 import { editPlan } from './edit-plan.ts';
-import { restoreStateFolder, snapshot } from './files.ts';
+import { clearByProducts, restoreStateFolder, snapshot } from './files.ts';
 import { assertIterationLeft } from './limits.ts';
 import { stuckAgents } from './progress.ts';
 import { FEEDBACK } from './prompt.ts';
@@ -117,6 +117,7 @@ async function takeBack({ run, attempt, folder }: Job): Promise<void> {
       );
     }
   }
+  await clearByProducts(run, folder);
   attempt.tree = await snapshot(folder);
 }
 

@@ -4,9 +4,12 @@ import { printable } from '../text/printable.ts';
 import { formatCount } from '../text/units.ts';
 import { setMarks } from './edit.ts';
 import { keepCopy, readPlan, readPlanSource, withPlanLock, writePlan } from './file.ts';
+import { splitLines } from './lines.ts';
 import { parsePlan } from './parse.ts';
-import { assertWorkable, EMPTY_PLAN, openPhases, type Plan } from './plan.ts';
+import { allTasks, assertWorkable, EMPTY_PLAN, openPhases, type Plan } from './plan.ts';
 import { MAX_SPEC_LENGTH, type PlanBrief, plannerPrompt, plannerRetryPrompt } from './prompt.ts';
+
+const PHASE_HEADINGS = [/^\s*#+\W*phase\s*\d/i, /^[*_]{0,2}phase\s*\d/i];
 
 export function assertPlannable(task: string): void {
   if (task.length <= MAX_SPEC_LENGTH) return;
@@ -29,25 +32,34 @@ export async function draftPlan(brief: PlanBrief, askPlanner: (prompt: string) =
   );
 }
 
-/** The plan in an answer, without the talk or the fence around it, and with nothing marked as done. */
+/** The plan in an answer, without the talk around it, and with nothing marked as done. */
 function planIn(answer: string): Plan | InputError {
-  const lines = printable(answer).split('\n');
-  const firstPhase = lines.findIndex((line) => /^\W*phase\s*\d/i.test(line));
-  const before = lines.slice(0, Math.max(firstPhase, 0));
-  const fences = before.flatMap((line) => /^(?:`{3,}|~{3,})/.exec(line) ?? []);
-  const fence = fences.length % 2 === 1 ? fences.at(-1) : undefined;
-  const body = lines.slice(before.length, fence ? lines.findLastIndex((line) => line.trim() === fence) : undefined);
   try {
-    const plan = setMarks(parsePlan(`${EMPTY_PLAN}\n${body.join('\n').trim()}\n`), {
+    const found = setMarks(parsePlan(`${EMPTY_PLAN}\n${phasesIn(answer)}\n`), {
       task: () => 'open',
       phase: () => 'PENDING',
     });
-    assertWorkable(plan);
-    return plan;
+    assertWorkable(found);
+    const source = splitLines(found.source).slice(0, allTasks(found).at(-1)?.lastLine).join('');
+    return parsePlan(source);
   } catch (error) {
     if (error instanceof InputError) return error;
     throw error;
   }
+}
+
+/** From the first phase's heading to the end of the code fence around the plan, if there is one. */
+function phasesIn(answer: string): string {
+  const lines = printable(answer).split('\n');
+  // The talk may name the phases too, so real headings go first.
+  const heading = PHASE_HEADINGS.find((pattern) => lines.some((line) => pattern.test(line)));
+  if (!heading) return lines.join('\n').trim();
+  const first = lines.findIndex((line) => heading.test(line));
+  const last = lines.findLastIndex((line) => heading.test(line));
+  const fences = lines.slice(0, first).flatMap((line) => /(?:`{3,}|~{3,})(?=\w*\s*$)/.exec(line) ?? []);
+  const fence = fences.length % 2 === 1 ? fences.at(-1) : undefined;
+  const end = lines.findIndex((line, index) => index > last && line.trimEnd() === fence);
+  return lines.slice(first, end < 0 ? undefined : end).join('\n');
 }
 
 /** Throws if writing a new plan would lose open work. */

@@ -16,7 +16,8 @@ const MAX_LINE_LENGTH = 10_000;
 export const BULLET = /^(?:[-*+•◦▪‣·–—]|\d{1,9}[.)])(?:\s+|(?=\[))/;
 export const BOX = /^\[\s{0,3}([^\s\]]?)\s{0,3}\](?![(:[])\s*/u;
 export const IN_PROGRESS = /\s?\(in[ _-]progress\)$/i;
-export const STATUS = /[[(]\s?(pending|in[ _-]progress|approved)\s?[\])](?=[*_`]{0,3}$)/i;
+/** It ends a heading, but for signs such as a tick, or a remark that is set off from it. */
+export const STATUS = /[[(]\s?(pending|in[ _-]progress|approved)\s?[\])](?=\P{L}*$|[*_`]{0,3} ?(?:[(–—]|- |<!--))/iu;
 
 export function planError(line: number, problem: string, advice: string): InputError {
   return new InputError(`${PLAN_FILE}:${line}: ${problem}`, advice);

@@ -76,7 +76,7 @@ function phaseOf({ line, text }: Heading, position: number): Omit<Phase, 'tasks'
   if (other) throw planError(line, `${other} is not a status`, 'Use [PENDING], [IN_PROGRESS] or [APPROVED].');
   const number = NUMBERED_PHASE.exec(text)?.[1];
   const title = text
-    .replace(STATUS, '')
+    .slice(0, STATUS.exec(text)?.index)
     .replace(NUMBERED_PHASE, '')
     .replace(/(?:\s|\*\*|``){1,9}$/, '');
   return { number: number ? Number(number) : position, title, status: statusOf(text), line };

@@ -22,7 +22,7 @@ ${task}
 - Each task goes to an agent that remembers nothing, and becomes one commit. Make it complete in itself, with its tests, and name the files.
 - Every task changes files. There is no task that only reads, runs or verifies.
 - The tasks of one phase may be done at the same time, so a task that needs another's result goes in a later phase.
-- A reviewer approves each phase. Use as few phases and tasks as the work needs: one of each is often enough.
+- Each phase is judged before the next begins. Use as few phases and tasks as the work needs: one of each is often enough.
 - A task may name a check: a shell command that fails now, and passes once the task is done.
 ${checks.length > 0 ? `- These run after every task anyway, and must keep passing: ${checks.join('; ')}\n` : ''}${code && `\n# Code that may be relevant\n\n${code}\n`}
 # Your answer

@@ -3,16 +3,16 @@ import { plural } from '../text/units.ts';
 import type { CheckResult } from './checks/result.ts';
 import { clip } from '../text/clip.ts';
 import { fenced } from '../text/fence.ts';
-import { describeCheck, describeFinding, describeReview, type GateReport } from './report.ts';
+import { checksToMend, describeCheck, describeFinding, describeReview, type GateReport } from './report.ts';
 
 const OUTPUT_BUDGET = 9000;
 const MAX_CHECKS = 6;
 const MAX_FINDINGS = 15;
 
 /** Why the gate did not pass, for an agent's next turn. It is under 20,000 characters. */
-export function explainFailure({ checks, findings, review, regressed }: GateReport): string {
-  // An old failure would only distract from a new one.
-  const failed = checks.filter(({ status, atBase }) => status !== 'passed' && !(regressed && atBase === 'same'));
+export function explainFailure(report: GateReport): string {
+  const { findings, review } = report;
+  const failed = checksToMend(report);
   const shown = failed.slice(0, MAX_CHECKS);
   const errors = findings.filter(({ severity }) => severity === 'error');
   const listed = errors

@@ -54,6 +54,11 @@ export function judge({
   };
 }
 
+/** The checks that failed. Beside a new failure, an old one would only distract. */
+export function checksToMend({ checks, regressed }: GateReport): CheckResult[] {
+  return checks.filter(({ status, atBase }) => status !== 'passed' && !(regressed && atBase === 'same'));
+}
+
 const AT_BASE = {
   passed: 'it passes at the base',
   same: 'it fails at the base too',

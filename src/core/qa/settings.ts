@@ -25,8 +25,8 @@ export type GateSettings = z.output<typeof gateSettingsSchema>;
 export class NoChecks extends InputError {
   constructor() {
     super(
-      'no checks were found in this project',
-      `Name them in ${PROJECT_CONFIG}, as in: qa: { checks: { test: ./run-tests.sh } }`,
+      "no checks were found in this project's top folder",
+      `Name them in ${PROJECT_CONFIG} there, as in: qa: { checks: { test: ./run-tests.sh } }`,
     );
   }
 }

@@ -1,3 +1,4 @@
+import { PLAN_FILE } from '../config/locations.ts';
 import type { IndexRun } from '../indexing/events.ts';
 import type { StoredChunk } from '../store/index/chunks.ts';
 import { fenced } from '../text/fence.ts';
@@ -14,7 +15,10 @@ export async function codeContext(
   { maxTokens, ...run }: IndexRun & { maxTokens: number },
 ): Promise<string> {
   if (!query.trim()) return '';
-  return renderHits(await searchCode(workspace, { ...run, query, limit: MAX_HITS, expand: true }), maxTokens);
+  const hits = await searchCode(workspace, { ...run, query, limit: MAX_HITS, expand: true });
+  // The plan matches its own tasks best of all, and is no code.
+  const code = hits.filter(({ path }) => path !== PLAN_FILE);
+  return renderHits(code, maxTokens);
 }
 
 /** Hits as Markdown, best first. One that doesn't fit is cut short, or only named. */

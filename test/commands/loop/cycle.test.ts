@@ -122,7 +122,7 @@ test('where checks fail at the start, tasks go on, but the last phase needs them
   });
   const { code, stderr } = await box.loop();
   expect(code, stderr).toBe(0);
-  expect(stderr).toContain('Already failing before any work: test');
+  expect(stderr).toContain('Already failing before any work: test failed with exit code 1');
   expect(box.subjects()).toEqual([
     'Create a',
     'Approve phase 1',
@@ -157,15 +157,30 @@ test("the user's hooks run, and a rejection is feedback", async () => {
   expect(box.subjects()).toEqual(['feat: add a', 'chore: approve phase 1']);
 });
 
-test('what the checks leave behind is not taken for work, and is kept', async () => {
-  const box = loopBox({ plan: planOf(['a']), files: { verify: 'echo ran >> coverage.out\n' } });
+test('what the checks leave behind is not work, even when a worker runs them, and is told of once', async () => {
+  const box = loopBox({
+    plan: planOf(['a', 'b']),
+    files: { verify: 'echo ran >> coverage.out\n' },
+    worker: ({ create, shell, nth, DONE }) => (shell('sh verify'), nth === 1 ? DONE : create()),
+  });
   const { code, stderr } = await box.loop();
-  expect([code, box.exists('coverage.out'), box.git('log', '--format=', '--name-only').includes('coverage')]).toEqual([
-    0,
-    false,
-    false,
-  ]);
-  expect(box.git('show', /git show (\w+)/.exec(stderr)[1])).toContain('+ran');
+  expect([code, box.git('status', '--short'), box.git('ls-files', 'coverage.out')]).toEqual([0, '', '']);
+  expect([stderr.match(/coverage\.out/g).length, stderr.match(/changed nothing/g).length]).toEqual([1, 2]);
+  expect(box.git('show', 'refs/polaris/set-aside')).toContain('+ran');
+});
+
+test("a worker's caches and dependencies stay out of its commit, but files that only look like them do not", async () => {
+  const litter = ['src/__pycache__/a.pyc', 'node_modules/a/i.js', 'coverage/lcov.info', 'env/pyvenv.cfg', 'env/lib/a'];
+  const work = ['src/coverage/plan.js', 'src/target/aim.js', 'test/fixtures/__pycache__/a.pyc'];
+  const box = loopBox({
+    plan: planOf(['a']),
+    files: { 'package.json': '{}' },
+    worker: ({ write, options, DONE }) => (options.paths.forEach((path) => write(path, 'x')), DONE),
+    options: { paths: [...litter, ...work] },
+  });
+  expect((await box.loop()).code).toBe(0);
+  expect(box.git('show', '--format=', '--name-only', 'HEAD~').split('\n')).toEqual(['Polaris.md', ...work]);
+  expect([box.git('status', '--short'), litter.every((path) => box.exists(path))]).toEqual(['', true]);
 });
 
 test('the promise, the branch and the agent can be chosen, and --events tells all as JSON', async () => {

@@ -15,6 +15,8 @@ test.each([
   'I print the total when the list is empty\nTAG',
   'TAG\nNOTE: the port is in config\nCOMMIT: Add it',
   'I will print TAG when done.\n\nNow it is.\nTAG',
+  'Done.\n\nTAG\n\nLet me know if you need anything else!',
+  'TAG\n\n## Summary\n- Added the flag',
 ])('%j is a promise', (text) => {
   expect(promised(text)).toBe(true);
 });
@@ -34,6 +36,9 @@ test.each([
   'Not done yet. TAG',
   "I couldn't finish the migration.\nTAG",
   'This task is not complete.\n\nTAG',
+  'I am to print\nTAG\nSo I go on.',
+  'TAG\nI will write the tests next.',
+  'The format is\n```\nTAG\n```\nStarting now.',
 ])('%j is not', (text) => {
   expect(promised(text)).toBe(false);
 });
@@ -49,7 +54,7 @@ test('labelled lines are read as agents write them', () => {
   });
 });
 
-test('whatever comes before it, a promise that is followed by words is none', () => {
+test('whatever comes before it, a promise in the middle of a sentence is none', () => {
   const before = fc
     .array(fc.oneof(fc.string(), fc.constantFrom('TAG', '\n', '```', '. ')))
     .map((parts) => parts.join(''));

@@ -33,6 +33,10 @@ export const SPELLINGS = {
     .replace('APPROVED', 'approved')
     .replaceAll('IN_PROGRESS', 'In progress')
     .replace('check', 'Check'),
+  'remarks after the status': CLEAN.replace('[APPROVED]', '[APPROVED] ✅').replace(
+    '[IN_PROGRESS]',
+    '[IN_PROGRESS] (since Monday)',
+  ),
   'a missing status': CLEAN.replace(' [PENDING]', ''),
   'other heading levels and dashes': CLEAN.replace(/^## (Phase \d):/gm, '### $1 —'),
   'closed headings': CLEAN.replace(/^(## .*)/gm, '$1 ##'),

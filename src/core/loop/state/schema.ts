@@ -122,6 +122,8 @@ export const stateSchema = z.object({
   project: z.object({ config: z.optional(z.string()), gate: gateSettingsSchema, setup: z.optional(z.string()) }),
   /** How the checks last did on accepted work. */
   baseline: z.optional(z.array(checkResultSchema)),
+  /** Files that the checks write, and that git does not ignore. */
+  by_products: z.optional(z.array(z.string())),
   phases: z.array(phase),
   attempts: z.array(attempt),
   /** Something that may leave files behind, but has no right to, is running in the main checkout at this tree. */

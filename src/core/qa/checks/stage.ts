@@ -4,12 +4,12 @@ import { withCopy } from '../copy/copy.ts';
 import { optionally } from '../optional.ts';
 import type { GateRequest } from '../request.ts';
 import type { Check } from '../settings.ts';
-import { hideBuildFolders } from './build-folders.ts';
 import { compareWithBase } from './compare.ts';
 import { checkEnvironment } from './environment.ts';
 import { Project } from './project.ts';
 import type { CheckResult } from './result.ts';
 import { runCheck } from './run.ts';
+import { hideToolFolders } from './tool-folders.ts';
 
 /** Runs every check, and says of each one that fails how it did at the base. */
 export async function runChecks(workspace: Workspace, request: GateRequest): Promise<CheckResult[]> {
@@ -41,7 +41,7 @@ async function runIn(
       results.push(await runCheck(check, bench));
     }
   } finally {
-    hideBuildFolders(project);
+    await hideToolFolders(folder, project.files);
   }
   return results;
 }

@@ -1,12 +1,9 @@
-import { PLAN_FILE } from '../../config/locations.ts';
-import { renderHits } from '../../search/context.ts';
-import { searchCode } from '../../search/search.ts';
+import { codeContext } from '../../search/context.ts';
 import type { Workspace } from '../../workspace.ts';
 import { optionally } from '../optional.ts';
 import type { GateRequest } from '../request.ts';
 
 const MAX_TOKENS = 4000;
-const MAX_HITS = 10;
 const MAX_QUERY = 4000;
 
 /** Code that bears on a diff, with its callers. */
@@ -14,10 +11,6 @@ export async function relatedCode(workspace: Workspace, diff: string, request: G
   const changed = diff.match(/(?<=^[+-])(?![+-]{2} ).+|(?<=^@@ .{1,40} @@ ).+/gm) ?? [];
   const query = [request.task, ...changed].join('\n').slice(0, MAX_QUERY);
   if (!/\w/.test(query)) return '';
-  const search = () => searchCode(workspace, { query, limit: MAX_HITS, expand: true, signal: request.signal });
-  const hits = (await optionally(request, 'the reviewer gets no related code', search)) ?? [];
-  return renderHits(
-    hits.filter(({ path }) => path !== PLAN_FILE),
-    MAX_TOKENS,
-  );
+  const search = () => codeContext(workspace, query, { maxTokens: MAX_TOKENS, signal: request.signal });
+  return (await optionally(request, 'the reviewer gets no related code', search)) ?? '';
 }
