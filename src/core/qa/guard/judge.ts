@@ -1,16 +1,16 @@
 import { languageOf } from '../../indexing/languages.ts';
 import { formatBytes } from '../../text/units.ts';
 import type { Finding } from '../finding.ts';
-import { type Change, type ChangedFile, MAX_FILE_BYTES } from './change.ts';
+import { type Change, MAX_FILE_BYTES } from './change.ts';
 import { pairUnits } from './judging/pairing.ts';
 import { findChangedSnapshot, findRunnerChecks } from './judging/product.ts';
 import { findStrandedTests } from './judging/reach.ts';
 import { NO_RETIREMENT, readRetirement } from './judging/retirement.ts';
 import { findSuppressions } from './judging/suppressions.ts';
 import { judgeTests } from './judging/tests.ts';
-import { DIALECTS, lineAt, parseSource, type SourceFile } from './languages/parse.ts';
-import { isTestCode, stemOf, testLanguageOf } from './paths.ts';
-import { takeInventory } from './reading/inventory.ts';
+import { lineAt } from './languages/parse.ts';
+import { isTestCode } from './paths.ts';
+import { readSides } from './reading/sides.ts';
 import type { Unit } from './reading/model.ts';
 import { finding } from './rules.ts';
 import { gateFileOf } from './settings/files.ts';
@@ -31,25 +31,15 @@ export interface GuardReport {
   readonly newTests: NewTest[];
 }
 
-const FRAMEWORK_IMPORT = /^(import|const) [^'"=]*\b(expect|assert|it|test|describe)\b[^'"]*(from |require\()['"]\..*/gm;
-
 export async function judgeChange(change: Change): Promise<GuardReport> {
   const findings = change.oversized
     .filter(isTestCode)
     .map((path) => finding('file-unreadable', { path, line: 1 }, `It is over ${formatBytes(MAX_FILE_BYTES)}.`));
 
-  const sides: Record<'before' | 'after', SourceFile[]> = { before: [], after: [] };
-  for (const file of testCodeIn(change.files)) {
-    const { path } = file;
-    const [before, after] = [await parseSource(path, file.before ?? ''), await parseSource(path, file.after ?? '')];
-    if (before && !after)
-      findings.push(finding('file-unreadable', { path, line: 1 }, 'It is nested too deeply, or defeats the parser.'));
-    if (!before || !after) continue;
-    sides.before.push(before);
-    sides.after.push(after);
-  }
+  const { before, after, unreadable } = await readSides(change.files);
+  for (const path of unreadable)
+    findings.push(finding('file-unreadable', { path, line: 1 }, 'It is nested too deeply, or defeats the parser.'));
 
-  const [before, after] = [takeInventory(sides.before), takeInventory(sides.after)];
   const pairing = pairUnits(before.units, after.units);
   const first = judgeTests(before, after, pairing, NO_RETIREMENT);
   // The code under test is parsed only if something was removed.
@@ -63,19 +53,6 @@ export async function judgeChange(change: Change): Promise<GuardReport> {
   for (const file of change.files)
     findings.push(...(await findSuppressions(file)), ...(await findRunnerChecks(file)), ...findChangedSnapshot(file));
   return { findings: distinct(findings), newTests: pairing.added.map(newTest) };
-}
-
-/** The test code, and any other file from which it imports one of the framework's functions. */
-function testCodeIn(files: readonly ChangedFile[]): ChangedFile[] {
-  const holdsTests = ({ path, before = '', after = '' }: ChangedFile) => {
-    const language = testLanguageOf(path);
-    const sign = language && DIALECTS[language].inlineTests;
-    return sign ? /test/.test(path) || sign.test(before) || sign.test(after) : isTestCode(path);
-  };
-  const imports = files.filter(holdsTests).flatMap(({ after = '' }) => after.match(FRAMEWORK_IMPORT) ?? []);
-  const isImported = ({ path }: ChangedFile) =>
-    testLanguageOf(path) && imports.some((line) => line.split(/[./'"]/).includes(stemOf(path)));
-  return files.filter((file) => holdsTests(file) || isImported(file));
 }
 
 /** A fault in a helper or a suite is found through each test that it affects, and reported once. */

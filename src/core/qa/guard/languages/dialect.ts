@@ -7,9 +7,11 @@ import type { Grammar } from '../code/syntax.ts';
  */
 export interface Dialect {
   readonly grammar: Grammar;
-  /** Rewrites what the grammar can't see into. It keeps every line where it is. */
+  /** Rewrites what the grammar can't see into. It moves no other text. */
   readonly prepare?: (text: string) => string;
 
+  /** The usual opening of a test, up to the end of a line. It only saves time: see `skim`. */
+  readonly testOpening: RegExp;
   /** Calls that declare a test, and a suite of them. */
   readonly testCall?: RegExp;
   readonly suiteCall?: RegExp;

@@ -66,6 +66,7 @@ const grammar: Grammar = {
 
 export const go: Dialect = {
   grammar,
+  testOpening: /func Test\w+\(t \*testing\.T\) \{/,
   isTest: ({ name }, marks) => /^(Test|Fuzz)(?![a-z])/.test(name) && marks.includes('runnable'),
   testCall: /^[XFP]?(It|Specify)$/,
   suiteCall: /^[XFP]?(Describe|Context|When)$/,

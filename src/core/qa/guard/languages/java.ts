@@ -95,6 +95,7 @@ function isTest({ name }: Code, marks: readonly string[], owners: readonly Code[
 
 export const java: Dialect = {
   grammar,
+  testOpening: /@Test\s+(?:public )?void .*\{/,
   isTest,
   hook: /^(Before(Each|All|Class|Method)?|setUp)$/,
   skip: /(^|\.)(Disabled|Ignore|Assumptions\.abort|abort|SkipException|TestAbortedException|AssumptionViolatedException)$/,

@@ -88,6 +88,7 @@ const VARIANTS = String.raw`(?:\.(?:skip|only|todo|each|for|concurrent|sequentia
 
 export const javascript: Dialect = {
   grammar,
+  testOpening: /(?:it|test)\(['"`].*\{/,
   testCall: new RegExp(String.raw`${RUNNER}(?:test\.)?[xf]?(?:it|test|specify)${VARIANTS}`),
   suiteCall: new RegExp(String.raw`${RUNNER}(?:test\.)?[xf]?(?:describe|context|suite)${VARIANTS}`),
   passesContext: true,

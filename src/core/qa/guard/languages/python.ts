@@ -90,6 +90,7 @@ function isCollected(owner: Code): boolean {
 
 export const python: Dialect = {
   grammar,
+  testOpening: /(?:async )?def test.*:/,
   isTest: (definition, marks, owners) =>
     definition.name.startsWith('test') &&
     owners.every((owner) => isCollected(owner) || /Mixin|Base|Common/.test(owner.name)) &&

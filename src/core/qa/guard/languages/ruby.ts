@@ -78,6 +78,7 @@ function isTest(definition: Code, _: readonly string[], owners: readonly Code[])
 
 export const ruby: Dialect = {
   grammar,
+  testOpening: /it ['"].* do|def test_\w+/,
   testCall: /^[xf]?(it|specify|example|scenario|test|its|should)$|^(skip|pending|focus)$/,
   suiteCall: /^(RSpec\.)?([xf]?(describe|context|feature)|shared_(examples(_for)?|context))$/,
   isTest,

@@ -112,8 +112,9 @@ const grammar: Grammar = {
 
 export const rust: Dialect = {
   grammar,
+  testOpening: /#\[(?:\w+::)?test\]\n\s*(?:async )?fn .*\{/,
   // A macro that wraps whole tests is read as a module.
-  prepare: (text) => text.replace(/^( *)(\w+)! \{(?=\s*(#\[|use |(pub |async )*fn ))/gm, '$1mod $2 {'),
+  prepare: (text) => text.replace(/^( *)\w{3}(\w+)! \{(?=\s*(#\[|use |(pub |async )*fn ))/gm, '$1mod $2 {'),
   isTest: (_, marks) => marks.some((mark) => /(^|[._])test$|^(rstest|test_case|quickcheck)$/.test(mark)),
   inlineTests: /#!?\[[^\]]*test/,
   skip: /^ignore$/,

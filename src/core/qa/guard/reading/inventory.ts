@@ -4,6 +4,7 @@ import type { SourceFile } from '../languages/parse.ts';
 import { discoveryOf } from '../paths.ts';
 import { assertionOf } from './assertion.ts';
 import { Body } from './body.ts';
+import { contextOf } from './context.ts';
 import { Declarations } from './declarations.ts';
 import { swallowsFailures } from './escapes.ts';
 import { FLAWS } from './flaws.ts';
@@ -17,6 +18,7 @@ import { ancestry, type Declaration } from './suite.ts';
 export interface Inventory {
   readonly units: Unit[];
   readonly hazards: Hazard[];
+  contextOf(text: string, unit: Unit): string | undefined;
 }
 
 type BodyOf = (declaration: Declaration) => Body;
@@ -40,12 +42,19 @@ export function takeInventory(files: readonly SourceFile[]): Inventory {
     return body;
   };
 
+  const origins = new Map<Unit, Declaration>();
+  for (const { functions } of declared) {
+    const own = functions.filter(isTestCode);
+    const others = own.filter(({ isTest }) => !isTest);
+    for (const each of own) origins.set(unitOf(each, others, bodyOf), each);
+  }
+
   return {
-    units: declared.flatMap(({ functions }) => {
-      const own = functions.filter(isTestCode);
-      const others = own.filter(({ isTest }) => !isTest);
-      return own.map((each) => unitOf(each, others, bodyOf));
-    }),
+    units: [...origins.keys()],
+    contextOf(text, unit) {
+      const declaration = origins.get(unit);
+      return declaration && contextOf(text, declaration, unit, library);
+    },
     hazards: declared.flatMap((each) => hazardsOf(each, bodyOf)),
   };
 }

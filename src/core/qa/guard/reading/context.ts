@@ -1,0 +1,19 @@
+import { NOTHING, render, wordsOf } from '../code/code.ts';
+import type { Library } from './callees.ts';
+import type { Unit } from './model.ts';
+import type { Declaration } from './suite.ts';
+
+/** All that would bear on some code if it stood in the place of a test's own: skips, tables, fakes and definitions. */
+export function contextOf(text: string, { flow }: Declaration, unit: Unit, library: Library): string {
+  const facts = [...unit.skips.map(({ when }) => when), ...flow.tables.flatMap(({ rows = [] }) => rows)].map(render);
+  const names = new Set(text.match(/[\w$@]+/g));
+  for (const name of names) {
+    const meanings = [flow.scope.lookup(name), library.get(name)?.definition].flatMap((each) =>
+      each && each !== NOTHING ? each : [],
+    );
+    for (const each of meanings) facts.push([name, ...[each, ...(each.marks ?? [])].map(render)].join(' '));
+    if (unit.fakes.has(name) || unit.fakes.has(`.${name}`)) facts.push(`${name} is faked`);
+    if (meanings.length > 0) for (const word of wordsOf(...meanings)) names.add(word);
+  }
+  return facts.join('\n');
+}
