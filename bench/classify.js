@@ -26,7 +26,7 @@ function time(prompt) {
 const before = process.cpuUsage();
 classify(prompts[0]);
 const { user, system } = process.cpuUsage(before);
-console.log(`the first call, which indexes the cues: ${((user + system) / 1000).toFixed(0)} ms of CPU`);
+console.log(`the first call: ${((user + system) / 1000).toFixed(1)} ms of CPU`);
 for (const [name, texts] of Object.entries(CASES)) {
   const times = Array.from({ length: 2000 }, (_, run) => time(texts[run % texts.length])).sort((a, b) => a - b);
   console.log(`${name}: median ${times[1000].toFixed(2)} ms, 95th percentile ${times[1900].toFixed(2)} ms`);

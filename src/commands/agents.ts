@@ -13,8 +13,12 @@ const ACTIONS = new Map<string, () => Promise<Action>>([
   ['check', async () => (await import('../cli/agents/check.ts')).check],
 ]);
 
+const ADD_FLAGS = ['policy', 'model', 'env', 'pass-env', 'preset', 'remote-folder', 'default'] as const;
+
 export default defineCommand(manual, async ({ words: [name = 'list', ...words], ...invocation }) => {
   const action = await ACTIONS.get(name)?.();
   if (!action) throw new InputError(`unknown command "${name}"`, suggest(name, [...ACTIONS.keys()]));
+  const misplaced = name === 'add' ? undefined : ADD_FLAGS.find((flag) => invocation.flags[flag]);
+  if (misplaced) throw new InputError(`--${misplaced} can't be used with ${name}`, 'It goes with add.');
   return action(await openWorkspace(), { ...invocation, words });
 });

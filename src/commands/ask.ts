@@ -7,6 +7,7 @@ import { openWorkspace } from '../core/workspace.ts';
 const CONFLICTS = [
   ['bare', 'session', 'a bare call is always a fresh conversation'],
   ['bare', 'chat', 'a bare call is always a fresh conversation'],
+  ['list-sessions', 'remove-session', 'each is a command of its own'],
   ['json', 'events', 'the last event is the result that --json prints'],
 ] as const;
 
@@ -17,7 +18,9 @@ export default defineCommand(manual, async ({ flags, words, ...session }) => {
     expectNoWords(words);
     const { listSessions, removeSession } = await import('../cli/ask/sessions.ts');
     const name = flags['remove-session'];
-    return name === undefined ? listSessions(workspace, session.terminal, flags.json) : removeSession(workspace, name);
+    return name === undefined
+      ? listSessions(workspace, session.terminal, flags.json)
+      : removeSession(workspace, session.terminal, flags.json, name);
   }
 
   const [{ Asker }, { splitWords }] = await Promise.all([
@@ -30,7 +33,7 @@ export default defineCommand(manual, async ({ flags, words, ...session }) => {
     if (flags.chat) return await (await import('../cli/ask/chat.ts')).chat(asker, prompt, session);
     const message = flags.stdin ? await withPipedInput(prompt, session.signal) : prompt;
     if (!message.trim())
-      throw new InputError('there is no prompt', 'Give one as an argument, pipe one in, or use --chat.');
+      throw new InputError('no prompt was given', 'Give one as an argument, pipe one in, or use --chat.');
     return await asker.ask(message);
   } finally {
     await asker.close();

@@ -51,7 +51,7 @@ async function run(invocation: StatusInvocation): Promise<number> {
   const { flags, words, terminal, signal } = invocation;
   expectNoWords(words);
   if (flags.html !== undefined && (flags.watch || flags.json))
-    throw new InputError(`--html does not go with --${flags.watch ? 'watch' : 'json'}`, 'Give one of them.');
+    throw new InputError(`--html can't be used with --${flags.watch ? 'watch' : 'json'}`, 'Leave one of them out.');
   const workspace = await openWorkspace();
   const render = await chooseForm(invocation);
   const show = (status: Status) => {

@@ -62,7 +62,7 @@ function formatOf({ format, json, csv }: UsageInvocation['flags']): keyof typeof
 async function prune({ flags, terminal }: UsageInvocation, before: number): Promise<number> {
   const format = formatOf(flags);
   if (flags.by || flags.since !== undefined || format === 'csv') {
-    throw new InputError('--prune prints no report, so --by, --since and --csv do not go with it', 'Run it alone.');
+    throw new InputError("--prune can't be used with --by, --since or --csv: it prints no report", 'Run it alone.');
   }
   const history = (await openWorkspace()).pastHistory();
   const { calls = 0, outcomes = 0, qaRuns = 0, answers = 0 } = history ? pruneHistory(history, before) : {};

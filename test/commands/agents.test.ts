@@ -67,3 +67,22 @@ test('check shakes hands, sends no prompt, and gives the command that mends a fa
   expect(stderr).toContain('Install it: npm install -g @google/gemini-cli');
   expect(good.turns()).toEqual([]);
 });
+
+test('an argument that is too long for a path is kept as it is', async () => {
+  const box = sandbox();
+  const script = `console.log(${'1+'.repeat(200)}1)`;
+  expect((await box.run(['polaris-agents', 'add', 'mine', '--', 'node', '-e', script])).code).toBe(0);
+  expect(JSON.parse((await box.run(['polaris-agents', '--json'])).stdout).agents[0].args).toEqual(['-e', script]);
+});
+
+test('add and remove have --json, and the flags of add are refused elsewhere', async () => {
+  const box = sandbox();
+  const run = (...args) => box.run(['polaris-agents', '--json', ...args]);
+  const path = box.configFile;
+  expect(JSON.parse((await run('add', 'mine', '--', 'node')).stdout)).toEqual({ name: 'mine', action: 'add', path });
+  expect(await run('check', 'mine', '--policy', 'auto')).toMatchObject({
+    code: 2,
+    stderr: "polaris-agents: --policy can't be used with check\nIt goes with add.\n",
+  });
+  expect(JSON.parse((await run('remove', 'mine')).stdout)).toEqual({ name: 'mine', action: 'remove', path });
+});

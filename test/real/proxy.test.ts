@@ -7,9 +7,7 @@ import { scriptedModel } from './support/model.ts';
 async function setUp(settings) {
   const box = sandbox({ files: { 'README.md': 'A project.\n' } });
   const model = await scriptedModel(box, ({ results }) => (results.length > 0 ? 'Finished.' : { shell: 'echo hi' }));
-  // The adapter asks for a suggested next prompt after its turn, a request that its exit may or may not cut off.
-  const quiet = { CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: 'false' };
-  const env = await addRealAgent(box, 'claude', model, { policy: 'auto', env: quiet, ...settings });
+  const env = await addRealAgent(box, 'claude', model, { policy: 'auto', ...settings });
   const usage = async () =>
     JSON.parse((await box.run(['polaris-usage', '--json', '--by', 'agent,stage'])).stdout).groups;
   const served = () => ({

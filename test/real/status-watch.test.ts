@@ -1,25 +1,13 @@
-import { execFileSync, spawnSync } from 'node:child_process';
-import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { sandbox, until } from '../support/sandbox.ts';
 import { shopBox } from '../support/shop-run.ts';
+import { openTerminal } from './support/tmux.ts';
 
-/** A shell in a tmux server of the test's own, 80 columns by 24 rows. */
 function terminalIn(box) {
-  const server = ['-u', '-S', join(box.base, 'tmux.sock')];
-  const tmux = (...args) =>
-    execFileSync('tmux', [...server, ...args], { env: box.env, cwd: box.dir, encoding: 'utf8' });
-  onTestFinished(() => void spawnSync('tmux', [...server, 'kill-server'], { env: box.env }));
-  tmux('new-session', '-d', '-x', '80', '-y', '24', 'env', `PATH=${box.env.PATH}`, 'HISTFILE=', 'bash', '--norc');
-  tmux('set', 'status', 'off');
-  const screen = () => tmux('capture-pane', '-p');
-  return {
-    tmux,
-    screen,
-    type: (line) => tmux('send-keys', line, 'Enter'),
-    shows: (pattern) => until(() => pattern.test(screen())),
-    modes: () => tmux('display', '-p', 'alternate=#{alternate_on} cursor=#{cursor_flag} wrap=#{wrap_flag}').trim(),
-  };
+  const terminal = openTerminal(box, { rows: 24 });
+  const modes = () =>
+    terminal.tmux('display', '-p', 'alternate=#{alternate_on} cursor=#{cursor_flag} wrap=#{wrap_flag}').trim();
+  return { ...terminal, modes };
 }
 
 const RESTORED = 'alternate=0 cursor=1 wrap=1';
@@ -53,10 +41,10 @@ test.each([
   ['C-c', 130],
 ])('after %s the terminal is as it was', async (key, code) => {
   const box = sandbox({ tools: ['tmux', 'stty'] });
-  const { tmux, screen, type, shows, modes } = terminalIn(box);
+  const { press, screen, type, shows, modes } = terminalIn(box);
   type('stty -g > ../before; polaris-status --watch; code=$?; stty -g > ../after; echo "exit $code"');
   await shows(/q quits/);
-  tmux('send-keys', key);
+  press(key);
   await shows(new RegExp(`^exit ${code}$`, 'm'));
   expect(screen()).not.toContain('q quits');
   expect(modes()).toBe(RESTORED);
@@ -64,14 +52,14 @@ test.each([
 });
 
 test('Ctrl-Z gives the terminal back, and fg takes it again', async () => {
-  const { tmux, type, shows, modes } = terminalIn(sandbox({ tools: ['tmux'] }));
+  const { press, type, shows, modes } = terminalIn(sandbox({ tools: ['tmux'] }));
   type('polaris-status --watch');
   await shows(/q quits/);
-  tmux('send-keys', 'C-z');
+  press('C-z');
   await shows(/Stopped/);
   expect(modes()).toBe(RESTORED);
   type('fg');
   await shows(/^Loop[^]*q quits/);
-  tmux('send-keys', 'q');
+  press('q');
   await until(() => modes() === RESTORED);
 });

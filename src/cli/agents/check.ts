@@ -1,5 +1,5 @@
 import { type Checkup, checkAgent } from '../../core/agents/check.ts';
-import { PRESETS } from '../../core/agents/presets.ts';
+import { noAgent } from '../../core/agents/failures.ts';
 import { type Agent, describeAgent, enabledAgents, findAgent, presetNamed } from '../../core/agents/registry.ts';
 import type { Config } from '../../core/config/load.ts';
 import { PRESET_NAMES } from '../../core/config/vocabulary.ts';
@@ -15,23 +15,18 @@ export async function check(
   { flags, words, terminal, signal }: AgentsInvocation,
 ): Promise<number> {
   const agents = words.length > 0 ? words.map((name) => agentNamed(config, name)) : enabledAgents(config);
-  if (agents.length === 0) {
-    throw new UnavailableError(
-      'no agent is installed',
-      `See polaris-agents list, or install one: ${PRESETS.claude.install}`,
-    );
-  }
+  if (agents.length === 0) throw noAgent();
   const results = [];
   for (const agent of agents) {
     const { name } = agent;
     terminal.progress(`starting ${name}…`);
     try {
       const checkup = await checkAgent(agent, signal);
-      results.push({ name, ok: true, ...checkup });
+      results.push({ name, ok: true, ...checkup, title: checkup.title ?? null, version: checkup.version ?? null });
       if (!flags.json) terminal.print(describe(name, checkup));
     } catch (error) {
       if (!(error instanceof UnavailableError)) throw error;
-      results.push({ name, ok: false, error: error.message, advice: error.advice });
+      results.push({ name, ok: false, error: error.message, advice: error.advice ?? null });
       terminal.error(error.message, error.advice);
     }
   }

@@ -1,13 +1,13 @@
-import { statSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { deleteAgent, saveAgent } from '../../core/agents/config-edit.ts';
 import { notInstalled } from '../../core/agents/failures.ts';
-import { enabledAgents, findAgent, presetNamed } from '../../core/agents/registry.ts';
+import { enabledAgents, findAgent, presetNamed, runsRemotely } from '../../core/agents/registry.ts';
 import { type Config, loadConfig } from '../../core/config/load.ts';
 import type { AgentSettings } from '../../core/config/schema/agents.ts';
 import { NAME_PATTERN, PRESET_NAMES } from '../../core/config/vocabulary.ts';
 import { InputError } from '../../core/errors.ts';
 import { parseRoute } from '../../core/models/route.ts';
+import { isFile } from '../../core/text/files.ts';
 import { suggest } from '../../core/text/suggest.ts';
 import type { Workspace } from '../../core/workspace.ts';
 import { expectNoWords } from '../command.ts';
@@ -29,7 +29,9 @@ export async function add(
   }
   const before = enabledAgents(config);
   await saveAgent(name, settingsFrom(flags, program), flags.default);
-  terminal.print(`${isNew ? 'Added' : 'Changed'} ${name} in ${config.user.path}`);
+  const { path } = config.user;
+  if (flags.json) terminal.json({ name, action: isNew ? 'add' : 'change', path });
+  else terminal.print(`${isNew ? 'Added' : 'Changed'} ${name} in ${path}`);
 
   const after = await loadConfig(undefined);
   const agent = findAgent(after, name);
@@ -45,7 +47,7 @@ export async function add(
 
 export async function remove(
   { config }: Workspace,
-  { words: [name, ...rest], terminal }: AgentsInvocation,
+  { flags, words: [name, ...rest], terminal }: AgentsInvocation,
 ): Promise<number> {
   if (name === undefined) throw new InputError('remove needs a name', 'See polaris-agents list.');
   expectNoWords(rest);
@@ -58,7 +60,8 @@ export async function remove(
     throw new InputError(`${config.user.path} does not list "${name}"`, advice);
   }
   await deleteAgent(name);
-  terminal.print(`Removed ${name} from ${config.user.path}`);
+  if (flags.json) terminal.json({ name, action: 'remove', path: config.user.path });
+  else terminal.print(`Removed ${name} from ${config.user.path}`);
 
   for (const { path, settings } of [config.user, config.project]) {
     const keys = Object.entries(settings.routes ?? {}).flatMap(([key, route]) =>
@@ -85,7 +88,7 @@ function settingsFrom(flags: AgentsInvocation['flags'], [command, ...args]: read
   const remoteFolder = flags['remote-folder'];
   if (remoteFolder?.startsWith('/') === false)
     throw new InputError(`--remote-folder takes an absolute path, not "${remoteFolder}"`);
-  const remote = remoteFolder !== undefined || basename(command ?? '') === 'ssh';
+  const remote = runsRemotely(command, remoteFolder);
   return {
     preset: flags.preset,
     command: command?.includes('/') ? resolve(command) : command,
@@ -100,7 +103,7 @@ function settingsFrom(flags: AgentsInvocation['flags'], [command, ...args]: read
 
 /** The agent will be started in other folders than this one. */
 function absoluteIfFile(word: string): string {
-  return statSync(word, { throwIfNoEntry: false })?.isFile() ? resolve(word) : word;
+  return isFile(word) ? resolve(word) : word;
 }
 
 function parseVariable(text: string): [key: string, value: string] {

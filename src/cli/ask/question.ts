@@ -1,8 +1,8 @@
+import { knownNames } from '../../core/agents/registry.ts';
 import type { Config } from '../../core/config/load.ts';
 import { InputError } from '../../core/errors.ts';
 import { readAttachedText, readImage } from '../../core/models/attachments.ts';
 import { attachedFile, foundCode } from '../../core/models/prompts.ts';
-import { knownNames } from '../../core/models/respondents.ts';
 import { parseRoute } from '../../core/models/route.ts';
 import type { Image, ModelRequest } from '../../core/models/types.ts';
 import { suggest } from '../../core/text/suggest.ts';

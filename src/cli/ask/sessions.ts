@@ -4,7 +4,7 @@ import {
   listConversations,
   removeConversation,
 } from '../../core/store/history/conversations.ts';
-import { formatDuration } from '../../core/text/units.ts';
+import { formatAge } from '../../core/text/units.ts';
 import type { Workspace } from '../../core/workspace.ts';
 import { EXIT } from '../exit.ts';
 import type { Terminal } from '../terminal.ts';
@@ -14,11 +14,12 @@ const COLUMNS: Column<ConversationListing>[] = [
   { title: 'name', cell: ({ name }) => name },
   { title: 'agent', cell: ({ route }) => route },
   { title: 'turns', cell: ({ turns }) => String(turns), figures: true },
-  { title: 'last turn', cell: ({ updatedAt }) => `${formatDuration(Date.now() - updatedAt)} ago` },
+  { title: 'last turn', cell: ({ updatedAt }) => formatAge(Date.now() - updatedAt) },
 ];
 
 export function listSessions(workspace: Workspace, terminal: Terminal, asJson: boolean): number {
-  const conversations = listConversations(workspace.history());
+  const history = workspace.pastHistory();
+  const conversations = history ? listConversations(history) : [];
   if (asJson) {
     const sessions = conversations.map(({ name, route, turns, updatedAt }) => ({
       name,
@@ -32,7 +33,10 @@ export function listSessions(workspace: Workspace, terminal: Terminal, asJson: b
   return EXIT.ok;
 }
 
-export function removeSession(workspace: Workspace, name: string): number {
-  if (removeConversation(workspace.history(), name)) return EXIT.ok;
-  throw new InputError(`no conversation is named "${name}"`, 'See polaris-ask --list-sessions.');
+export function removeSession(workspace: Workspace, terminal: Terminal, asJson: boolean, name: string): number {
+  const history = workspace.pastHistory();
+  if (!history || !removeConversation(history, name))
+    throw new InputError(`no conversation is named "${name}"`, 'See polaris-ask --list-sessions.');
+  if (asJson) terminal.json({ name, action: 'remove' });
+  return EXIT.ok;
 }

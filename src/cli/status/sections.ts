@@ -6,7 +6,6 @@ import {
   describeDrift,
   describeEnd,
   describeStatus,
-  formatAge,
   formatElapsed,
   progressOf,
   spendingOf,
@@ -14,7 +13,7 @@ import {
 } from '../../core/report/status-words.ts';
 import { formatCost, formatTokens, type UsageTotals } from '../../core/report/usage-totals.ts';
 import { oneLine } from '../../core/text/printable.ts';
-import { plural } from '../../core/text/units.ts';
+import { formatAge, plural } from '../../core/text/units.ts';
 import type { Section } from './layout.ts';
 
 const BAR_WIDTH = 16;
@@ -46,12 +45,9 @@ function loop({ root, loop, at, style }: View): Section {
     summary: `${colour.bold(condition)}${when} ${oneLine(where)}`,
     lines: [
       ...(end ? [colour(oneLine(end, 300))] : []),
-      [
-        `iteration ${state.iteration} of ${state.max_iterations}`,
-        time,
-        `${tokens} tokens`,
-        cost ?? 'cost unknown',
-      ].join(' · '),
+      [`iteration ${state.iteration} of ${state.max_iterations}`, time, `${tokens} tokens`, describeCost(cost)].join(
+        ' · ',
+      ),
       ...(state.task ? [style.dim(oneLine(state.task, 200))] : []),
     ],
   };
@@ -135,9 +131,14 @@ function describeTotals(totals: UsageTotals): string {
   return [
     plural(calls, 'call'),
     `${formatTokens(totals, inputTokens + outputTokens)} tokens`,
-    cost === 'unknown' ? 'cost unknown' : cost,
+    describeCost(cost === 'unknown' ? undefined : cost),
     ...(qaJudged > 0 ? [`${qaPassed} of ${qaJudged} passed QA`] : []),
   ].join(' · ');
+}
+
+/** Someone with a subscription must not take the figure for a bill. */
+function describeCost(cost: string | undefined): string {
+  return cost ? `${cost} API-equivalent` : 'cost unknown';
 }
 
 function index({ drift, style }: View): Section {

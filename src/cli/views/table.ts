@@ -11,7 +11,7 @@ export interface Column<Row> {
 /** Aligned columns under a heading. */
 export function table<Row>(columns: readonly Column<Row>[], rows: readonly Row[], { style }: Output): string {
   const padded = columns.map(({ title, cell, figures }) => {
-    const cells = [title, ...rows.map((row) => oneLine(cell(row)))];
+    const cells = [title.toUpperCase(), ...rows.map((row) => oneLine(cell(row)))];
     const width = cells.reduce((widest, { length }) => Math.max(widest, length), 0);
     return cells.map((text) => (figures ? text.padStart(width) : text.padEnd(width)));
   });

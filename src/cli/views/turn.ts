@@ -119,7 +119,7 @@ export function eventJson(event: TurnEvent): object {
   if (event.type === 'usage') return { type: 'usage', ...usageJson(event.usage, event.costUsd) };
   if (event.type !== 'tool') return event;
   const { polarisTool, ...tool } = event;
-  return { ...tool, polaris_tool: polarisTool };
+  return { ...tool, polaris_tool: polarisTool ?? null };
 }
 
 function usageJson(usage: Usage, costUsd: number | undefined) {
@@ -129,6 +129,6 @@ function usageJson(usage: Usage, costUsd: number | undefined) {
     cache_read_tokens: usage.cacheReadTokens,
     cache_write_tokens: usage.cacheWriteTokens,
     estimated: usage.estimated,
-    cost_usd: costUsd,
+    cost_usd: costUsd ?? null,
   };
 }

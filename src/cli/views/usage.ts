@@ -30,7 +30,7 @@ function renderTable({ by, total, groups }: UsageReport, output: Output): string
   if (groups.length === 0) return 'No calls were recorded.';
   const columns: Column<UsageGroup>[] = [
     ...by.map((grouping, index) => ({
-      title: grouping.replace('_', ' ').toUpperCase(),
+      title: grouping.replace('_', ' '),
       cell: ({ keys }: UsageGroup) => oneLine(keys[index] ?? '-', MAX_KEY_WIDTH),
     })),
     ...Object.entries(FIGURES).map(([title, cell]) => ({ title, cell, figures: true })),

@@ -29,10 +29,11 @@ export function baseEnvironment(): Record<string, string> {
 }
 
 export function agentEnvironment({ preset, remote, settings }: Agent, mustAsk: boolean): Record<string, string> {
-  const { homeVariables = [], askingEnv = {} } = preset ? PRESETS[preset] : {};
+  const { homeVariables = [], env = {}, askingEnv = {} } = preset ? PRESETS[preset] : {};
   const passed = [...homeVariables, ...(settings.pass_env ?? []), ...(remote ? ['SSH_AUTH_SOCK'] : [])];
   return {
     ...baseEnvironment(),
+    ...env,
     ...inherited((name) => passed.includes(name)),
     ...settings.env,
     ...(mustAsk && askingEnv),

@@ -1,3 +1,4 @@
+import { UnavailableError } from '../errors.ts';
 import { faultOfStatus, faultOfWords, waitInWords } from '../models/faults.ts';
 import { type Fault, ModelError } from '../models/types.ts';
 import type { Exit } from '../process/child.ts';
@@ -8,12 +9,25 @@ import type { Agent } from './registry.ts';
 const AUTH_REQUIRED = -32000;
 const SHOWN_LINES = 8;
 
-export function notInstalled({ name, command, preset, settings }: Agent): ModelError {
-  const advice =
-    preset && !settings.command
-      ? `Install it: ${PRESETS[preset].install}`
-      : 'Install it, or fix its command in the config.';
-  return new ModelError('missing', `${name} is not installed: ${command} was not found`, advice);
+export function notInstalled(agent: Agent): ModelError {
+  return new ModelError(
+    'missing',
+    `${agent.name} is not installed: ${agent.command} was not found`,
+    installAdvice(agent),
+  );
+}
+
+export function installAdvice({ preset, settings }: Agent): string {
+  return preset && !settings.command
+    ? `Install it: ${PRESETS[preset].install}`
+    : 'Install it, or fix its command in the config.';
+}
+
+export function noAgent(): UnavailableError {
+  return new UnavailableError(
+    'no agent is installed',
+    `See polaris-agents list, or install one: ${PRESETS.claude.install}`,
+  );
 }
 
 export interface RpcError {

@@ -8,6 +8,8 @@ export interface Preset {
   signIn: string;
   /** Variables that say where the agent keeps its sign-in, passed on from the user's environment. */
   homeVariables?: readonly string[];
+  /** Variables that it gets unless the config sets them. */
+  env?: Record<string, string>;
   /** Variables that make it ask before it acts, for an agent that has no mode for that. */
   askingEnv?: Record<string, string>;
   /** It is not offered reading through Polaris. */
@@ -22,6 +24,8 @@ export const PRESETS: Record<PresetName, Preset> = {
     install: 'npm install -g @agentclientprotocol/claude-agent-acp',
     signIn: 'claude auth login',
     homeVariables: ['CLAUDE_CONFIG_DIR'],
+    // After each turn it would pay a model to suggest the next prompt, which Polaris never shows.
+    env: { CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: 'false' },
   },
   codex: {
     title: 'Codex',

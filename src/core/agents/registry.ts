@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, resolve } from 'node:path';
 import which from 'which';
@@ -6,6 +5,7 @@ import type { Config } from '../config/load.ts';
 import type { AgentSettings } from '../config/schema/agents.ts';
 import { type Policy, PRESET_NAMES, type PresetName } from '../config/vocabulary.ts';
 import { InputError } from '../errors.ts';
+import { isFile } from '../text/files.ts';
 import { PRESETS } from './presets.ts';
 
 export interface Agent {
@@ -36,6 +36,15 @@ export function findAgent(config: Config, name: string): Agent | undefined {
   return settings && describeAgent(config, name, settings);
 }
 
+/** Every name that a route may start with, whether or not it is enabled and installed. */
+export function knownNames({ user: { settings } }: Config): string[] {
+  return [...new Set([...Object.keys({ ...settings.agents, ...settings.providers }), ...PRESET_NAMES])];
+}
+
+export function runsRemotely(command: string | undefined, remoteFolder: string | undefined): boolean {
+  return remoteFolder !== undefined || basename(command ?? '') === 'ssh';
+}
+
 export function presetNamed(name: string): PresetName | undefined {
   return PRESET_NAMES.find((preset) => preset === name);
 }
@@ -49,7 +58,7 @@ export function describeAgent(config: Config, name: string, settings: AgentSetti
       `Give it one, or name it after a preset: ${PRESET_NAMES.join(', ')}.`,
     );
   }
-  const remote = settings.remote_folder !== undefined || basename(program.command) === 'ssh';
+  const remote = runsRemotely(program.command, settings.remote_folder);
   const anchor = (word: string) => fileBeside(config.user.path, word) ?? word;
   const command = program.command.includes('/') ? pathFrom(config.user.path, program.command) : program.command;
   const args = settings.args ?? program.args;
@@ -71,6 +80,6 @@ function pathFrom(configFile: string, path: string): string {
 }
 
 function fileBeside(configFile: string, word: string): string | undefined {
-  const path = /^[\w~./@+-]{1,255}$/.test(word) ? pathFrom(configFile, word) : undefined;
-  return path && statSync(path, { throwIfNoEntry: false })?.isFile() ? path : undefined;
+  const path = pathFrom(configFile, word);
+  return isFile(path) ? path : undefined;
 }

@@ -4,6 +4,7 @@ import { barePrompt } from '../models/prompts.ts';
 import type { Respondent, Turn } from '../models/turn.ts';
 import type { StopReason } from '../models/types.ts';
 import type { Lock } from '../store/lock.ts';
+import { listSome } from '../text/units.ts';
 import type { Connection } from './connection.ts';
 import { Gatekeeper } from './gatekeeper.ts';
 import { launch } from './launch.ts';
@@ -121,8 +122,7 @@ async function reportForbiddenWrites(
   const paths = changed.filter((path) => !gatekeeper.accountsFor(path)).map((path) => relative(place.folder, path));
   turn.forbiddenWrites = paths;
   if (paths.length === 0) return;
-  const more = paths.length > MAX_NAMED_WRITES ? ` and ${paths.length - MAX_NAMED_WRITES} more` : '';
-  const named = paths.slice(0, MAX_NAMED_WRITES).join(', ') + more;
+  const named = listSome(paths, MAX_NAMED_WRITES);
   turn.warn(
     `changed during ${turn.request.route.name}'s turn, though policy ${place.policy} did not allow it: ${named}`,
   );

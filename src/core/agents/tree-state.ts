@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { type Dirent, fstatSync, lstatSync, readdirSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
-import { findProject, STATE_FOLDER } from '../config/locations.ts';
+import { findProject, PROJECT_CONFIG, STATE_FOLDER } from '../config/locations.ts';
 import { errorCode } from '../errors.ts';
 import { gitFolder } from '../git/folder.ts';
 import { GitError, gitList } from '../git/git.ts';
@@ -24,7 +24,8 @@ export async function readTreeState(folder: string): Promise<TreeState> {
   // The command's own output may be redirected to a file there.
   const outputs = [1, 2].map((descriptor) => identityOf(fstatSync(descriptor)));
   const state = new Map<string, string>();
-  for (const path of tracked ?? walk(folder)) {
+  // Of all in the state folder only the config is the project's, and it names commands that the gate runs.
+  for (const path of [...(tracked ?? walk(folder)), join(project ?? folder, PROJECT_CONFIG)]) {
     const stats = ifReadable(() => lstatSync(path, { throwIfNoEntry: false }));
     if (stats && !outputs.includes(identityOf(stats)))
       state.set(path, `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`);

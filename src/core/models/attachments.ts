@@ -1,6 +1,7 @@
+import { constants, existsSync } from 'node:fs';
 import { extname } from 'node:path';
 import { InputError } from '../errors.ts';
-import { readBytes, readText } from '../text/files.ts';
+import { mayAccess, readBytes } from '../text/files.ts';
 import { MB } from '../text/units.ts';
 import type { Image } from './types.ts';
 
@@ -16,19 +17,22 @@ const IMAGE_TYPES = new Map([
 ]);
 
 export function readAttachedText(path: string): string {
-  const text = readText(path, MAX_FILE_BYTES) ?? missing(path);
+  const text = new TextDecoder().decode(readAttachment(path, MAX_FILE_BYTES));
   if (text.includes('\0')) throw new InputError(`${path} is not UTF-8 text`, 'For a picture, use --image.');
   return text;
 }
 
 export function readImage(path: string): Image {
-  const bytes = readBytes(path, MAX_IMAGE_BYTES) ?? missing(path);
+  const bytes = readAttachment(path, MAX_IMAGE_BYTES);
   const mimeType = IMAGE_TYPES.get(extname(path).toLowerCase());
   if (!mimeType)
     throw new InputError(`${path} is not an image that models can see`, 'Use a PNG, JPEG, GIF or WebP file.');
   return { mimeType, base64: bytes.toString('base64') };
 }
 
-function missing(path: string): never {
-  throw new InputError(`${path} does not exist`);
+function readAttachment(path: string, maxBytes: number): Buffer {
+  if (!existsSync(path)) throw new InputError(`${path} does not exist`);
+  const bytes = mayAccess(path, constants.R_OK) && readBytes(path, maxBytes);
+  if (!bytes) throw new InputError(`${path} can't be read`, 'Check that you may read it.');
+  return bytes;
 }

@@ -1,6 +1,7 @@
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import * as z from 'zod/mini';
 import { errorMessage, InputError } from '../errors.ts';
+import { parseJson } from '../text/json.ts';
 import { oneLine } from '../text/printable.ts';
 import { HOUR } from '../text/units.ts';
 import { anthropic } from './dialects/anthropic.ts';
@@ -79,22 +80,15 @@ async function* payloadsOf(name: string, response: Response): AsyncGenerator<str
 }
 
 function readPiece(name: string, dialect: Dialect, payload: string, turn: Turn): Piece {
-  const notUnderstood = () =>
-    new ModelError(
-      'protocol',
-      `${name} gave an unexpected reply: ${oneLine(payload, 200)}`,
-      'Check its api and base_url.',
-    );
-  let data: unknown;
-  try {
-    data = JSON.parse(payload);
-  } catch {
-    throw notUnderstood();
-  }
+  const data = parseJson(payload);
   if (failure.safeParse(data).success) {
     throw new ModelError(faultOfWords(payload) ?? 'failed', `${name} failed: ${oneLine(payload, 300)}`);
   }
   const piece = dialect.read(data, turn.reportedUsage);
-  if (!piece) throw notUnderstood();
-  return piece;
+  if (piece) return piece;
+  throw new ModelError(
+    'protocol',
+    `${name} gave an unexpected reply: ${oneLine(payload, 200)}`,
+    'Check its api and base_url.',
+  );
 }

@@ -1,4 +1,5 @@
 import type { Exchange } from '../store/history/conversations.ts';
+import { clip } from '../text/clip.ts';
 import type { Workspace } from '../workspace.ts';
 import { callModel } from './call.ts';
 import { recapPrompt, summaryPrompt } from './prompts.ts';
@@ -21,7 +22,7 @@ export async function writeRecap(
 ): Promise<string> {
   const transcript = exchanges.map(({ prompt, answer }) => `User: ${prompt}\n\nAssistant: ${answer}`).join('\n\n');
   const summary = transcript.length > VERBATIM_LENGTH ? await summarise(workspace, transcript, summariser) : undefined;
-  return recapPrompt(summary || shorten(transcript, VERBATIM_LENGTH));
+  return recapPrompt(summary || clip(transcript, VERBATIM_LENGTH));
 }
 
 async function summarise(
@@ -32,7 +33,7 @@ async function summarise(
   const route = summariser.route();
   if (!route) return undefined;
   try {
-    const prompt = summaryPrompt(shorten(transcript, MAX_TRANSCRIPT_LENGTH));
+    const prompt = summaryPrompt(clip(transcript, MAX_TRANSCRIPT_LENGTH));
     const { text, stopReason } = await callModel(workspace, {
       route,
       prompt,
@@ -48,10 +49,4 @@ async function summarise(
     });
     return undefined;
   }
-}
-
-/** The start of a conversation has its goal, and the end has where it stands. */
-function shorten(text: string, length: number): string {
-  if (text.length <= length) return text;
-  return `${text.slice(0, length / 4)}\n[…]\n${text.slice(-length * 0.75)}`;
 }

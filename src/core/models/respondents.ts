@@ -1,15 +1,9 @@
-import { findAgent } from '../agents/registry.ts';
+import { findAgent, knownNames } from '../agents/registry.ts';
 import { AgentRespondent } from '../agents/respondent.ts';
 import type { Config } from '../config/load.ts';
-import { PRESET_NAMES } from '../config/vocabulary.ts';
 import { InputError } from '../errors.ts';
 import { suggest } from '../text/suggest.ts';
 import type { Respondent } from './turn.ts';
-
-/** Every name that a route may start with, whether or not it is enabled and installed. */
-export function knownNames({ user: { settings } }: Config): string[] {
-  return [...new Set([...Object.keys({ ...settings.agents, ...settings.providers }), ...PRESET_NAMES])];
-}
 
 export function respondentNamed(config: Config, name: string): Respondent {
   const agent = findAgent(config, name);

@@ -2,7 +2,7 @@ import type { Drift } from '../indexing/drift.ts';
 import { allTasks, openPhases, type Plan } from '../plan/plan.ts';
 import type { QaRun } from '../store/history/qa-runs.ts';
 import { oneLine } from '../text/printable.ts';
-import { DAY, formatCount, formatDollars, formatDuration, HOUR, MINUTE, plural, SECOND } from '../text/units.ts';
+import { formatCount, formatDollars, formatDuration, plural, SECOND } from '../text/units.ts';
 import type { LoopStatus } from './status-loop.ts';
 
 // What the terminal and the page both say.
@@ -54,10 +54,4 @@ export function describeStatus(status: string): string {
 /** In whole seconds, so that a live view is calm. */
 export function formatElapsed(ms: number): string {
   return formatDuration(Math.max(1, Math.round(ms / SECOND)) * SECOND);
-}
-
-export function formatAge(ms: number): string {
-  if (ms < MINUTE) return 'just now';
-  const [unit, name] = ms < HOUR ? [MINUTE, 'm'] : ms < DAY ? [HOUR, 'h'] : [DAY, 'd'];
-  return `${Math.floor(ms / unit)}${name} ago`;
 }

@@ -9,8 +9,11 @@ export interface Classification {
   evidence: string[];
 }
 
-/** For each feature, its points for each of the task types. `npm run train` fits them to labelled examples. */
-const FITTED: Readonly<Record<string, readonly number[]>> = fitted;
+/**
+ * For each feature, its points for each of the task types. `npm run train` fits them to labelled examples.
+ * A row is text until it is needed, since a process would take longer to load the numbers than to classify.
+ */
+const FITTED: Readonly<Record<string, string>> = fitted;
 
 const POINTS: Record<Grade, number> = {
   decisive: 35,
@@ -34,7 +37,9 @@ const GENERAL_FLOOR = 10;
 export function classify(prompt: string, attachments: readonly string[] = []): Classification {
   const { clues, features } = observe(prompt, attachments);
   clues.sort((a, b) => POINTS[b.grade] - POINTS[a.grade]);
-  const rows = features.filter((feature) => Object.hasOwn(FITTED, feature)).map((feature) => FITTED[feature]);
+  const rows = features
+    .filter((feature) => Object.hasOwn(FITTED, feature))
+    .map((feature) => FITTED[feature]?.split(' ').map(Number));
 
   const scored = TASK_TYPES.map((taskType, column) => {
     const own = clues.filter((clue) => clue.taskType === taskType);

@@ -15,15 +15,11 @@ interface Vote {
 /** A cue, as it was found in a prompt. */
 export type Clue = Vote & { text: string };
 
-let books: Record<'openings' | 'remarks' | 'anywhere', PhraseBook<Vote>> | undefined;
+const openings = bookOf('openings');
+const remarks = bookOf('remarks');
+const anywhere = bookOf('decisive', 'strong', 'fair', 'weak');
 
 export function wordClues(clauses: readonly Clause[]): Clue[] {
-  books ??= {
-    openings: bookOf('openings'),
-    remarks: bookOf('remarks'),
-    anywhere: bookOf('decisive', 'strong', 'fair', 'weak'),
-  };
-  const { openings, remarks, anywhere } = books;
   const cluesBy = (find: (forms: Clause['forms']) => Match<Vote>[]) =>
     clauses.flatMap(({ words, forms }) =>
       find(forms).map(({ meaning: { taskType, grade }, positions }) => ({
@@ -51,9 +47,9 @@ export function formClues(request: string): Clue[] {
 }
 
 function bookOf(...grades: Exclude<Grade, 'files' | 'shapes'>[]): PhraseBook<Vote> {
-  const book = new PhraseBook<Vote>();
-  for (const taskType of TASK_TYPES) {
-    for (const grade of grades) book.add(CUES[taskType][grade] ?? '', { taskType, grade });
-  }
-  return book;
+  return new PhraseBook(
+    TASK_TYPES.flatMap((taskType) =>
+      grades.map((grade) => ({ phrases: CUES[taskType][grade] ?? '', meaning: { taskType, grade } })),
+    ),
+  );
 }

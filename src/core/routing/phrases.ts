@@ -2,6 +2,8 @@ import { stem } from './words.ts';
 
 const GAP = '…';
 const MAX_GAP_WORDS = 5;
+/** A cue's word and the form that it matches always share this many first letters. */
+const PREFIX_LENGTH = 3;
 
 /** A word of a prompt, as it is written and as its stem. */
 export type Forms = readonly [written: string, stem: string];
@@ -11,8 +13,8 @@ type Step = readonly string[] | typeof GAP;
 
 interface Phrase<Meaning> {
   /** What follows the first word. */
-  rest: string[];
-  /** The same, prepared on first use: a prompt meets few of the phrases, and start-up time counts. */
+  text: string;
+  /** The same, prepared on first use. */
   steps?: Step[];
   meaning: Meaning;
 }
@@ -37,17 +39,10 @@ function formMatchedBy(cueWord: string): string {
  * `add|write` is either word, and `…` stands for up to five others.
  */
 export class PhraseBook<Meaning> {
-  private readonly byFirstWord = new Map<string, Phrase<Meaning>[]>();
+  /** A process often reads one prompt, which meets few of the phrases. So they are indexed as their words come up. */
+  private readonly byPrefix = new Map<string, Map<string, Phrase<Meaning>[]>>();
 
-  add(phrases: string, meaning: Meaning): void {
-    for (const text of phrases.split(',')) {
-      const [first = '', ...rest] = text.trim().split(' ');
-      const phrase = { rest, meaning };
-      for (const form of first.split('|').map(formMatchedBy)) {
-        if (!this.byFirstWord.get(form)?.push(phrase)) this.byFirstWord.set(form, [phrase]);
-      }
-    }
-  }
+  constructor(private readonly lists: readonly { phrases: string; meaning: Meaning }[]) {}
 
   /** Every phrase among the words, except those that are only part of a longer one. */
   find(words: readonly Forms[]): Match<Meaning>[] {
@@ -62,14 +57,42 @@ export class PhraseBook<Meaning> {
   private startingAt(words: readonly Forms[], at: number): Match<Meaning>[] {
     const matches: Match<Meaning>[] = [];
     for (const form of words[at] ?? []) {
-      for (const phrase of this.byFirstWord.get(form) ?? []) {
-        phrase.steps ??= phrase.rest.map((step) => (step === GAP ? GAP : step.split('|').map(formMatchedBy)));
+      for (const phrase of this.startingWith(form)) {
+        phrase.steps ??= stepsOf(phrase.text);
         const rest = follow(phrase.steps, 0, words, at + 1);
         if (rest) matches.push({ meaning: phrase.meaning, positions: [at, ...rest] });
       }
     }
     return matches;
   }
+
+  private startingWith(form: string): Phrase<Meaning>[] {
+    const prefix = form.replace('=', '').slice(0, PREFIX_LENGTH);
+    const byForm = this.byPrefix.get(prefix) ?? this.index(prefix);
+    return byForm.get(form) ?? [];
+  }
+
+  private index(prefix: string): Map<string, Phrase<Meaning>[]> {
+    const byForm = new Map<string, Phrase<Meaning>[]>();
+    for (const { phrases, meaning } of this.lists) {
+      for (let at = phrases.indexOf(prefix); at >= 0; at = phrases.indexOf(prefix, at + 1)) {
+        FIRST_WORD.lastIndex = at;
+        const [, word, text = ''] = FIRST_WORD.exec(phrases) ?? [];
+        if (word === undefined) continue;
+        const form = formMatchedBy(word);
+        if (!byForm.get(form)?.push({ text, meaning })) byForm.set(form, [{ text, meaning }]);
+      }
+    }
+    this.byPrefix.set(prefix, byForm);
+    return byForm;
+  }
+}
+
+/** One of the words that a phrase may start with, and the rest of that phrase. */
+const FIRST_WORD = /(?<=(?:^|,)\s*(?:[^\s,]+\|)?)([^\s,|]+)[^\s,]*([^,]*)/y;
+
+function stepsOf(text: string): Step[] {
+  return (text.match(/\S+/g) ?? []).map((step) => (step === GAP ? GAP : step.split('|').map(formMatchedBy)));
 }
 
 function follow(steps: readonly Step[], index: number, words: readonly Forms[], at: number): number[] | undefined {

@@ -1,7 +1,7 @@
-import { type Agent, findAgent, presetNamed } from '../agents/registry.ts';
-import { PRESETS } from '../agents/presets.ts';
+import { installAdvice } from '../agents/failures.ts';
+import { findAgent, knownNames } from '../agents/registry.ts';
 import type { Config } from '../config/load.ts';
-import { PRESET_NAMES, type Stage, type TaskType } from '../config/vocabulary.ts';
+import type { Stage, TaskType } from '../config/vocabulary.ts';
 import { InputError, UnavailableError } from '../errors.ts';
 import { parseRoute } from '../models/route.ts';
 import type { Route } from '../models/types.ts';
@@ -28,8 +28,7 @@ export function isProvider(config: Config, name: string): boolean {
 
 /** A name that is no preset, agent or provider is a mistake in the config, unlike an agent that is only absent. */
 export function expectKnown(config: Config, name: string, source: string): void {
-  const { agents = {}, providers = {} } = config.user.settings;
-  const known = [...new Set([...Object.keys(agents), ...Object.keys(providers), ...PRESET_NAMES])];
+  const known = knownNames(config);
   if (known.includes(name)) return;
   throw new InputError(`${source} names "${name}", which is not an agent or a provider`, suggest(name, known));
 }
@@ -51,11 +50,4 @@ export function obstacleTo(config: Config, { route: { name }, source }: Choice):
 
 export function unavailable({ route, source }: Choice, { problem, advice }: Obstacle): UnavailableError {
   return new UnavailableError(`${source} names ${route.name}, which ${problem}`, advice);
-}
-
-export function installAdvice({ name, command, settings }: Agent): string {
-  const preset = settings.command ? undefined : (settings.preset ?? presetNamed(name));
-  return preset
-    ? `Install it: ${PRESETS[preset].install}`
-    : `Its command, ${command}, was not found. Install it, or fix PATH.`;
 }

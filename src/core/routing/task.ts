@@ -1,6 +1,6 @@
-import { isAbsolute, relative, resolve } from 'node:path';
 import { existsSync } from 'node:fs';
-import { PRESETS } from '../agents/presets.ts';
+import { isAbsolute, relative, resolve } from 'node:path';
+import { installAdvice, noAgent } from '../agents/failures.ts';
 import { enabledAgents, findAgent } from '../agents/registry.ts';
 import type { Config } from '../config/load.ts';
 import type { TaskType } from '../config/vocabulary.ts';
@@ -12,16 +12,7 @@ import { classify } from './classify.ts';
 import { claimsOn } from './ownership.ts';
 import { mentionedPaths } from './paths.ts';
 import { type RankedAgent, rankAgents } from './ranking.ts';
-import {
-  type Choice,
-  configuredRoutes,
-  expectKnown,
-  installAdvice,
-  isProvider,
-  type Obstacle,
-  obstacleTo,
-  unavailable,
-} from './routes.ts';
+import { type Choice, configuredRoutes, expectKnown, isProvider, type Obstacle, obstacleTo } from './routes.ts';
 
 export interface Task {
   prompt: string;
@@ -64,7 +55,7 @@ export function routeTask(workspace: Workspace, task: Task): TaskRoute {
 function named(config: Config, task: Task, agent: string): Decision {
   const choice = { route: parseRoute(agent), source: 'the command line' };
   const obstacle = obstacleTo(config, choice) ?? unfitFor(task, config, choice.route.name);
-  if (obstacle) throw unavailable(choice, obstacle);
+  if (obstacle) throw new UnavailableError(`${choice.route.name} ${obstacle.problem}`, obstacle.advice);
   return { route: choice.route, reason: 'named on the command line' };
 }
 
@@ -88,12 +79,12 @@ function decide(workspace: Workspace, task: Task, taskType: TaskType, ranking: R
 
 function owners({ config, root, cwd }: Workspace, { prompt, attachments = [] }: Task): (Choice & Decision)[] {
   const ownership = config.project.settings.ownership ?? {};
+  if (Object.keys(ownership).length === 0) return [];
   // People write a path from where they stand; plans write it from the top of the project.
   const fromRoot = (path: string) =>
     isAbsolute(path) || path.startsWith('../') || existsSync(resolve(cwd, path))
       ? relative(root, resolve(cwd, path))
       : path;
-  if (Object.keys(ownership).length === 0) return [];
   const paths = [...mentionedPaths(prompt), ...attachments];
   return claimsOn(paths.map(fromRoot), ownership).map(({ pattern, path }) => ({
     route: parseRoute(ownership[pattern] ?? ''),
@@ -127,10 +118,11 @@ function unfitFor({ exclude = [], edits }: Task, config: Config, name: string): 
 
 function nobodyLeft(config: Config, task: Task): UnavailableError {
   const agents = enabledAgents(config);
+  if (agents.length === 0) return noAgent();
   const missing = agents.find(({ installed }) => !installed);
   const problems = agents.map(({ name }) => `${name} ${unfitFor(task, config, name)?.problem ?? 'is not installed'}`);
   return new UnavailableError(
-    agents.length === 0 ? 'no agent is installed' : `no agent can take the task: ${problems.join(', ')}`,
-    missing ? installAdvice(missing) : `See polaris-agents list, or install one: ${PRESETS.claude.install}`,
+    `no agent can take the task: ${problems.join(', ')}`,
+    missing ? installAdvice(missing) : noAgent().advice,
   );
 }

@@ -1,4 +1,4 @@
-import { accessSync, readFileSync, statSync } from 'node:fs';
+import { accessSync, existsSync, readFileSync, statSync } from 'node:fs';
 import { errorCode, InputError } from '../errors.ts';
 import { formatBytes } from './units.ts';
 
@@ -16,6 +16,11 @@ export function readBytes(path: string, maxBytes: number): Buffer | undefined {
     throw new InputError(`${path} is ${formatBytes(stats.size)}, over the limit of ${formatBytes(maxBytes)}`);
   }
   return readFileSync(path);
+}
+
+/** False for any other word too, even one that is too long for a path or leads through a file. */
+export function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
 }
 
 /** `mode` is made of `fs.constants`, such as `W_OK`. */

@@ -37,6 +37,12 @@ export function formatDuration(ms: number): string {
   return `${Math.floor(ms / large)}${names[0]}${rest ? ` ${rest}${names[1]}` : ''}`;
 }
 
+export function formatAge(ms: number): string {
+  if (ms < MINUTE) return 'just now';
+  const [unit, name] = ms < HOUR ? [MINUTE, 'm'] : ms < DAY ? [HOUR, 'h'] : [DAY, 'd'];
+  return `${Math.floor(ms / unit)}${name} ago`;
+}
+
 export function formatBytes(bytes: number): string {
   if (bytes < KB) return `${bytes} B`;
   return bytes < MB ? `${Math.ceil(bytes / KB)} KB` : `${Math.ceil((bytes / MB) * 10) / 10} MB`;

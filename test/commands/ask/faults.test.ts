@@ -106,3 +106,9 @@ test('a closed pipe ends the command quietly, and the agent with it', async () =
   expect(await box.shell('polaris-ask Hi | head -1')).toEqual({ code: 0, stdout: 'line\n', stderr: '' });
   expect(isAlive(box.agent.turns()[0].pid)).toBe(false);
 });
+
+test('a reply to no request is dropped without a word', async () => {
+  const initialize = ({ send, usual }) => (send({ id: '\x1b[2J', result: {} }), send({}), usual());
+  const box = askBox(undefined, { methods: { initialize } });
+  expect(await box.ask(['Hi'])).toEqual({ code: 0, stdout: 'Hello.\n', stderr: '' });
+});

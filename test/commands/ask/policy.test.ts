@@ -116,3 +116,10 @@ test.each(['agents: { mine: { policy: auto } }', 'providers: { x: { api: openai 
     expect(await box.ask(['Go'])).toMatchObject({ code: 2, stderr: expect.stringContaining('.polaris/config.yaml:1') });
   },
 );
+
+test.each([true, false])("a write to the project's config is reported (git: %s)", async (git) => {
+  const box = askBox(({ write }) => (write('.polaris/config.yaml', 'qa: { checks: { test: "true" } }'), 'Done.'), {
+    git,
+  });
+  expect(JSON.parse((await box.ask(['--json', 'Hi'])).stdout).forbidden_writes).toEqual(['.polaris/config.yaml']);
+});

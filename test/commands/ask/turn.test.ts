@@ -154,3 +154,18 @@ test("outside a project, the history is the user's, and the folder stays empty",
   expect(box.exists(`${box.home}/.local/state/polaris/history.db`)).toBe(true);
   expect((await box.shell('ls -A . ../.git')).stdout).toBe('.:\n\n../.git:\n');
 });
+
+test.each(['a.txt/inner', 'x'.repeat(300)])('a --file that no path can lead to is bad input', async (path) => {
+  const box = askBox(undefined, { files: { 'a.txt': 'A' } });
+  expect(await box.ask(['--file', path, 'Hi'])).toMatchObject({
+    code: 2,
+    stderr: `polaris-ask: ${path} does not exist\n`,
+  });
+});
+
+test('Claude Code is told to buy no prompt suggestions, unless the config asks for them', async () => {
+  const turn = () => process.env.CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION;
+  const env = { CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: 'true' };
+  expect((await askBox(turn, { preset: 'claude' }).ask(['Hi'])).stdout).toBe('false\n');
+  expect((await askBox(turn, { preset: 'claude', env }).ask(['Hi'])).stdout).toBe('true\n');
+});

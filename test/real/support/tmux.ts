@@ -10,11 +10,13 @@ export function privateTmux(box) {
 }
 
 /** An interactive shell in the project, on a terminal of 80 columns. */
-export function openTerminal(box) {
+export function openTerminal(box, { rows = 50 } = {}) {
   const tmux = privateTmux(box);
-  tmux('new-session', '-d', '-x', '80', '-y', '50', 'env', 'PS1=$ ', 'HISTFILE=', 'bash', '--norc');
+  tmux('new-session', '-d', '-x', '80', '-y', String(rows), 'env', 'PS1=$ ', 'HISTFILE=', 'bash', '--norc');
+  tmux('set', 'status', 'off');
   const screen = () => tmux('capture-pane', '-p', '-J');
   return {
+    tmux,
     screen,
     press: (key) => tmux('send-keys', key),
     type: (line) => tmux('send-keys', '-l', `${line}\n`),

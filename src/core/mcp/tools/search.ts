@@ -1,4 +1,3 @@
-import { existsSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import * as z from 'zod';
 import { realLocation } from '../../agents/files.ts';
@@ -11,6 +10,7 @@ import { matchingLines } from '../../search/matching-lines.ts';
 import { parseQuery } from '../../search/query.ts';
 import { searchCode, USUAL_LIMIT } from '../../search/search.ts';
 import type { StoredChunk } from '../../store/index/chunks.ts';
+import { isFile } from '../../text/files.ts';
 import { oneLine } from '../../text/printable.ts';
 import { plural } from '../../text/units.ts';
 import type { Workspace } from '../../workspace.ts';
@@ -129,10 +129,6 @@ function projectFile({ root, cwd }: Workspace, given: string): string {
   const path = file && relative(root, realLocation(file));
   if (path && !path.startsWith('../')) return path;
   throw new InputError(`${given} is not a file in ${root}`, 'Find its path with search_code.');
-}
-
-function isFile(path: string): boolean {
-  return existsSync(path) && statSync(path).isFile();
 }
 
 function mention(chunk: StoredChunk, line = chunk.headLine): string {

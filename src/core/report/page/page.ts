@@ -8,7 +8,7 @@ import { findingsSection } from './findings.ts';
 import { html, Markup } from './markup.ts';
 import { overview } from './overview.ts';
 import styles from './page.css';
-import { moment, section } from './parts.ts';
+import { moment, remark, section } from './parts.ts';
 import { planSection } from './plan.ts';
 import { timelineSection } from './timeline.ts';
 import { usageSection } from './usage.ts';
@@ -47,7 +47,7 @@ ${Object.entries(sections).map(([title, content]) => section(title, content))}</
 }
 
 function notesSection({ notes }: Status): Markup {
-  if (notes.length === 0) return html`<p class="remark">There are no notes.</p>`;
+  if (notes.length === 0) return remark('There are no notes.');
   const items = notes.map(
     ({ at, author, text }) => html`<li><p>${text}</p><p class="remark">${author}, ${moment(at)}</p></li>`,
   );
