@@ -1,5 +1,7 @@
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { priceCall } from '../../src/core/models/price.ts';
 import { openHistory } from '../../src/core/store/history.ts';
 import { NO_TOKENS, recordCall } from '../../src/core/store/history/calls.ts';
 import { addNote } from '../../src/core/store/history/notes.ts';
@@ -174,4 +176,26 @@ test.each([true, false])('what polaris-ask spent is shown (in a project: %s)', a
   expect(JSON.parse(stdout).groups).toMatchObject([
     { agent: 'mine', calls: 2, cache_hits: 1, estimated_calls: 1, output_tokens: 2, cost_usd: null },
   ]);
+});
+
+test('a sum is what its calls cost one by one, whatever their sizes, dates and hours', async () => {
+  const call = fc.record({
+    model: fc.constantFrom(SONNET, 'gemini-2.5-pro', 'deepseek-chat', 'o3', 'home-made'),
+    // The price of o3 fell on the second of these days.
+    at: fc.integer({ min: Date.parse('2025-06-09'), max: Date.parse('2025-06-11') }),
+    usage: fc.record({
+      inputTokens: fc.oneof(fc.nat(400_000), fc.constantFrom(200_000, 200_001)),
+      outputTokens: fc.nat(9000),
+      cacheReadTokens: fc.nat(150_000),
+      cacheWriteTokens: fc.nat(60_000),
+    }),
+  });
+  const calls = fc.sample(call, { seed: 1, numRuns: 400, unbiased: true });
+  const costs = await Promise.all(calls.map(priceCall));
+  const report = await usageBox({ calls }).json();
+  expect(report.cost_usd).toBeCloseTo(
+    costs.reduce((sum, cost) => sum + (cost ?? 0), 0),
+    6,
+  );
+  expect(report.unpriced_calls).toBe(costs.filter((cost) => cost === undefined).length);
 });

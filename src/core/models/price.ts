@@ -1,4 +1,6 @@
-import type { Usage } from '../store/history/calls.ts';
+import type { ModelInfo, PriceCalculation } from '@pydantic/genai-prices';
+import type { PastCall, Usage } from '../store/history/calls.ts';
+import { DAY, MINUTE } from '../text/units.ts';
 
 /** What costs more than the plain token counts show. Only the proxy sees these. */
 export interface Surcharges {
@@ -19,19 +21,52 @@ export interface PricedCall {
   at?: number;
 }
 
+export interface Bill {
+  pricedUsd: number;
+  /** Calls to a model whose price is unknown. They are not in `pricedUsd`. */
+  unpricedCalls: number;
+}
+
 /** The API-equivalent cost of one call in dollars, or undefined if its price is unknown. */
 export async function priceCall(call: PricedCall): Promise<number | undefined> {
-  const { model, usage, surcharges, costUsd, cached, at } = call;
+  return evidentCost(call) ?? (await listPrice(call))?.total_price;
+}
+
+/** The sum of what `priceCall` gives for each. The price list is slow, so calls at the same rates are priced as one. */
+export async function priceCalls(calls: readonly PastCall[]): Promise<Bill> {
+  const bill = { pricedUsd: 0, unpricedCalls: 0 };
+  const tariffs = new Map<string | undefined, Tariff | undefined>();
+  const batches = new Map<string, [PastCall, ...PastCall[]]>();
+  for (const call of calls) {
+    const cost = evidentCost(call);
+    if (cost !== undefined) {
+      bill.pricedUsd += cost;
+      continue;
+    }
+    if (!tariffs.has(call.model)) tariffs.set(call.model, tariffOf((await listPrice(call))?.model));
+    const rates = tariffs.get(call.model)?.(call);
+    if (rates === undefined) bill.unpricedCalls++;
+    else if (!batches.get(rates)?.push(call)) batches.set(rates, [call]);
+  }
+  for (const batch of batches.values()) {
+    const mean = await listPrice({ ...batch[0], usage: meanUsage(batch) });
+    bill.pricedUsd += batch.length * (mean?.total_price ?? 0);
+  }
+  return bill;
+}
+
+function evidentCost({ usage, costUsd, cached }: PricedCall): number | undefined {
   if (cached) return 0;
   // An agent reports 0 for a model whose price it doesn't know, so only a real figure is believed.
   if (costUsd) return costUsd;
-  if (usage.inputTokens + usage.outputTokens === 0) return 0;
-  if (!model) return undefined;
+  return usage.inputTokens + usage.outputTokens === 0 ? 0 : undefined;
+}
 
+async function listPrice({ model, usage, surcharges, at }: PricedCall): Promise<PriceCalculation | undefined> {
+  if (!model) return undefined;
   const { calcPrice } = await import('@pydantic/genai-prices');
   const tokens = {
-    // The library refuses a total below its parts, which a careless agent can report.
-    input_tokens: Math.max(usage.inputTokens, usage.cacheReadTokens + usage.cacheWriteTokens),
+    input_tokens: wholeInput(usage),
     output_tokens: usage.outputTokens,
     cache_read_tokens: usage.cacheReadTokens,
     cache_write_tokens: usage.cacheWriteTokens,
@@ -39,8 +74,40 @@ export async function priceCall(call: PricedCall): Promise<number | undefined> {
     web_searches: surcharges?.webSearches ?? 0,
   };
   const timestamp = new Date(at ?? Date.now());
-  const prices = namesIn(model).map((name) => calcPrice(tokens, name, { timestamp }));
-  return prices.find((price) => price !== null)?.total_price;
+  return namesIn(model)
+    .map((name) => calcPrice(tokens, name, { timestamp }))
+    .find((price) => price !== null);
+}
+
+/** Names the rates that a call pays. */
+type Tariff = (call: PastCall) => string;
+
+/** A model's rates can change with the date, with the time of day, and at certain sizes of input. */
+function tariffOf(model: ModelInfo | undefined): Tariff | undefined {
+  if (!model) return undefined;
+  const periods = Array.isArray(model.prices) ? model.prices : [{ prices: model.prices }];
+  const steadyFor = periods.some(({ constraint }) => constraint?.type === 'time_of_date') ? MINUTE : DAY;
+  const rates = periods.flatMap(({ prices }) => Object.values(prices));
+  const steps = rates.flatMap((rate) => (typeof rate === 'object' ? rate.tiers.map(({ start }) => start) : []));
+  return ({ model, at, usage }) =>
+    `${model} ${Math.floor(at / steadyFor)} ${steps.filter((step) => wholeInput(usage) > step).length}`;
+}
+
+function meanUsage(calls: readonly PastCall[]): Usage {
+  const mean = (count: (usage: Usage) => number) =>
+    calls.reduce((sum, { usage }) => sum + count(usage), 0) / calls.length;
+  return {
+    inputTokens: mean(wholeInput),
+    outputTokens: mean((usage) => usage.outputTokens),
+    cacheReadTokens: mean((usage) => usage.cacheReadTokens),
+    cacheWriteTokens: mean((usage) => usage.cacheWriteTokens),
+    estimated: false,
+  };
+}
+
+/** The library refuses a total below its parts, which a careless agent can report. */
+function wholeInput({ inputTokens, cacheReadTokens, cacheWriteTokens }: Usage): number {
+  return Math.max(inputTokens, cacheReadTokens + cacheWriteTokens);
 }
 
 /** Agents put a vendor before a model's name or an effort after it: `anthropic/claude-opus-4-1`, `gpt-5[high]`. */

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { METER_VARIABLE, reportToMeter } from '../agents/meter.ts';
 import { errorMessage } from '../errors.ts';
 import { runAttached } from '../process/attached.ts';
-import { addCall, noUsage, type UsageTotals } from '../report/usage-totals.ts';
+import { addBill, addCall, noUsage, type UsageTotals } from '../report/usage-totals.ts';
 import { recordCall } from '../store/history/calls.ts';
 import type { Workspace } from '../workspace.ts';
 import { redirected, upstreamOf } from './addresses.ts';
@@ -37,7 +37,8 @@ export async function runBehindProxy(workspace: Workspace, request: ProxyRequest
     cache: cache ? workspace : undefined,
     onCall(measured) {
       const call = { ...measured, agent: name, stage: 'proxy' };
-      addCall(totals, call, call.costUsd);
+      addCall(totals, call);
+      addBill(totals, { pricedUsd: call.costUsd ?? 0, unpricedCalls: Number(call.costUsd === undefined) });
       if (meter) reportToMeter(meter, call);
       else recordCall(workspace.history(), call);
     },

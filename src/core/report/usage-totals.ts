@@ -1,3 +1,4 @@
+import type { Bill } from '../models/price.ts';
 import { STOP_REASONS } from '../models/types.ts';
 import type { Call } from '../store/history/calls.ts';
 import type { Outcome } from '../store/history/outcomes.ts';
@@ -14,7 +15,6 @@ export function noUsage() {
     cacheHits: 0,
     /** Calls whose tokens were estimated from the length of their text. */
     estimatedCalls: 0,
-    /** Calls to a model whose price is unknown. They are not in `pricedUsd`. */
     unpricedCalls: 0,
     pricedUsd: 0,
     inputTokens: 0,
@@ -30,21 +30,24 @@ export function noUsage() {
   };
 }
 
-export function addCall(sum: UsageTotals, call: Call, costUsd: number | undefined): void {
+export function addCall(sum: UsageTotals, call: Call): void {
   const { usage } = call;
   sum.calls++;
   if (!STOP_REASONS.some((reason) => reason === call.status)) sum.failedCalls++;
   if (call.cached) sum.cacheHits++;
   else sum.latencyMs += call.latencyMs;
   if (usage.estimated) sum.estimatedCalls++;
-  if (costUsd === undefined) sum.unpricedCalls++;
-  else sum.pricedUsd += costUsd;
   sum.inputTokens += usage.inputTokens;
   sum.outputTokens += usage.outputTokens;
   sum.cacheReadTokens += usage.cacheReadTokens;
   sum.cacheWriteTokens += usage.cacheWriteTokens;
   sum.requestBytes += call.requestBytes ?? 0;
   sum.responseBytes += call.responseBytes ?? 0;
+}
+
+export function addBill(sum: UsageTotals, { pricedUsd, unpricedCalls }: Bill): void {
+  sum.pricedUsd += pricedUsd;
+  sum.unpricedCalls += unpricedCalls;
 }
 
 export function addOutcome(sum: UsageTotals, { passed }: Outcome): void {

@@ -1,8 +1,8 @@
-import { priceCall } from '../models/price.ts';
+import { priceCalls } from '../models/price.ts';
 import type { Database } from '../store/database.ts';
 import { callsSince, type PastCall } from '../store/history/calls.ts';
 import { outcomesSince } from '../store/history/outcomes.ts';
-import { addCall, addOutcome, noUsage, type UsageTotals } from './usage-totals.ts';
+import { addBill, addCall, addOutcome, noUsage, type UsageTotals } from './usage-totals.ts';
 
 /** What calls and outcomes have in common. */
 type Entry = Pick<PastCall, 'at' | 'agent' | 'model' | 'stage' | 'taskType'>;
@@ -36,25 +36,28 @@ export async function reportUsage(
   { by, since = 0 }: { by: readonly Grouping[]; since?: number | undefined },
 ): Promise<UsageReport> {
   const total = noUsage();
-  const groups = new Map<string, UsageGroup>();
-  const sumsFor = (entry: Entry) => {
+  const groups = new Map<string, { group: UsageGroup; calls: PastCall[] }>();
+  const placeOf = (entry: Entry) => {
     const keys = by.map((grouping) => KEYS[grouping](entry));
     const id = keys.join('\0');
-    const group = groups.get(id) ?? { keys, ...noUsage() };
-    groups.set(id, group);
-    return [total, group];
+    const place = groups.get(id) ?? { group: { keys, ...noUsage() }, calls: [] };
+    groups.set(id, place);
+    return place;
   };
 
-  // Each call is priced alone, since a rate can depend on the call's size and date.
-  for (const call of history ? callsSince(history, since) : []) {
-    const cost = await priceCall(call);
-    for (const sum of sumsFor(call)) addCall(sum, call, cost);
+  for (const call of history ? callsSince(history, since) : []) placeOf(call).calls.push(call);
+  for (const { group, calls } of groups.values()) {
+    const bill = await priceCalls(calls);
+    for (const sum of [total, group]) {
+      addBill(sum, bill);
+      for (const call of calls) addCall(sum, call);
+    }
   }
   for (const outcome of history ? outcomesSince(history, since) : []) {
-    for (const sum of sumsFor({ ...outcome, stage: 'work' })) addOutcome(sum, outcome);
+    for (const sum of [total, placeOf({ ...outcome, stage: 'work' }).group]) addOutcome(sum, outcome);
   }
   const sorted = [...groups].sort(([a], [b]) => (a < b ? -1 : 1));
-  return { by, total, groups: sorted.map(([, group]) => group) };
+  return { by, total, groups: sorted.map(([, { group }]) => group) };
 }
 
 /** `2026-03-09`, in the user's time zone. */

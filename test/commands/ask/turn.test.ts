@@ -110,7 +110,7 @@ test.each([
 });
 
 test.each([
-  [[], /there is no prompt/],
+  [[], /no prompt was given/],
   [['mien', 'Hello'], /no agent is named "mien"\nDid you mean mine\?/],
   [['Hello', '--file', 'nope.txt'], /nope.txt does not exist/],
   [['Hello', '--bare', '--session', 'a'], /--bare can't be used with --session/],

@@ -72,40 +72,66 @@ export function recordCall(history: Database, { usage, ...call }: Call): void {
 
 export type PastCall = Call & { at: number };
 
-type CallRow = Omit<Usage, 'estimated'> &
-  Pick<PastCall, 'at' | 'agent' | 'stage' | 'status' | 'latencyMs'> &
-  Record<'cached' | 'estimated', number> &
-  Record<'costUsd' | 'requestBytes' | 'responseBytes', number | null> & {
-    model: string | null;
-    taskType: TaskType | null;
-  };
+type CallRow = [
+  at: number,
+  agent: string,
+  model: string | null,
+  stage: string,
+  taskType: TaskType | null,
+  status: string,
+  cached: number,
+  latencyMs: number,
+  inputTokens: number,
+  outputTokens: number,
+  cacheReadTokens: number,
+  cacheWriteTokens: number,
+  estimated: number,
+  costUsd: number | null,
+  requestBytes: number | null,
+  responseBytes: number | null,
+];
 
 /** The calls from a time on, oldest first. */
 export function callsSince(history: Database, since: number): PastCall[] {
   const select = history.prepare<[number], CallRow>(
-    `SELECT at, agent, model, stage, task_type AS taskType, status, cached, latency_ms AS latencyMs,
-       input_tokens AS inputTokens, output_tokens AS outputTokens, cache_read_tokens AS cacheReadTokens,
-       cache_write_tokens AS cacheWriteTokens, estimated, cost_usd AS costUsd,
-       request_bytes AS requestBytes, response_bytes AS responseBytes
+    `SELECT at, agent, model, stage, task_type, status, cached, latency_ms, input_tokens, output_tokens,
+       cache_read_tokens, cache_write_tokens, estimated, cost_usd, request_bytes, response_bytes
      FROM calls WHERE at >= ? ORDER BY at`,
   );
-  return Array.from(select.iterate(since), callOf);
+  // The driver makes arrays twice as fast as objects, and a history can hold 100,000 calls.
+  return Array.from(select.raw().iterate(since), callOf);
 }
 
-function callOf(row: CallRow): PastCall {
-  const { at, agent, stage, status, latencyMs, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = row;
+function callOf([
+  at,
+  agent,
+  model,
+  stage,
+  taskType,
+  status,
+  cached,
+  latencyMs,
+  inputTokens,
+  outputTokens,
+  cacheReadTokens,
+  cacheWriteTokens,
+  estimated,
+  costUsd,
+  requestBytes,
+  responseBytes,
+]: CallRow): PastCall {
   return {
     at,
     agent,
-    model: row.model ?? undefined,
+    model: model ?? undefined,
     stage,
-    taskType: row.taskType ?? undefined,
+    taskType: taskType ?? undefined,
     status,
-    cached: row.cached === 1,
+    cached: cached === 1,
     latencyMs,
-    usage: { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, estimated: row.estimated === 1 },
-    costUsd: row.costUsd ?? undefined,
-    requestBytes: row.requestBytes ?? undefined,
-    responseBytes: row.responseBytes ?? undefined,
+    usage: { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, estimated: estimated === 1 },
+    costUsd: costUsd ?? undefined,
+    requestBytes: requestBytes ?? undefined,
+    responseBytes: responseBytes ?? undefined,
   };
 }
