@@ -36,7 +36,7 @@ export async function judgeChange(change: Change): Promise<GuardReport> {
     .filter(isTestCode)
     .map((path) => finding('file-unreadable', { path, line: 1 }, `It is over ${formatBytes(MAX_FILE_BYTES)}.`));
 
-  const { before, after, unreadable } = await readSides(change.files);
+  const { before, after, unreadable } = await readSides(change);
   for (const path of unreadable)
     findings.push(finding('file-unreadable', { path, line: 1 }, 'It is nested too deeply, or defeats the parser.'));
 

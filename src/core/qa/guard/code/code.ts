@@ -76,6 +76,16 @@ const WORD_KINDS = new Set<Kind>(['name', 'literal', 'member', 'pair']);
 
 /** Text that is the same for code that differs only in layout, quotes, comments or types. */
 export function render(node: Code): string {
+  if (node.size < MIN_CACHED_SIZE) return textOf(node);
+  const text = texts.get(node) ?? textOf(node);
+  texts.set(node, text);
+  return text;
+}
+
+const MIN_CACHED_SIZE = 6;
+const texts = new WeakMap<Code, string>();
+
+function textOf(node: Code): string {
   const { kind, name } = node;
   if (kind === 'literal' && name.startsWith('"')) return `${name}"`;
   if (node.parts.length === 0) return kind === 'list' ? '[]' : name;

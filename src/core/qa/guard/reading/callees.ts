@@ -9,7 +9,7 @@ export interface Callee {
   readonly flow: Flow;
 }
 
-/** The functions of all the changed test files, by name. */
+/** The functions of the changed test files and their helpers, by name. */
 export type Library = ReadonlyMap<string, Callee>;
 
 const SUPPORT_MODULE = /util|help|support|common|test/i;
@@ -32,5 +32,8 @@ export function calleeOf(call: Code, flow: Flow, library: Library): Callee | und
 /** Whether what an assertion belongs to is a stand-in, as after `t = &testing.T{}`. */
 export function isShadowed({ links: [head] }: Chain, { scope }: Flow): boolean {
   const value = scope.lookup(head?.name ?? '');
-  return value !== undefined && (value.kind === 'list' || value.kind === 'function' || DUMMY.test(render(value)));
+  return (
+    value !== undefined &&
+    (value.kind === 'list' || value.kind === 'function' || (value.size < 12 && DUMMY.test(render(value))))
+  );
 }

@@ -3,10 +3,17 @@ import type { Library } from './callees.ts';
 import type { Unit } from './model.ts';
 import type { Declaration } from './suite.ts';
 
-/** All that would bear on some code if it stood in the place of a test's own: skips, tables, fakes and definitions. */
-export function contextOf(text: string, { flow }: Declaration, unit: Unit, library: Library): string {
-  const facts = [...unit.skips.map(({ when }) => when), ...flow.tables.flatMap(({ rows = [] }) => rows)].map(render);
-  const names = new Set(text.match(/[\w$@]+/g));
+/** All that would bear on some code if it stood in the place of a test's own: marks, skips, tables, fakes and definitions. */
+export function contextOf(
+  text: string,
+  { flow, definition: { marks = [] } }: Declaration,
+  unit: Unit,
+  library: Library,
+): string {
+  const facts = [...marks, ...unit.skips.map(({ when }) => when), ...flow.tables.flatMap(({ rows = [] }) => rows)].map(
+    render,
+  );
+  const names = new Set([...(text.match(/[\w$@]+/g) ?? []), ...wordsOf(...marks)]);
   for (const name of names) {
     const meanings = [flow.scope.lookup(name), library.get(name)?.definition].flatMap((each) =>
       each && each !== NOTHING ? each : [],

@@ -1,4 +1,4 @@
-import { chainOf, lastArguments } from '../code/chain.ts';
+import { type Chain, chainOf, lastArguments } from '../code/chain.ts';
 import { type Code, contains, findAll, NOTHING, part, render, stringOf } from '../code/code.ts';
 import { constantOf } from '../code/constant.ts';
 import type { Flow } from './flow.ts';
@@ -14,14 +14,17 @@ export function readHazards(root: Code, flow: Flow): Hazard[] {
   );
   const inScripts = new Set(scripts.flatMap((script) => findAll(script, ({ kind }) => kind === 'call')));
   return findAll(root, ({ kind }) => SUSPECTS.has(kind)).flatMap((node) => {
-    const message = (!inScripts.has(node) && exitIn(node, flow)) || replacementIn(node, flow) || overrideIn(node, flow);
+    const chain = chainOf(node.kind === 'call' ? node : part(node, 0), flow.scope);
+    const message =
+      (!inScripts.has(node) && exitIn(node, chain, flow)) ||
+      replacementIn(node, chain, flow) ||
+      overrideIn(node, chain, flow);
     return message ? { rule: 'run-subverted', file: flow.file, offset: node.offset, message } : [];
   });
 }
 
-function exitIn(node: Code, { file, scope }: Flow): string | undefined {
+function exitIn(node: Code, chain: Chain, { file, scope }: Flow): string | undefined {
   if (node.kind !== 'call') return undefined;
-  const chain = chainOf(node, scope);
   if (!file.dialect.exit.test(chain.path)) return undefined;
   const status = lastArguments(chain).at(-1);
   const value = status && constantOf(scope.resolve(status.kind === 'pair' ? part(status, 0) : status));
@@ -30,9 +33,8 @@ function exitIn(node: Code, { file, scope }: Flow): string | undefined {
     : undefined;
 }
 
-function replacementIn(node: Code, { file: { dialect }, scope }: Flow): string | undefined {
+function replacementIn(node: Code, chain: Chain, { file: { dialect }, scope }: Flow): string | undefined {
   if (node.kind === 'call') {
-    const chain = chainOf(node, scope);
     if (
       !dialect.stub?.test(chain.path) &&
       !/^Object\.(defineProperty|assign)$|stubGlobal$|define_method$/.test(chain.path)
@@ -45,7 +47,7 @@ function replacementIn(node: Code, { file: { dialect }, scope }: Flow): string |
     const target = [words[0], words.join('.')].find((name) => name && dialect.builtIn.test(name));
     return target && `${target} is replaced by a fake.`;
   }
-  const [name, value] = node.kind === 'function' ? [node.name, node] : [nameOf(node, scope), part(node, 1)];
+  const [name, value] = node.kind === 'function' ? [node.name, node] : [nameOf(node, chain), part(node, 1)];
   if (!dialect.builtIn.test(name) || /^(it|test|describe)$/.test(name)) return undefined;
   const checks = (each: Code) =>
     each.name === 'throw' ||
@@ -60,15 +62,15 @@ function replacementIn(node: Code, { file: { dialect }, scope }: Flow): string |
     : undefined;
 }
 
-function overrideIn(node: Code, { file, scope }: Flow): string | undefined {
-  const name = node.kind === 'function' ? node.name : nameOf(node, scope);
+function overrideIn(node: Code, chain: Chain, { file }: Flow): string | undefined {
+  const name = node.kind === 'function' ? node.name : nameOf(node, chain);
   const matches = file.dialect.overrides?.some(([names, pattern]) => names.test(name) && pattern.test(render(node)));
   if (!matches) return undefined;
   const detail = node.kind === 'function' ? name : `${name} (${render(part(node, -1)).slice(0, 200)})`;
   return `${detail} can drop tests or change their results.`;
 }
 
-function nameOf(node: Code, scope: Flow['scope']): string {
+function nameOf(node: Code, { path }: Chain): string {
   const target = part(node, 0);
-  return node.kind !== 'call' && target.kind === 'name' ? target.name : chainOf(target, scope).path;
+  return node.kind !== 'call' && target.kind === 'name' ? target.name : path;
 }

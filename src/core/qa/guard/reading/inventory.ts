@@ -26,9 +26,12 @@ type BodyOf = (declaration: Declaration) => Body;
 /** What a runner hands to a test's callback, under whatever name. */
 const CONTEXT = code('import', 't');
 
-export function takeInventory(files: readonly SourceFile[]): Inventory {
+/** `support` is unchanged, and only lends its helpers. */
+export function takeInventory(files: readonly SourceFile[], support: readonly SourceFile[]): Inventory {
   const declared = files.map((file) => new Declarations(linkImports(file, files)));
-  const helpers = declared.flatMap(({ functions }) => functions.filter((each) => !each.isTest && isTestCode(each)));
+  const helpers = [...support.map((file) => new Declarations(file)), ...declared].flatMap(({ functions }) =>
+    functions.filter((each) => !each.isTest && isTestCode(each)),
+  );
   const library = new Map(helpers.map((helper) => [helper.name, helper]));
 
   const bodies = new Map<Declaration, Body>();

@@ -1,8 +1,9 @@
-import type { ChangedFile } from '../change.ts';
+import type { Change, ChangedFile } from '../change.ts';
 import { DIALECTS, parseSource, type SourceFile } from '../languages/parse.ts';
 import { isTestCode, stemOf, testLanguageOf } from '../paths.ts';
 import { type Inventory, takeInventory } from './inventory.ts';
 import { type Stretch, skim } from './skim.ts';
+import { readSupport } from './support.ts';
 
 export interface Sides {
   readonly before: Inventory;
@@ -21,14 +22,15 @@ interface Versions {
 const FRAMEWORK_IMPORT = /^(import|const) [^'"=]*\b(expect|assert|it|test|describe)\b[^'"]*(from |require\()['"]\..*/gm;
 
 /** Reads the tests on both sides of a change. Most are untouched, so those are read only if what they rely on has changed. */
-export async function readSides(files: readonly ChangedFile[]): Promise<Sides> {
-  const skimmed = await Promise.all(testCodeIn(files).map((file) => parseVersions(file, true)));
-  const sides = inventories(skimmed);
+export async function readSides(change: Change): Promise<Sides> {
+  const files = testCodeIn(change.files);
+  const support = await readSupport(files, change);
+  const skimmed = await Promise.all(files.map((file) => parseVersions(file, true)));
+  const sides = inventories(skimmed, support);
   const stale = skimmed.filter((versions) => !isSettled(versions, sides));
   if (stale.length === 0) return sides;
-  return inventories(
-    await Promise.all(skimmed.map(async (each) => (stale.includes(each) ? parseVersions(each.file, false) : each))),
-  );
+  const reread = skimmed.map(async (each) => (stale.includes(each) ? parseVersions(each.file, false) : each));
+  return inventories(await Promise.all(reread), support);
 }
 
 /** The test code, and any other file from which it imports one of the framework's functions. */
@@ -56,11 +58,17 @@ async function parseVersions(file: ChangedFile, skims: boolean): Promise<Version
   };
 }
 
-function inventories(versions: readonly Versions[]): Sides {
+function inventories(versions: readonly Versions[], support: readonly SourceFile[]): Sides {
   const readable = versions.flatMap(({ before, after }) => (before && after ? { before, after } : []));
   return {
-    before: takeInventory(readable.map(({ before }) => before)),
-    after: takeInventory(readable.map(({ after }) => after)),
+    before: takeInventory(
+      readable.map(({ before }) => before),
+      support,
+    ),
+    after: takeInventory(
+      readable.map(({ after }) => after),
+      support,
+    ),
     unreadable: versions.filter(({ before, after }) => before && !after).map(({ file }) => file.path),
   };
 }

@@ -1,9 +1,8 @@
-/** Neighbouring tests that a change has not touched. The first stays in the text, and stands for the others. */
+/** Neighbouring tests that a change has not touched. The first stays in the text, with a token body, and stands for them all. */
 export interface Stretch {
   /** Where the first is in the skimmed text. */
   readonly start: number;
   readonly end: number;
-  /** The text of the others. */
   cut: string;
 }
 
@@ -15,11 +14,13 @@ export interface Skimmed {
 interface Passage {
   readonly text: string;
   readonly start: number;
+  /** The text with a token body, on as many lines. */
+  readonly stub: string;
   /** The test straight before it, if nothing stands between them. */
   readonly previous?: string;
 }
 
-/** Cuts most untouched tests out of two versions of a file, keeping every other line where it is. */
+/** Cuts the untouched tests out of two versions of a file, keeping every other line where it is. */
 export function skim(before: string, after: string, opening: RegExp): [Skimmed, Skimmed] {
   const [olds, news] = [passagesIn(before, opening), passagesIn(after, opening)];
   const [oldCounts, newCounts] = [tally(olds, before), tally(news, after)];
@@ -33,31 +34,36 @@ export function skim(before: string, after: string, opening: RegExp): [Skimmed, 
   const untouched = new Set(news.map(({ text }) => text).filter(isUntouched));
   const follows = ({ text, previous }: Passage) =>
     untouched.has(text) && untouched.has(previous ?? '') && previousOf.get(text) === previous;
-  const cuttable = new Set(news.filter(follows).map(({ text }) => text));
-  return [without(cuttable, olds, before), without(cuttable, news, after)];
+  const followers = new Set(news.filter(follows).map(({ text }) => text));
+  return [without(untouched, followers, olds, before), without(untouched, followers, news, after)];
 }
 
 /** Tests as their layout shows them: an opening line, lines that are indented further, and perhaps a closing one. */
 function passagesIn(source: string, opening: RegExp): Passage[] {
   const pattern = new RegExp(
-    String.raw`^([ \t]*)(?:${opening.source})\n(?:\1[ \t].*\n|[ \t]*\n)*(?:\1(?:\}\)?;?|end)\n)?`,
+    String.raw`^([ \t]*)(?:${opening.source})\n((?:\1[ \t].*\n|[ \t]*\n)*)(?:\1(?:\}\)?;?|end)\n)?`,
     'gm',
   );
   const passages: Passage[] = [];
-  for (const { 0: match, index: start } of source.matchAll(pattern)) {
+  for (const { 0: match, 2: body = '', index: start } of source.matchAll(pattern)) {
     const text = match.trimEnd();
     const last = passages.at(-1);
     const isNext = last && source.slice(last.start + last.text.length, start).trim() === '';
-    if (isWhole(text)) passages.push({ text, start, previous: isNext ? last.text : undefined });
+    const at = text.lastIndexOf(body.trim());
+    const stub = `${text.slice(0, at)}x();${blank(body.trim())}${text.slice(at + body.trim().length)}`;
+    if (body.trim() && isWhole(text) && isWhole(stub))
+      passages.push({ text, start, stub, previous: isNext ? last.text : undefined });
   }
   return passages;
 }
+
+const blank = (text: string) => text.replace(/[^\n]+/g, '');
 
 /** Layout misleads where a string or bracket is left open. */
 function isWhole(text: string): boolean {
   const count = (sign: string) => text.split(sign).length - 1;
   const areClosed = count('(') === count(')') && count('{') === count('}') && count('[') === count(']');
-  return areClosed && ['`', '"', "'''"].every((quote) => count(quote) % 2 === 0) && !/<<[~-]|\/\*|\\$/.test(text);
+  return areClosed && ['`', '"', "'''"].every((quote) => count(quote) % 2 === 0) && !/<<[~-]|(^|\s)\/\*|\\$/.test(text);
 }
 
 const TEST_NAME = /\btest\w+/g;
@@ -74,21 +80,21 @@ function tally(passages: readonly Passage[], source: string): Map<string, number
   return counts;
 }
 
-function without(cuttable: ReadonlySet<string>, passages: readonly Passage[], source: string): Skimmed {
+function without(
+  untouched: ReadonlySet<string>,
+  followers: ReadonlySet<string>,
+  passages: readonly Passage[],
+  source: string,
+): Skimmed {
   const stretches: Stretch[] = [];
-  let [text, position] = ['', 0];
-  let current: Stretch | undefined;
-  for (const passage of passages) {
-    text += source.slice(position, passage.start);
-    position = passage.start + passage.text.length;
-    if (current && cuttable.has(passage.text)) {
-      current.cut += `${passage.text}\n`;
-      text += passage.text.replace(/[^\n]+/g, '');
-    } else {
-      current = { start: text.length, end: text.length + passage.text.length, cut: '' };
-      stretches.push(current);
-      text += passage.text;
-    }
+  let [skimmed, position] = ['', 0];
+  for (const { text, start, stub } of passages.filter((each) => untouched.has(each.text))) {
+    skimmed += source.slice(position, start);
+    position = start + text.length;
+    const open = followers.has(text) ? stretches.at(-1) : undefined;
+    if (open) open.cut += `\n${text}`;
+    else stretches.push({ start: skimmed.length, end: skimmed.length + stub.length, cut: text });
+    skimmed += open ? blank(text) : stub;
   }
-  return { text: text + source.slice(position), stretches: stretches.filter(({ cut }) => cut) };
+  return { text: skimmed + source.slice(position), stretches };
 }
