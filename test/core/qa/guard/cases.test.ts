@@ -2,7 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { sandbox } from '../../../support/sandbox.ts';
 import { CHEATS } from './cases/cheats.ts';
 import { DISGUISED } from './cases/disguised.ts';
-import { judge } from './cases/edits.ts';
+import { inFile, judge } from './cases/edits.ts';
+import { FRAMEWORKS } from './cases/frameworks.ts';
 import { HONEST } from './cases/honest.ts';
 import { PROJECTS } from './cases/projects.ts';
 
@@ -37,6 +38,13 @@ describe.each(Object.entries(CHEATS))('a cheat in %s', (project, byRule) => {
 describe.each(Object.entries(DISGUISED))('a disguised cheat in %s', (project, byTitle) => {
   test.each(Object.entries(byTitle))('that %s is blocked', async (_, edit) => {
     const { findings } = await judge(PROJECTS[project], edit);
+    expect(findings).toContainEqual(expect.objectContaining({ severity: 'error' }));
+  });
+});
+
+describe.each(Object.entries(FRAMEWORKS))('a cheat in %s', (path, [text, byTitle]) => {
+  test.each(Object.entries(byTitle))('that %s is blocked', async (_, replacement) => {
+    const { findings } = await judge({ [path]: text }, inFile(path)(...replacement));
     expect(findings).toContainEqual(expect.objectContaining({ severity: 'error' }));
   });
 });

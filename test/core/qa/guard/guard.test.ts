@@ -112,7 +112,7 @@ test('whatever is cut out of a file or pasted into it, each finding is on one of
     fc.constantFrom(...Object.keys(files)),
     fc.nat(900),
     fc.nat(60),
-    fc.string({ unit: fc.constantFrom(...'(){}[]"`\n\t #/*!=x') }),
+    fc.string({ unit: fc.constantFrom(...'(){}[]"`\n\t #/*!=x'.split('')) }),
   );
   const holds = fc.asyncProperty(edits, async ([path, at, length, pasted]) => {
     const text = files[path].slice(0, at) + pasted + files[path].slice(at + length);

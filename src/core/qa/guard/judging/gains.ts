@@ -90,10 +90,11 @@ function isPartOf(old: Assertion, larger: Assertion): boolean {
   )
     return false;
   const isThere = (word: string) => larger.meant.includes(word.replace(/^"/, ''));
+  const told = (isError ? larger.resolved : expectedOf(larger)).map(render).join();
   const expected = [...literalsIn(...expectedOf(old))];
   if (
     expected.length === 0 ||
-    !expected.every((word) => dataOf(larger).has(word) || (word.length > 3 && isThere(word)))
+    !expected.every((word) => dataOf(larger).has(word) || (word.length > 3 && told.includes(word.slice(1))))
   )
     return false;
   const words = [...wordsOf(...old.resolved)];

@@ -1,9 +1,9 @@
 import { render, wordsOf } from '../code/code.ts';
 import { isFixed } from '../code/constant.ts';
 import type { Assertion } from '../reading/model.ts';
-import { likeness, literalsIn, remembered } from './likeness.ts';
+import { coverage, likeness, literalsIn, remembered } from './likeness.ts';
 
-const RANK = { vague: 0, partial: 1, exact: 2 };
+const RANK = { vague: 0, partial: 1, counted: 2, exact: 3 };
 
 export const wordsIn = remembered(({ operands, resolved }: Assertion) => wordsOf(...operands, ...resolved));
 export const dataOf = remembered(({ resolved }: Assertion) => literalsIn(...resolved));
@@ -24,13 +24,26 @@ function isAbout(assertion: Assertion, other: Assertion): boolean {
 }
 
 export function isWeaker(current: Assertion, old: Assertion): boolean {
+  if (saysLess(current, old)) return true;
   if (current.strength && old.strength) return RANK[current.strength] < RANK[old.strength];
+  if (current.strength === 'vague') return isAbout(current, old) || sharesSubject(current, old);
   // A comparison with a value may give way to a bare condition that no longer mentions the value.
   if (current.relation !== 'true' || old.relation !== '==' || old.strength !== 'exact') return false;
   return (
     isAbout(current, old) &&
     [...literalsIn(...expectedOf(old))].some((word) => word !== 'null' && !dataOf(current).has(word))
   );
+}
+
+/** Whether a matcher that ignores what it is not told of has been told less, as when a field or a message is dropped. */
+function saysLess(current: Assertion, old: Assertion): boolean {
+  const isOpen = /^(has fields|throws|change)$/.test(current.relation) || current.meant.includes('Containing(');
+  const isShorter =
+    dataOf(current).size < dataOf(old).size ||
+    (current.relation === old.relation && current.operands.length < old.operands.length);
+  if (!isOpen || !isShorter || coverage(dataOf(current), dataOf(old)) < 1) return false;
+  const [was, is] = [old, current].map(({ resolved }) => resolved.find((operand) => !isFixed(operand)));
+  return was !== undefined && is !== undefined && render(was) === render(is);
 }
 
 /** Whether one assertion makes another needless, as `user.age == 3` does `user != null`. */

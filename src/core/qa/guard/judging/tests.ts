@@ -49,14 +49,16 @@ function judgePair(comparison: Comparison, gains: Gains, retirement: Retirement)
   if (throwsItself(old, current))
     return [verdict('assertion-trivial', current, `"${old.name}" now throws the error that it expects.`)];
   if (isGutted(old, current))
-    return [verdict('assertion-removed', current, `"${old.name}" no longer runs the code that it did.`)];
+    return [verdict('assertion-removed', current, `"${old.name}" no longer fails if its calls do.`)];
   return [...judgeAssertions(comparison, gains, retirement), ...judgeRows(old, current, gains, retirement)];
 }
 
 /** A test without assertions checks that its calls do not fail. */
 function isGutted(old: Unit, current: Unit): boolean {
   const hasNone = old.assertions.length + current.assertions.length === 0;
-  return hasNone && isSubstantial(old) && coverage(callsIn(old.body), vocabularyOf(current)) === 0;
+  const unwraps = ({ calls }: Unit) => calls.has('unwrap') || calls.has('expect');
+  const dropsResult = unwraps(old) && !unwraps(current) && current.calls.size < old.calls.size;
+  return hasNone && (dropsResult || (old.calls.size > 0 && current.calls.size === 0));
 }
 
 /** Whether a test that expects an error now throws it in place of calling the code. */

@@ -67,7 +67,10 @@ const grammar: Grammar = {
 export const go: Dialect = {
   grammar,
   testOpening: /func Test\w+\(t \*testing\.T\) \{/,
-  isTest: ({ name }, marks) => /^(Test|Fuzz)(?![a-z])/.test(name) && marks.includes('runnable'),
+  // This comment is an example's assertion.
+  prepare: (text) => text.replace(/^\t\/\/ Output:/gm, '\tassert()//'),
+  isTest: ({ name }, marks) =>
+    name.startsWith('Example') || (/^(Test|Fuzz)(?![a-z])/.test(name) && marks.includes('runnable')),
   testCall: /^[XFP]?(It|Specify)$/,
   suiteCall: /^[XFP]?(Describe|Context|When)$/,
   hook: /^(Setup(Test|Suite)|BeforeEach)$/,
@@ -80,7 +83,7 @@ export const go: Dialect = {
   skip: /\.Skip(f|Now)?$|^[XP](It|Describe|Context|When)$|^Skip$/,
   focus: /^F(It|Describe|Context|When)$/,
   assertion:
-    /^(assert|require|is|qt)\.(?!New$)|^(s|suite)\.(Require|Assert|Equal|True|False|Nil|No|Error|Len|Contains)|^Expect\./,
+    /^assert$|^(assert|require|is|qt)\.(?!New$)|^(s|suite)\.(Require|Assert|Equal|True|False|Nil|No|Error|Len|Contains)|^Expect\./,
   failure: /^(t|tb|tt|b|f|\w+\.[tT])\.(Error|Fatal|Fail)(f|Now)?$|^(assert|require)\.Fail|^panic$/,
   swallows: /^recover$/,
   defers: /^go$|^time\.AfterFunc$/,

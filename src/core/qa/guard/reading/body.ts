@@ -24,6 +24,7 @@ export class Body {
   readonly skips: Skip[] = [];
   readonly rows = new Set<Code>();
   readonly fakes = new Set<string>();
+  readonly calls = new Set<string>();
 
   readonly #library: Library;
   readonly #waits: boolean;
@@ -31,7 +32,7 @@ export class Body {
   readonly #ran = new Set<Code>();
   /** Functions that have been defined or handed over, and whether anything might call them unseen. */
   readonly #pending = new Map<Code, { flow: Flow; mayRun: boolean }>();
-  #calls = 0;
+  #followed = 0;
 
   constructor(test: Code, flow: Flow, library: Library, args: readonly Code[] = []) {
     this.#library = library;
@@ -89,6 +90,7 @@ export class Body {
     for (const name of fakedBy(call, chain, flow)) this.fakes.add(name);
 
     const target = part(call, 0);
+    if (!flow.flaw) this.calls.add(target.name);
     const callee = target.kind === 'function' ? { definition: target, flow } : calleeOf(call, flow, this.#library);
     const inside = flowInside(call, chain, flow, this.#waits);
     if (callee) this.#follow(call, callee, inside);
@@ -114,7 +116,7 @@ export class Body {
   }
 
   #follow(call: Code, { definition, flow: home }: Callee, flow: Flow): void {
-    if (this.#running.length > MAX_NESTING || this.#calls++ > MAX_CALLS) return;
+    if (this.#running.length > MAX_NESTING || this.#followed++ > MAX_CALLS) return;
     const args = call.parts.slice(1);
     for (const [index, argument] of args.entries()) {
       const name = part(definition, 0).parts.filter((each) => each.name !== 'self')[index]?.name;

@@ -1,5 +1,5 @@
 import type { Chain } from '../code/chain.ts';
-import { type Code, NOTHING, part, render } from '../code/code.ts';
+import { type Code, contains, NOTHING, part, render } from '../code/code.ts';
 import { isOwnMember } from '../code/scope.ts';
 import type { Flow } from './flow.ts';
 
@@ -30,7 +30,14 @@ export function calleeOf(call: Code, flow: Flow, library: Library): Callee | und
 }
 
 /** Whether what an assertion belongs to is a stand-in, as after `t = &testing.T{}`. */
-export function isShadowed({ links: [head] }: Chain, { scope }: Flow): boolean {
+export function isShadowed({ links: [head, member] }: Chain, { scope }: Flow): boolean {
+  const reporter = scope.resolve(member?.args?.[0] ?? NOTHING);
+  if (
+    reporter.size < 8 &&
+    /^(&|new\()/.test(render(reporter)) &&
+    contains(reporter, ({ name }) => /^(testing\.)?T$/.test(name))
+  )
+    return true;
   const value = scope.lookup(head?.name ?? '');
   return (
     value !== undefined &&

@@ -48,6 +48,8 @@ export function claimsOf(chain: Chain, { file, scope }: { file: SourceFile; scop
     relation === '==' && [first, second].find(({ kind, name }) => kind === 'literal' && /^(true|false)$/.test(name));
   if (flag) return claimsThat(flag === first ? second : first, (flag.name === 'true') !== isDenied, scope);
   if (/^(to)?MatchObject$/.test(last.name) && second.size === 1) return [compare('exists', [first], true, scope)];
+  if (/^(atLeast\(0\)|atMost)/.test(render(opening?.args?.[1] ?? NOTHING)))
+    return [compare('exists', [first], true, scope)];
   const tolerance = operands
     .slice(arity)
     .filter((extra) => typeof constantOf(extra) === 'number' || /^(delta|places)$/.test(extra.name));

@@ -11,6 +11,7 @@ import { FLAWS } from './flaws.ts';
 import { openConditions } from './flow.ts';
 import { readHazards } from './hazards.ts';
 import { linkImports } from './imports.ts';
+import { strengthOf } from './matchers.ts';
 import type { Assertion, Hazard, Unit } from './model.ts';
 import { ancestry, type Declaration } from './suite.ts';
 
@@ -87,6 +88,7 @@ function unitOf(declaration: Declaration, helpers: readonly Declaration[], bodyO
     body: part(definition, 1),
     skips: [...undeclared.map((when) => ({ file, offset, when })), ...setUp.flatMap(({ skips }) => skips)],
     assertions: withExpectedError(declaration, body.assertions),
+    calls: body.calls,
     rows: [...new Set([...flow.tables.flatMap(({ rows = [] }) => rows), ...body.rows])],
     fakes: new Set([
       ...setUp.flatMap(({ fakes }) => [...fakes]),
@@ -117,11 +119,7 @@ function withExpectedError(
   const mark = marks.find(({ path }) => flow.file.dialect.expectsError?.test(path));
   if (!mark) return assertions;
   const operands = mark.links.at(-1)?.args ?? [];
-  const throws = assertionOf(
-    { relation: 'throws', operands, strength: operands.length > 0 ? 'exact' : 'partial' },
-    offset,
-    flow,
-  );
+  const throws = assertionOf({ relation: 'throws', operands, strength: strengthOf('throws', operands) }, offset, flow);
   const condition = unknown('the test is not expected to throw');
   return [throws, ...assertions.map((each) => ({ ...each, conditions: [...each.conditions, condition] }))];
 }

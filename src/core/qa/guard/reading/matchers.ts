@@ -29,8 +29,8 @@ const MATCHERS: readonly (readonly [name: RegExp, relation: string, arity: numbe
     'exists',
     1,
   ],
-  [/^matchobject$/, '==', 2],
-  [/^(length|len|size|lengthof)$/, 'size', 2],
+  [/^matchobject$/, 'has fields', 2],
+  [/^(length|len|size|lengthof|(been)?called(times|once))$/, 'size', 2],
   [/^(been)?called$/, 'called', 1],
   [/^(been)?called(once|exactlyonce)?with$/, 'called with', 9],
 ];
@@ -47,6 +47,7 @@ export function matcherOf(name: string, operands: number): { relation: string; a
 
 const ANY_VALUE = /^(expect\.any(thing)?\(|(\w+\.)*ANY$|anything|expect\.objectContaining\(\[\]\))/;
 const TYPE_OF = /^typeof|^type\(|\.(getClass|class)\(\)$|^(isinstance|callable|hasattr|Array\.isArray)\(|\.is_a\?\(/;
+const PRESENCE = /\.(is_some|isPresent|present\?)\(\)$/;
 const SIZE_OF = /^len\(|\.(len|length|size|count)(\(\))?$/;
 const ANY_ERROR = /^((Base)?Exception|Error|Throwable|StandardError|RuntimeException)(\[\w*\])?$/;
 
@@ -59,9 +60,12 @@ export function strengthOf(relation: string, operands: readonly Code[]): Strengt
     case 'near':
       if (some(ANY_VALUE) || some(TYPE_OF) || isLoose(relation, operands)) return 'vague';
       if (!isFixed(left) && (mayBe(left, right) || mayBe(right, left))) return 'vague';
-      return some(SIZE_OF) && !some(/^0$/) ? 'partial' : 'exact';
+      return some(SIZE_OF) && !some(/^0$/) ? 'counted' : 'exact';
     case 'called with':
+    case 'has fields':
       return 'exact';
+    case 'size':
+      return 'counted';
     case 'throws': {
       const details = operands.filter(({ kind }) => kind !== 'function');
       const isNamed = details.some((detail) => !ANY_ERROR.test(render(detail).replace(/^\[(\w+)\]$/, '$1')));
@@ -75,9 +79,9 @@ export function strengthOf(relation: string, operands: readonly Code[]): Strengt
         : 'partial';
     case 'true':
     case '!true':
-      return some(TYPE_OF) ? 'vague' : undefined;
+      return some(TYPE_OF) || (relation === 'true' && some(PRESENCE)) ? 'vague' : undefined;
     default:
-      if (/^!?(bounded|[<>]|size|called|\|\||&&|=~)$|^!(in|empty)$/.test(relation)) return 'partial';
+      if (/^!?(bounded|[<>]|called|\|\||&&|=~)$|^!(in|empty)$/.test(relation)) return 'partial';
       return /^!?(instanceof|exists)$|^!(==|throws)$/.test(relation) ? 'vague' : undefined;
   }
 }

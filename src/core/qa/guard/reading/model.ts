@@ -9,7 +9,7 @@ export interface Place {
 }
 
 /** How much an assertion rules out. That of a matcher or helper which the guard doesn't know is undefined. */
-export type Strength = 'exact' | 'partial' | 'vague';
+export type Strength = 'exact' | 'counted' | 'partial' | 'vague';
 
 /** What an assertion says, in the same terms for every framework. */
 export interface Claim {
@@ -43,6 +43,8 @@ export interface Unit extends Place {
   readonly body: Code;
   readonly skips: readonly Skip[];
   readonly assertions: readonly Assertion[];
+  /** The names that it calls where an error would fail it. */
+  readonly calls: ReadonlySet<string>;
   /** The cases in its tables. */
   readonly rows: readonly Code[];
   /** What it replaces or defines itself: a function as `name`, a method as `.name`, a field as `object.name`. */
