@@ -49,16 +49,17 @@ export function errorMessage(error: unknown): string {
 
 const CHECK_ACCESS = 'Check that you may read and write there.';
 
-const STORAGE_FAULTS: [code: RegExp, advice: string][] = [
+const SYSTEM_FAULTS: [code: RegExp, advice: string][] = [
   [/^(ENOSPC|EDQUOT|SQLITE_FULL|SQLITE_IOERR)/, 'The disk may be full. Free some space and run the command again.'],
   [/^(EACCES|EPERM|EROFS|SQLITE_READONLY|SQLITE_CANTOPEN)/, CHECK_ACCESS],
   [/^SQLITE_BUSY/, 'Another process holds the store. Try again when it has finished.'],
+  [/^ERR_DLOPEN_FAILED/, 'If you have changed Node versions, install Polaris again.'],
 ];
 
 /** The error as an expected failure, or undefined if it is a bug. The system can refuse any call. */
 export function asExpected(error: unknown): PolarisError | undefined {
   if (error instanceof PolarisError) return error;
-  const [, advice] = STORAGE_FAULTS.find(([code]) => code.test(errorCode(error) ?? '')) ?? [];
+  const [, advice] = SYSTEM_FAULTS.find(([code]) => code.test(errorCode(error) ?? '')) ?? [];
   const call = error instanceof Error && 'syscall' in error ? error.syscall : undefined;
   if (!advice && !call) return undefined;
   // On a read-only disk, Node's recursive mkdir says ENOENT.
