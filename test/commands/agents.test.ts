@@ -86,3 +86,11 @@ test('add and remove have --json, and the flags of add are refused elsewhere', a
   });
   expect(JSON.parse((await run('remove', 'mine')).stdout)).toEqual({ name: 'mine', action: 'remove', path });
 });
+
+test('a whole command line in quotes is refused', async () => {
+  const box = sandbox();
+  const before = box.read(box.configFile);
+  const { code, stderr } = await box.run(['polaris-agents', 'add', 'mine', '--', 'node ./agent.mjs']);
+  expect([code, stderr]).toEqual([2, expect.stringContaining('"node ./agent.mjs" is not a program')]);
+  expect(box.read(box.configFile)).toBe(before);
+});

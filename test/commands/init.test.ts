@@ -135,3 +135,10 @@ test('a link out of the project is not written through', async () => {
   expect((await init(box, '--editor', 'cursor')).stderr).toContain('leads out of the project');
   expect(box.exists(join(box.home, 'mcp.json'))).toBe(false);
 });
+
+test('a file with mixed line ends keeps each of them', async () => {
+  const before = '# Rules\r\nOne\nTwo\n';
+  const box = sandbox({ files: { 'AGENTS.md': before } });
+  await box.run(['polaris-init', '--editor', 'zed']);
+  expect(box.read('AGENTS.md')).toMatch(new RegExp(`^${before}\\n<!-- polaris:start -->\\n`));
+});

@@ -123,3 +123,9 @@ test.each([
     stderr: expect.stringMatching(message),
   });
 });
+
+test('an image is named once, and whole, in the evidence', async () => {
+  const box = sandbox({ config: { agents: { mine: { command: 'node' } } } });
+  const { stdout } = await box.run(['polaris-route', '--json', '--file', 'home.png', 'Build this']);
+  expect(JSON.parse(stdout)).toMatchObject({ task_type: 'image_to_code', evidence: ['home.png'] });
+});

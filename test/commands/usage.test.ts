@@ -199,3 +199,7 @@ test('a sum is what its calls cost one by one, whatever their sizes, dates and h
   );
   expect(report.unpriced_calls).toBe(costs.filter((cost) => cost === undefined).length);
 });
+
+test('the dashboard too says what kind of figure a cost is', async () => {
+  expect((await usageBox(MIXED).box.run(['polaris-status'])).stdout).toMatch(/^Usage .* \$0\.32\+ API-equivalent/m);
+});

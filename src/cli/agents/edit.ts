@@ -88,6 +88,8 @@ function settingsFrom(flags: AgentsInvocation['flags'], [command, ...args]: read
   const remoteFolder = flags['remote-folder'];
   if (remoteFolder?.startsWith('/') === false)
     throw new InputError(`--remote-folder takes an absolute path, not "${remoteFolder}"`);
+  if (command && /\s/.test(command) && !isFile(command))
+    throw new InputError(`"${command}" is not a program`, 'Give the command and its arguments after --, unquoted.');
   const remote = runsRemotely(command, remoteFolder);
   return {
     preset: flags.preset,

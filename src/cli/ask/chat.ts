@@ -31,7 +31,8 @@ async function* messages(opening: string, attended: boolean, signal: AbortSignal
   yield opening;
   if (!attended) {
     try {
-      yield* createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY, signal });
+      const lines = createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY, signal });
+      for await (const line of lines) yield line.replace(/^\ufeff/, '');
     } finally {
       process.stdin.destroy();
     }

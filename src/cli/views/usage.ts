@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
-import type { Grouping, UsageGroup, UsageReport } from '../../core/report/usage.ts';
-import { formatCost, formatTokens, meanLatencyOf, passRateOf, usageData } from '../../core/report/usage-totals.ts';
+import { reportData, type UsageGroup, type UsageReport } from '../../core/report/usage.ts';
+import { formatCost, formatTokens, meanLatencyOf, passRateOf } from '../../core/report/usage-totals.ts';
 import { oneLine } from '../../core/text/printable.ts';
 import { formatCount, formatDuration, plural } from '../../core/text/units.ts';
 import type { Output } from '../terminal.ts';
@@ -21,8 +21,7 @@ const FIGURES: Record<string, (group: UsageGroup) => string> = {
 
 export const USAGE_FORMATS = {
   table: renderTable,
-  json: ({ by, total, groups }: UsageReport) =>
-    JSON.stringify({ ...usageData(total), groups: groups.map((group) => groupData(by, group)) }),
+  json: (report: UsageReport) => JSON.stringify(reportData(report)),
   csv: renderCsv,
 };
 
@@ -51,15 +50,11 @@ function footnotes({ cacheReadTokens, cacheWriteTokens, estimatedCalls, unpriced
 }
 
 /** A model's name comes from an agent or a server, so it must not become a spreadsheet's formula. */
-function renderCsv({ by, total, groups }: UsageReport): string {
-  const records = groups.map((group) => groupData(by, group));
-  const columns = [...by, ...Object.keys(usageData(total))];
+function renderCsv(report: UsageReport): string {
+  const { groups: records, ...total } = reportData(report);
+  const columns = [...report.by, ...Object.keys(total)];
   const cast = { string: (text: string) => oneLine(text) };
   return stringify(records, { header: true, columns, cast, escape_formulas: true, quoted_match: ';' }).trimEnd();
-}
-
-function groupData(by: readonly Grouping[], group: UsageGroup) {
-  return { ...Object.fromEntries(by.map((grouping, index) => [grouping, group.keys[index]])), ...usageData(group) };
 }
 
 function orDash(value: number | null, format: (value: number) => string): string {

@@ -12,12 +12,14 @@ export function lentServer(): McpServer {
   };
 }
 
+const CHANGING = new Set(['edit', 'delete', 'move', 'execute']);
+
 /**
  * How each agent shows that a call is to an MCP tool, since ACP has no field for that.
  * A title alone is not enough: a command's is whatever the model wrote.
  */
 const SIGNS: Record<string, (call: ToolCallUpdate, tool: string) => boolean> = {
-  claude: ({ kind, title }, tool) => kind !== 'execute' && title === `mcp__${LENT_SERVER}__${tool}`,
+  claude: ({ kind, title }, tool) => !CHANGING.has(kind ?? '') && title === `mcp__${LENT_SERVER}__${tool}`,
   codex: ({ _meta, title }, tool) => _meta?.is_mcp_tool_call === true && title === `${LENT_SERVER}: ${tool}`,
   gemini: ({ kind, toolCallId }, tool) => kind === 'other' && toolCallId.startsWith(`mcp_${LENT_SERVER}_${tool}__`),
   qwen: ({ _meta }, tool) => _meta?.toolName === `mcp__${LENT_SERVER}__${tool}`,

@@ -1,7 +1,6 @@
 import type { PresetName } from '../config/vocabulary.ts';
 
 export interface Preset {
-  title: string;
   command: string;
   args: readonly string[];
   install: string;
@@ -18,7 +17,6 @@ export interface Preset {
 
 export const PRESETS: Record<PresetName, Preset> = {
   claude: {
-    title: 'Claude Code',
     command: 'claude-agent-acp',
     args: [],
     install: 'npm install -g @agentclientprotocol/claude-agent-acp',
@@ -28,7 +26,6 @@ export const PRESETS: Record<PresetName, Preset> = {
     env: { CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: 'false' },
   },
   codex: {
-    title: 'Codex',
     command: 'codex-acp',
     args: [],
     install: 'npm install -g @agentclientprotocol/codex-acp',
@@ -36,7 +33,6 @@ export const PRESETS: Record<PresetName, Preset> = {
     homeVariables: ['CODEX_HOME'],
   },
   gemini: {
-    title: 'Gemini CLI',
     command: 'gemini',
     args: ['--acp'],
     install: 'npm install -g @google/gemini-cli',
@@ -46,7 +42,6 @@ export const PRESETS: Record<PresetName, Preset> = {
     readsFilesItself: true,
   },
   qwen: {
-    title: 'Qwen Code',
     command: 'qwen',
     args: ['--acp'],
     install: 'npm install -g @qwen-code/qwen-code',
@@ -54,7 +49,6 @@ export const PRESETS: Record<PresetName, Preset> = {
     homeVariables: ['QWEN_HOME'],
   },
   opencode: {
-    title: 'OpenCode',
     command: 'opencode',
     args: ['acp'],
     install: 'npm install -g opencode-ai',
@@ -63,7 +57,6 @@ export const PRESETS: Record<PresetName, Preset> = {
     askingEnv: { OPENCODE_PERMISSION: '{"*":"ask"}', OPENCODE_DISABLE_PROJECT_CONFIG: '1' },
   },
   kimi: {
-    title: 'Kimi CLI',
     command: 'kimi',
     args: ['acp'],
     install: 'uv tool install kimi-cli',

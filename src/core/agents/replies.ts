@@ -31,7 +31,7 @@ const group = z.pipe(
   z.transform(({ options }) => options.flat()),
 );
 
-export const sessionReply = z.object({
+const sessionReply = z.object({
   modes: z.nullish(z.object({ availableModes: z.array(z.object({ id: z.string() })) })),
   models: extra(z.object({ currentModelId: z.string(), availableModels: z.array(z.object({ modelId: z.string() })) })),
   configOptions: z.nullish(

@@ -31,10 +31,12 @@ export function planEdit(root: string, name: string, change: (text: string, path
 
   const before = bytes?.toString() ?? '';
   const bom = before.startsWith('\ufeff') ? '\ufeff' : '';
-  const text = before.slice(bom.length).replace(/\r\n?/g, '\n');
+  // A file with mixed line ends is taken as it is, so that no line of it changes.
+  const [first = '\n', other] = new Set(before.match(/\r\n?|\n/g));
+  const lineEnd = other ? '\n' : first;
+  const text = before.slice(bom.length).replaceAll(lineEnd, '\n');
   const changed = change(text, path);
   if (changed === text) return { path, action: 'keep', before, after: before };
-  const lineEnd = /\r\n?|\n/.exec(before)?.[0] ?? '\n';
   return { path, action: bytes ? 'update' : 'create', before, after: bom + changed.replaceAll('\n', lineEnd) };
 }
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { estimateTokens, plural } from '../text/units.ts';
 
-export const USUAL_TOKENS = 4000;
+const USUAL_TOKENS = 4000;
 /** Claude Code refuses a result of more than 25,000. */
 export const MAX_TOKENS = 20_000;
 

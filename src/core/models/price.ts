@@ -27,6 +27,8 @@ export interface Bill {
   unpricedCalls: number;
 }
 
+let priceList: typeof import('@pydantic/genai-prices') | undefined;
+
 /** The API-equivalent cost of one call in dollars, or undefined if its price is unknown. */
 export async function priceCall(call: PricedCall): Promise<number | undefined> {
   return evidentCost(call) ?? (await listPrice(call))?.total_price;
@@ -64,7 +66,7 @@ function evidentCost({ usage, costUsd, cached }: PricedCall): number | undefined
 
 async function listPrice({ model, usage, surcharges, at }: PricedCall): Promise<PriceCalculation | undefined> {
   if (!model) return undefined;
-  const { calcPrice } = await import('@pydantic/genai-prices');
+  const { calcPrice } = (priceList ??= await import('@pydantic/genai-prices'));
   const tokens = {
     input_tokens: wholeInput(usage),
     output_tokens: usage.outputTokens,
@@ -86,11 +88,16 @@ type Tariff = (call: PastCall) => string;
 function tariffOf(model: ModelInfo | undefined): Tariff | undefined {
   if (!model) return undefined;
   const periods = Array.isArray(model.prices) ? model.prices : [{ prices: model.prices }];
-  const steadyFor = periods.some(({ constraint }) => constraint?.type === 'time_of_date') ? MINUTE : DAY;
+  const constraints = periods.flatMap(({ constraint }) => constraint ?? []);
+  const dates = constraints.flatMap((each) => (each.type === 'start_date' ? Date.parse(each.start_date) : []));
+  const byHour = constraints.some(({ type }) => type === 'time_of_date');
   const rates = periods.flatMap(({ prices }) => Object.values(prices));
-  const steps = rates.flatMap((rate) => (typeof rate === 'object' ? rate.tiers.map(({ start }) => start) : []));
-  return ({ model, at, usage }) =>
-    `${model} ${Math.floor(at / steadyFor)} ${steps.filter((step) => wholeInput(usage) > step).length}`;
+  const sizes = rates.flatMap((rate) => (typeof rate === 'object' ? rate.tiers.map(({ start }) => start) : []));
+  return ({ model, at, usage }) => {
+    const period = dates.filter((date) => at >= date).length;
+    const minute = byHour ? Math.floor((at % DAY) / MINUTE) : 0;
+    return `${model} ${period} ${minute} ${sizes.filter((size) => wholeInput(usage) > size).length}`;
+  };
 }
 
 function meanUsage(calls: readonly PastCall[]): Usage {

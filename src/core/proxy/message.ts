@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { faultOfStatus } from '../models/faults.ts';
-import { priceCall } from '../models/price.ts';
+import type { Surcharges } from '../models/price.ts';
 import { type Call, NO_TOKENS, type Usage } from '../store/history/calls.ts';
 import { parseJson } from '../text/json.ts';
 import { estimateTokens, formatBytes } from '../text/units.ts';
@@ -9,7 +9,8 @@ import { type Delivery, type Exchange, forward, refuse } from './forward.ts';
 import { type Replay, replaySlot } from './replays.ts';
 import { decode, MAX_BODY_BYTES, type Reading, readReply } from './reply.ts';
 
-export type Measurement = Omit<Call, 'agent' | 'stage' | 'latencyMs'>;
+/** A call as the proxy saw it, before it is timed and priced. */
+export type Measurement = Omit<Call, 'agent' | 'stage' | 'latencyMs' | 'costUsd'> & { surcharges?: Surcharges };
 
 const messageRequest = z.looseObject({ model: z.optional(z.string()) });
 
@@ -20,7 +21,7 @@ export async function relayMessage(exchange: Exchange, cache: Workspace | undefi
   for await (const chunk of chunks) sent.add(chunk);
   if (sent.overflowed) {
     refuse(exchange.response, 413, `the request is over the limit of ${formatBytes(MAX_BODY_BYTES)}`);
-    return { status: 'failed', cached: false, usage: NO_TOKENS, costUsd: 0, requestBytes: sent.size };
+    return { status: 'failed', cached: false, usage: NO_TOKENS, requestBytes: sent.size };
   }
   const body = sent.bytes();
   const question = messageRequest.safeParse(parseJson(body.toString())).data;
@@ -45,7 +46,7 @@ export async function relayMessage(exchange: Exchange, cache: Workspace | undefi
     status: statusOf(delivery, reading),
     cached: false,
     usage,
-    costUsd: await priceCall({ model, usage, surcharges: reading }),
+    surcharges: reading,
     requestBytes: sent.size,
     responseBytes: received.size,
   };
@@ -59,7 +60,6 @@ function replay({ response }: Exchange, { contentType, body }: Replay, askedMode
     status: stopReason,
     cached: true,
     usage: NO_TOKENS,
-    costUsd: 0,
     responseBytes: Buffer.byteLength(body),
   };
 }

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { METER_VARIABLE, reportToMeter } from '../agents/meter.ts';
 import { errorMessage } from '../errors.ts';
+import { priceCall } from '../models/price.ts';
 import { runAttached } from '../process/attached.ts';
 import { addBill, addCall, noUsage, type UsageTotals } from '../report/usage-totals.ts';
 import { recordCall } from '../store/history/calls.ts';
@@ -35,10 +36,11 @@ export async function runBehindProxy(workspace: Workspace, request: ProxyRequest
   const server = await startServer({
     upstream,
     cache: cache ? workspace : undefined,
-    onCall(measured) {
-      const call = { ...measured, agent: name, stage: 'proxy' };
+    async onCall({ surcharges, ...measured }, latencyMs) {
+      const costUsd = await priceCall({ ...measured, surcharges });
+      const call = { ...measured, agent: name, stage: 'proxy', latencyMs, costUsd };
       addCall(totals, call);
-      addBill(totals, { pricedUsd: call.costUsd ?? 0, unpricedCalls: Number(call.costUsd === undefined) });
+      addBill(totals, { pricedUsd: costUsd ?? 0, unpricedCalls: Number(costUsd === undefined) });
       if (meter) reportToMeter(meter, call);
       else recordCall(workspace.history(), call);
     },

@@ -13,7 +13,7 @@ export interface ServerOptions {
   upstream: URL;
   /** Whose cache to replay from, if any. */
   cache: Workspace | undefined;
-  onCall(call: Measurement & { latencyMs: number }): void;
+  onCall(call: Measurement, latencyMs: number): Promise<void>;
   /** A call could not be cached or recorded. */
   onTrouble(error: unknown): void;
 }
@@ -57,7 +57,7 @@ async function serve(exchange: Exchange, options: ServerOptions): Promise<void> 
   try {
     if (!request.url?.startsWith('/')) refuse(response, 400, 'this is a base address for the API, not an HTTP proxy');
     else if (request.method !== 'POST' || !MESSAGES.test(request.url)) await forward(exchange);
-    else options.onCall({ ...(await relayMessage(exchange, options.cache)), latencyMs: performance.now() - started });
+    else await options.onCall(await relayMessage(exchange, options.cache), performance.now() - started);
   } catch (error) {
     // A request that the command never finished sending reached no model.
     if (!request.complete) return;

@@ -3,7 +3,7 @@ import { type Plan, planData } from '../plan/plan.ts';
 import type { QaRun } from '../store/history/qa-runs.ts';
 import type { Status } from './status.ts';
 import type { LoopStatus } from './status-loop.ts';
-import { usageData } from './usage-totals.ts';
+import { reportData } from './usage.ts';
 
 const iso = (at: number) => new Date(at).toISOString();
 
@@ -16,10 +16,7 @@ export function statusData({ root, plan, loop, drift, qaRuns: [qa], notes, usage
     drift: drift ?? null,
     qa: qa ? qaData(qa) : null,
     notes: notes.map((note) => ({ ...note, at: iso(note.at) })),
-    usage: {
-      ...usageData(usage.total),
-      groups: usage.groups.map((group) => ({ agent: group.keys[0], ...usageData(group) })),
-    },
+    usage: reportData(usage),
     problems,
   };
 }

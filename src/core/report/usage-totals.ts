@@ -56,7 +56,7 @@ export function addOutcome(sum: UsageTotals, { passed }: Outcome): void {
 }
 
 /** The cost of the calls that could be priced, or null if that would pass off an unknown cost as 0. */
-export function costOf({ pricedUsd, unpricedCalls }: UsageTotals): number | null {
+function costOf({ pricedUsd, unpricedCalls }: UsageTotals): number | null {
   return unpricedCalls > 0 && pricedUsd === 0 ? null : Number(pricedUsd.toFixed(8));
 }
 

@@ -2,7 +2,7 @@ import { priceCalls } from '../models/price.ts';
 import type { Database } from '../store/database.ts';
 import { callsSince, type PastCall } from '../store/history/calls.ts';
 import { outcomesSince } from '../store/history/outcomes.ts';
-import { addBill, addCall, addOutcome, noUsage, type UsageTotals } from './usage-totals.ts';
+import { addBill, addCall, addOutcome, noUsage, type UsageTotals, usageData } from './usage-totals.ts';
 
 /** What calls and outcomes have in common. */
 type Entry = Pick<PastCall, 'at' | 'agent' | 'model' | 'stage' | 'taskType'>;
@@ -58,6 +58,12 @@ export async function reportUsage(
   }
   const sorted = [...groups].sort(([a], [b]) => (a < b ? -1 : 1));
   return { by, total, groups: sorted.map(([, { group }]) => group) };
+}
+
+/** The report as JSON and CSV have it. */
+export function reportData({ by, total, groups }: UsageReport) {
+  const keysOf = ({ keys }: UsageGroup) => Object.fromEntries(by.map((grouping, index) => [grouping, keys[index]]));
+  return { ...usageData(total), groups: groups.map((group) => ({ ...keysOf(group), ...usageData(group) })) };
 }
 
 /** `2026-03-09`, in the user's time zone. */

@@ -85,3 +85,9 @@ test("an idle chat's agent is closed, and the next message resumes it", async ({
   expect(new Set(box.agent.turns().map(({ pid }) => pid)).size).toBe(2);
   expect(new Set(sessionIds(box)).size).toBe(1);
 });
+
+test('a chat reads a file with a BOM and CRLF as it does a clean one', async () => {
+  const box = askBox();
+  await box.ask(['--chat'], { input: '\ufeffOne\r\n\r\nTwo\r\n' });
+  expect(box.agent.turns().map(({ prompt }) => prompt)).toEqual(['One', 'Two']);
+});

@@ -15,6 +15,7 @@ test.each([
   { kind: 'execute', title: 'mcp__polaris__search_code' },
   { kind: 'execute', title: 'polaris: search_code' },
   { kind: 'edit', title: 'polaris_search_code' },
+  { kind: 'edit', title: 'mcp__polaris__search_code' },
   { kind: 'other', title: 'mcp__github__search_code' },
   { kind: 'other', title: 'mcp__polaris__delegate_task' },
 ])('$kind "$title" is not taken for a lent tool', (call) => {

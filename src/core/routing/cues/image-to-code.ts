@@ -32,5 +32,5 @@ export const imageToCode: Cues = {
   weak: `
     image, match, exactly, design, frame, html, markup, turn, png, jpg, photo, picture, this design|mock|diagram`,
   files: /\.(png|jpe?g|webp|gif|heic|bmp|fig|sketch|psd|xd)$/i,
-  shapes: /\[image\b|[\w@-]\.(png|jpe?g|webp|heic|fig|psd)\b/i,
+  shapes: /\[image\b|(?<![\w@-])[\w@-]+\.(png|jpe?g|webp|heic|fig|psd)\b/i,
 };
