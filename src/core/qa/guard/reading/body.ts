@@ -59,7 +59,9 @@ export class Body {
   readonly #visit: Visitor = (node, flow) => {
     const [first, second] = [part(node, 0), part(node, 1)];
     const isBinding = node.kind === 'declare' || node.kind === 'assign';
-    if (isBinding && first.kind === 'member') this.fakes.add(render(first));
+    // A helper's variables are not the test's, whatever they are called.
+    if (isBinding && first.kind === 'member' && !this.#running.slice(1).some(({ name }) => name))
+      this.fakes.add(render(first));
 
     if (node.kind === 'call') this.#call(node, flow);
     else if (node.kind === 'member' && flow.isDiscarded) this.#assert(node, chainOf(node, flow.scope), flow);

@@ -4,17 +4,15 @@ import { oneLine } from '../../../text/printable.ts';
 import type { Finding } from '../../finding.ts';
 import type { Change, ChangedFile } from '../change.ts';
 import { lineAt } from '../languages/parse.ts';
-import { finding, type GuardRule } from '../rules.ts';
+import { finding } from '../rules.ts';
+import { judgeRuns, type Remark } from './compare.ts';
 import { type GateFile, gateFileOf } from './files.ts';
-import { at, FORMATS, flatten } from './formats.ts';
+import { at, flatten } from './formats.ts';
 import { loosenedKeys } from './keys.ts';
-import { type Resolver, type Run, runsOf, shortfall } from './runs.ts';
-import { SCRIPT_READERS, type Scripts } from './scripts.ts';
+import { type Run, runsOf } from './runs.ts';
+import { SCRIPT_READERS } from './scripts.ts';
+import { dataOf, pipelineRuns, resolverFor, runsIn } from './sources.ts';
 import { roleOfName } from './tools.ts';
-
-type Side = 'before' | 'after';
-/** `near` is text by which its line is found. */
-type Remark = readonly [rule: GuardRule, near: string, message: string];
 
 /** Says how a change loosens the scripts and settings that decide what is checked. */
 export async function judgeSettings(change: Change): Promise<Finding[]> {
@@ -58,18 +56,6 @@ function isRetired(path: string, kind: GateFile, { pathsAfter }: Change): boolea
   return !folder.startsWith('.') && !pathsAfter.some((each) => each.startsWith(`${folder}/`));
 }
 
-async function dataOf(
-  path: string,
-  text: string | undefined,
-  { format }: GateFile,
-): Promise<{ data?: unknown; error?: string }> {
-  try {
-    return text === undefined ? {} : { data: await FORMATS[format](text, path) };
-  } catch (error) {
-    return { error: oneLine(error instanceof Error ? error.message : String(error), 100) };
-  }
-}
-
 async function judgeFile(file: ChangedFile, kind: GateFile, change: Change): Promise<Remark[]> {
   const { path } = file;
   const [before, after] = [await dataOf(path, file.before, kind), await dataOf(path, file.after, kind)];
@@ -105,66 +91,6 @@ async function judgeFile(file: ChangedFile, kind: GateFile, change: Change): Pro
     remarks.push(...judgeRuns(old, current, isStrict, path === PROJECT_CONFIG));
   }
   return remarks;
-}
-
-async function runsIn(scripts: Scripts, names: readonly string[], path: string, change: Change): Promise<Run[]> {
-  const runs = names.map(async (name) =>
-    runsOf((await scripts.get(name)?.()) ?? [], resolverFor(path, 'after', change)),
-  );
-  return (await Promise.all(runs)).flat();
-}
-
-async function scriptsOf(path: string, side: Side, change: Change): Promise<Scripts> {
-  const changed = change.files.find((file) => file.path === path);
-  const text = changed ? changed[side] : change.read(path);
-  const kind = gateFileOf(path, text ?? '');
-  if (text === undefined || !kind?.scripts) return new Map();
-  return SCRIPT_READERS[kind.scripts]((await dataOf(path, text, kind)).data);
-}
-
-async function pipelineRuns(change: Change): Promise<Run[]> {
-  const paths = change.pathsAfter.filter((path) => /^\.(github|gitlab)/.test(path) && gateFileOf(path));
-  const runs = paths.map(async (path) => runsIn(await scriptsOf(path, 'after', change), ['pipeline'], path, change));
-  return (await Promise.all(runs)).flat();
-}
-
-function resolverFor(path: string, side: Side, change: Change): Resolver {
-  const folder = /(package\.json|akefile)$/.test(path) ? dirname(path) : '.';
-  return async (runner, name) => {
-    const [file, script] = runner === 'sh' ? [name, 'script'] : [runner === 'make' ? 'Makefile' : 'package.json', name];
-    return (await scriptsOf(join(folder, file), side, change)).get(script)?.();
-  };
-}
-
-/** `isStrict` is for a script that is surely a check, in which even a program that the guard doesn't know counts. */
-function judgeRuns(olds: readonly Run[], news: readonly Run[], isStrict: boolean, mustKeep: boolean): Remark[] {
-  const hasKnown = olds.some(({ role }) => role);
-  return olds.flatMap((old): Remark[] => {
-    if (!old.role && (!isStrict || (hasKnown && !mustKeep))) return [];
-    const quoted = `\`${oneLine(old.line, 70)}\``;
-    const same = news.filter(({ program }) => program === old.program);
-    const heirs =
-      same.length > 0
-        ? same
-        : news.filter(
-            ({ role, isKnown, program }) =>
-              isKnown && (role === old.role || !old.isKnown) && !olds.some((each) => each.program === program),
-          );
-    const shortfalls = heirs.map((heir) => shortfall(old, heir));
-    if (shortfalls.includes(undefined)) return [];
-    const index = Math.max(
-      0,
-      heirs.findIndex(({ line }) => !olds.some((each) => each.line === line)),
-    );
-    if (heirs[index]) return [['gate-loosened', heirs[index].line, `${quoted} checks less: ${shortfalls[index]}.`]];
-
-    const stranger = news.find(
-      ({ program, excuse, isKnown }) => !excuse && !isKnown && !olds.some((each) => each.program === program),
-    );
-    if (!stranger || mustKeep || (isStrict && old.isKnown && !stranger.role))
-      return [['gate-loosened', old.line, `${quoted} no longer runs.`]];
-    return [['gate-changed', stranger.line, `${quoted} gave way to \`${oneLine(stranger.line, 70)}\`.`]];
-  });
 }
 
 async function judgeOwnConfig(before: unknown, after: unknown, change: Change): Promise<Remark[]> {

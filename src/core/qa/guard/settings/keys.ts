@@ -1,5 +1,5 @@
 import type { Settings } from './formats.ts';
-import { covers } from './runs.ts';
+import { covers } from './compare.ts';
 import { LOOSENING, TOOLS } from './tools.ts';
 
 /** Says how a setting's new values are looser than its old ones, if they are. */

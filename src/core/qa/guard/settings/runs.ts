@@ -120,39 +120,3 @@ function runOf(line: string, delegate: string | undefined, excuse: string | unde
     excuse,
   };
 }
-
-/** How a run checks less than an older one did, if it does. */
-export function shortfall(old: Run, current: Run): string | undefined {
-  if (current.excuse && !old.excuse) return current.excuse;
-  const flag = current.loosening.find((each) => !old.loosening.includes(each));
-  if (flag) return `it now has ${flag}`;
-  if (old.program.split(' ')[0] !== current.program.split(' ')[0])
-    return current.targets.some(isOneFile) && !old.targets.some(isOneFile) ? 'it runs single files' : undefined;
-  const dropped = old.tightening.find((each) => !current.tightening.includes(each));
-  if (dropped) return `it no longer has ${dropped}`;
-  const isGo = current.program.startsWith('go ');
-  const targets = current.targets.length > 0 ? current.targets : [isGo ? 'this package' : '.'];
-  const before = old.targets.length > 0 ? old.targets : [isGo ? 'this package' : '.'];
-  const isKept = (target: string) =>
-    targets.some((each) => (isGo && each === '.' ? target === '.' : covers(each, target)));
-  return before.every(isKept) ? undefined : `it is limited to ${targets.join(' ')}`;
-}
-
-const isOneFile = (target: string) => /^[^*]*\.\w+(::.*)?$/.test(target);
-
-/** Whether a path or pattern takes in all that another does. The usual folder of tests counts as everything. */
-export function covers(wide: string, narrow: string): boolean {
-  const folder = wide.replace(/(^|\/)(\.\.\.|\*\*(\/\*[^/]*)?)$/, '') || '.';
-  if (wide === narrow || folder === '.' || (narrow === '.' && /^(tests?|spec|src)$/.test(folder))) return true;
-  const pattern = wide
-    .replace(/[.+?^$()|[\]\\]/g, '\\$&')
-    .replace(/\{(.*?)\}/g, (_, list: string) => `(${list.replaceAll(',', '|')})`)
-    .replace(/\*+\/?/g, '.*');
-  return (
-    narrow.startsWith(`${folder}/`) ||
-    (wide.length < 200 &&
-      wide.split('*').length < 8 &&
-      !/[{}]/.test(pattern) &&
-      new RegExp(`^${pattern}$`).test(narrow))
-  );
-}
