@@ -3,9 +3,10 @@ import * as to from '../code/shapes.ts';
 import type { Grammar, Syntax } from '../code/syntax.ts';
 import type { Dialect } from './dialect.ts';
 
-const MODULE_NAMES: Record<string, string> = { assert: 'assert', test: 'test', process: 'process', tape: 'test' };
-
-const moduleName = (source: string) => MODULE_NAMES[source.replace(/^node:|\/strict$/g, '')];
+/** The name that one of Node's own modules goes by, whatever it is imported as. */
+function moduleName(source: string): string | undefined {
+  return source === 'tape' ? 'test' : /^(?:node:)?(assert|test|process)(?:\/strict)?$/.exec(source)?.[1];
+}
 
 function imports(node: Syntax): Code {
   const source = stringOf(node.get('source')) ?? '';
