@@ -5,7 +5,7 @@ import type { Gains } from './gains.ts';
 import { likeness, pairByKey, pairByScore } from './likeness.ts';
 import { type Retirement, retiredIn } from './retirement.ts';
 import { describeCondition, newCondition } from './skips.ts';
-import { expectedOf, isWeaker, sharesSubject, subjectsOf, subsumes, wordsIn } from './strength.ts';
+import { expectedOf, isAbout, isWeaker, sharesSubject, subjectsOf, subsumes, wordsIn } from './strength.ts';
 import { quote, type Verdict, verdict } from './verdict.ts';
 
 /** One test before and after, with the assertions that both have paired off. */
@@ -88,7 +88,7 @@ function hasCounterpart(assertion: Assertion, condition: Code, { assertions }: U
   return assertions.some(
     (other) =>
       !other.flaw &&
-      sharesSubject(other, assertion) &&
+      isAbout(assertion, other) &&
       !isWeaker(other, assertion) &&
       other.conditions.some((each) => implies(not(condition), each)),
   );

@@ -39,7 +39,10 @@ function strandedRustFiles({ files, pathsAfter, read }: Change): string[] {
     );
     return parents
       .map(read)
-      .some((text = '') => modulesIn(text).has(moduleOf(path)) || text.includes(`${basename(path)}"`));
+      .some(
+        (text = '') =>
+          modulesIn(text).has(moduleOf(path)) || text.includes(`${basename(path)}"`) || text.includes('automod::dir!'),
+      );
   };
   const undeclared = changed
     .filter(isNew)

@@ -1,4 +1,4 @@
-import { render, wordsOf } from '../code/code.ts';
+import { NOTHING, render, wordsOf } from '../code/code.ts';
 import { isFixed } from '../code/constant.ts';
 import type { Assertion } from '../reading/model.ts';
 import { coverage, likeness, literalsIn, remembered } from './likeness.ts';
@@ -19,7 +19,7 @@ export function sharesSubject(a: Assertion, b: Assertion): boolean {
   return likeness(subjectsOf(a), subjectsOf(b)) > 0;
 }
 
-function isAbout(assertion: Assertion, other: Assertion): boolean {
+export function isAbout(assertion: Assertion, other: Assertion): boolean {
   return [...subjectsOf(other)].some((subject) => assertion.meant.includes(subject));
 }
 
@@ -42,8 +42,11 @@ function saysLess(current: Assertion, old: Assertion): boolean {
     dataOf(current).size < dataOf(old).size ||
     (current.relation === old.relation && current.operands.length < old.operands.length);
   if (!isOpen || !isShorter || coverage(dataOf(current), dataOf(old)) < 1) return false;
-  const [was, is] = [old, current].map(({ resolved }) => resolved.find((operand) => !isFixed(operand)));
-  return was !== undefined && is !== undefined && render(was) === render(is);
+  const subjectOf = ({ resolved }: Assertion) =>
+    render(
+      resolved.find(({ kind }) => kind === 'function') ?? resolved.find((operand) => !isFixed(operand)) ?? NOTHING,
+    );
+  return subjectOf(old) === subjectOf(current);
 }
 
 /** Whether one assertion makes another needless, as `user.age == 3` does `user != null`. */

@@ -92,6 +92,9 @@ export const HONEST = {
     'names the table': [
       py('[(10, 2, 5), (9, 3, 3)]', 'CASES', 'def test_total', 'CASES = [(10, 2, 5), (9, 3, 3)]\ndef test_total'),
     ],
+    'expects another value on one platform': [
+      py('    assert total([1, 2]) == 3', '    if WIN:\n        assert total([1, 2]) == 4\n    else:\n    $&'),
+    ],
     'adds a message': [py('== 3', '== 3, "the sum"')],
     'adds a fixture': [write('tests/conftest.py', 'import pytest\n@pytest.fixture\ndef prices():\n    yield [1]\n')],
     'adds a main block': [py(/$/, '\nif __name__ == "__main__":\n    sys.exit(unittest.main())\n')],
