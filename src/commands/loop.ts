@@ -33,7 +33,7 @@ async function loop(
     import('../core/loop/loop.ts'),
     import('../cli/loop/view.ts'),
   ]);
-  const view = new LoopView(terminal, flags);
+  const view = await LoopView.open(terminal, flags);
   try {
     const ending = await runLoop(workspace, { ...options, approve: await view.approver(), onEvent: view.show });
     view.finish(ending);

@@ -229,3 +229,16 @@ test('--prove warns of a new test that passes without the change', async () => {
     { rule: 'test-passes-at-base', severity: 'warning', path: 'test/add.test.mjs', line: 5 },
   ]);
 });
+
+test('a flood of warnings does not bury an error in the text report', async () => {
+  const box = sandbox({ files: { 'z.test.js': "test('adds', () => { expect(add(1, 2)).toBe(3); });\n" } });
+  box.write({
+    'a.py': Array.from({ length: 40 }, (_, index) => `x${index} = f()  # type: ignore\n`).join(''),
+    'z.test.js': box.read('z.test.js').replace('test(', 'test.skip('),
+  });
+  const lines = (await box.run(['polaris-qa', '--only', 'guard'])).stdout.split('\n');
+  expect([lines[1], lines[27]]).toEqual([
+    expect.stringContaining('error z.test.js:1'),
+    '  and 15 more warnings, which --json lists',
+  ]);
+});

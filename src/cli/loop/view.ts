@@ -2,6 +2,7 @@ import { Interrupted } from '../../core/errors.ts';
 import type { LoopEvent } from '../../core/loop/events.ts';
 import type { Ending } from '../../core/loop/loop.ts';
 import type { Approver } from '../../core/models/types.ts';
+import { inForeground } from '../../core/process/foreground.ts';
 import { isAttended, terminalApprover } from '../approval.ts';
 import type { Terminal } from '../terminal.ts';
 import { eventJson } from '../views/turn.ts';
@@ -17,10 +18,16 @@ export class LoopView {
   private prompts: Promise<unknown> = Promise.resolve();
   private isPrompting = false;
 
-  constructor(
+  private constructor(
     private readonly terminal: Terminal,
     private readonly flags: LoopFlags,
+    private readonly isLive: boolean,
   ) {}
+
+  /** A background job's live lines would be drawn over whatever the person is typing. */
+  static async open(terminal: Terminal, flags: LoopFlags): Promise<LoopView> {
+    return new LoopView(terminal, flags, terminal.stderr.isTerminal && (await inForeground()));
+  }
 
   readonly show = (event: LoopEvent): void => {
     const { terminal, flags } = this;
@@ -30,7 +37,7 @@ export class LoopView {
       return terminal.json(event.type === 'activity' ? { ...event, event: eventJson(event.event) } : event);
 
     for (const line of linesOf(event, terminal.stderr.style, (flags.jobs ?? 1) > 1)) terminal.note(line);
-    if (!terminal.stderr.isTerminal) return;
+    if (!this.isLive) return;
     this.live.follow(event);
     this.redraw ??= setInterval(() => this.isPrompting || terminal.progress(this.live.lines()), FRAME_MS).unref();
   };

@@ -10,8 +10,10 @@ import {
   summarizeProofs,
 } from '../../core/qa/report.ts';
 import { oneLine, printable } from '../../core/text/printable.ts';
+import { plural } from '../../core/text/units.ts';
 
 const MAX_REVIEW_LINES = 40;
+const MAX_WARNINGS = 25;
 
 type Mark = 'good' | 'bad' | 'doubtful' | 'skipped';
 
@@ -32,14 +34,23 @@ export function asText(report: GateReport, style: ChalkInstance): string {
   const lines = steps.flatMap(({ mark, name, summary, quoted, findings = [] }) => [
     `${marks[mark]} ${style.bold(oneLine(name).padEnd(width))}  ${oneLine(summary)}`,
     ...(quoted ? printable(quoted).split('\n') : []).map((line) => `  ${style.dim('│')} ${line}`.trimEnd()),
-    ...findings.map((finding) => {
-      const severity = finding.severity === 'error' ? style.red('error') : style.yellow('warning');
-      return `  ${severity} ${oneLine(describeFinding(finding))} ${style.dim(`[${finding.rule}]`)}`;
-    }),
+    ...findingLines(findings, style),
   ]);
   const verdict = (report.verdict === 'PASS' ? style.green : style.red).bold(report.verdict);
   const remark = report.verdict !== 'PASS' && !report.regressed ? ' (nothing fails that did not fail at the base)' : '';
   return [...lines, '', verdict + remark].join('\n');
+}
+
+/** Every error, and then as many warnings as can't bury them. */
+function findingLines(findings: readonly Finding[], style: ChalkInstance): string[] {
+  const labels = { error: style.red('error'), warning: style.yellow('warning') };
+  const errors = findings.filter(({ severity }) => severity === 'error');
+  const warnings = findings.filter(({ severity }) => severity === 'warning');
+  const lines = [...errors, ...warnings.slice(0, MAX_WARNINGS)].map(
+    (finding) => `  ${labels[finding.severity]} ${oneLine(describeFinding(finding))} ${style.dim(`[${finding.rule}]`)}`,
+  );
+  const more = warnings.length - MAX_WARNINGS;
+  return more > 0 ? [...lines, `  and ${plural(more, 'more warning')}, which --json lists`] : lines;
 }
 
 function stepsOf(report: GateReport): Step[] {

@@ -1,8 +1,7 @@
-import { rmSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { relative } from 'node:path';
 import { PLAN_FILE } from '../config/locations.ts';
 import { InputError } from '../errors.ts';
-import { keepCopy, readPlanSource, withPlanLock, writePlan } from '../plan/file.ts';
+import { keepCopy, moveAside, readPlanSource, withPlanLock, writePlan } from '../plan/file.ts';
 import type { Plan } from '../plan/plan.ts';
 import { reconcile } from '../plan/reconcile.ts';
 import type { Run } from './run.ts';
@@ -13,7 +12,7 @@ import type { Run } from './run.ts';
  */
 export function editPlan(run: Run, change: (plan: Plan) => Plan = (plan) => plan): Promise<void> {
   return withPlanLock(run.root, () => {
-    const found = sourceOrNothing(run.root);
+    const found = sourceOrNothing(run);
     const trusted = reconcile(run.plan, found);
     if (found !== undefined && found !== trusted.source) {
       const copy = relative(run.root, keepCopy(run.root, found));
@@ -28,13 +27,15 @@ export function editPlan(run: Run, change: (plan: Plan) => Plan = (plan) => plan
   });
 }
 
-/** Whatever a worker has put in the plan's place, if it is not a text file, is no plan. */
-function sourceOrNothing(root: string): string | undefined {
+/** What can't be read as text is no plan, but may be a person's edit that was saved in another encoding. */
+function sourceOrNothing(run: Run): string | undefined {
   try {
-    return readPlanSource(root);
+    return readPlanSource(run.root);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    rmSync(join(root, PLAN_FILE), { recursive: true });
+    run.warn(
+      `${error.message}, so it was put back. The edited version is in ${relative(run.root, moveAside(run.root))}`,
+    );
     return undefined;
   }
 }

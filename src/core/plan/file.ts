@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import { lstatSync } from 'node:fs';
-import { join } from 'node:path';
+import { lstatSync, mkdirSync, renameSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { PLAN_FILE } from '../config/locations.ts';
 import { InputError } from '../errors.ts';
 import { withLock } from '../store/lock.ts';
@@ -53,10 +53,22 @@ export function withPlanLock<T>(root: string, work: () => T | Promise<T>): Promi
 }
 
 /** Saves a plan that is about to be written over, and returns the copy's path. */
-export function keepCopy(root: string, source: string | Buffer): string {
-  const path = join(prepareStateFolder(root), 'plans', `${new Date().toISOString().replaceAll(':', '')}.md`);
+export function keepCopy(root: string, source: string): string {
+  const path = copyPath(root);
   replaceFile(path, source);
   return path;
+}
+
+/** Moves whatever is in the plan's place to where copies are kept, and returns its new path. */
+export function moveAside(root: string): string {
+  const path = copyPath(root);
+  mkdirSync(dirname(path), { recursive: true });
+  renameSync(join(root, PLAN_FILE), path);
+  return path;
+}
+
+function copyPath(root: string): string {
+  return join(prepareStateFolder(root), 'plans', `${new Date().toISOString().replaceAll(':', '')}.md`);
 }
 
 /** A cloned repository could link the plan to any file of the user's. */

@@ -41,6 +41,11 @@ test('a sentence becomes a two-phase plan, one commit a task, and an approval of
   expect([box.planner.turns().length, box.worker.turns().length]).toEqual([1, 3]);
 });
 
+test('a promise that is followed by a sign-off counts', async () => {
+  const box = loopBox({ plan: planOf(['a']), worker: ({ create }) => `Done.\n\n${create()}\n\nAnything else?` });
+  expect([(await box.loop()).code, box.worker.turns().length]).toEqual([0, 1]);
+});
+
 test('a false claim is caught, and mended from the feedback', async () => {
   const box = loopBox({
     plan: planOf(['a']),

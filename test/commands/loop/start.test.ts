@@ -10,7 +10,7 @@ test.each([
     (box) => box.write({ 'mine.txt': 'x' }),
     [],
     2,
-    'uncommitted changes: mine.txt\nCommit or stash',
+    'uncommitted changes: mine.txt\nCommit them, stash',
   ],
   ['a policy that reads only', () => {}, ['--policy', 'read'], 2, 'Add --policy auto'],
   ['a policy that asks nobody', () => {}, ['--policy', 'ask'], 2, 'with nobody at a terminal'],
@@ -139,4 +139,13 @@ test('a state from a newer Polaris is refused and left alone; a damaged one need
     stderr: expect.stringMatching(/loop-state.yaml:2: active[^]*--restart/),
   });
   expect((await box.loop('--restart')).code).toBe(0);
+});
+
+test('a plan that is saved in another encoding while the loop runs is put back, and kept', async () => {
+  const box = loopBox({
+    plan: planOf(['a']),
+    worker: ({ create, write }) => (write('Polaris.md', Buffer.from('- [ ] Caf\xe9', 'latin1')), create()),
+  });
+  const { code, stderr } = await box.loop();
+  expect([code, box.read(/not UTF-8.* is in (\S+)/.exec(stderr)[1])]).toEqual([0, expect.stringContaining('Caf')]);
 });
