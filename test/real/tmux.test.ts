@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { loopBox, planOf } from '../support/loop.ts';
 import { until } from '../support/sandbox.ts';
-import { privateTmux } from './support/tmux.ts';
+import { openTerminal, privateTmux } from './support/tmux.ts';
 
 test('--tmux shows each worker in a pane of its own, and the panes end with the loop', async () => {
   const box = loopBox({
@@ -33,4 +33,20 @@ test('--tmux shows each worker in a pane of its own, and the panes end with the 
   box.write({ [`${box.home}/go`]: '' });
   expect((await loop.done).code).toBe(0);
   await until(() => spawnSync('tmux', ['has-session', '-t', session], { env: box.env }).status !== 0);
+});
+
+test.each([
+  ['in the foreground', '', true],
+  ['in the background', ' &', false],
+])('a loop %s has live lines only if the terminal is its own', async (_, ending, isLive) => {
+  const box = loopBox({
+    plan: planOf(['a']),
+    tools: ['tmux', 'bash', 'env'],
+    worker: async ({ create, sleep }) => (await sleep(500), create()),
+  });
+  const { tmux, type, shows } = openTerminal(box);
+  tmux('pipe-pane', `cat > '${box.home}/drawn'`);
+  type(`polaris-loop${ending}`);
+  await shows(/Finished: /);
+  expect(box.read(`${box.home}/drawn`).includes('Ctrl-C stops')).toBe(isLive);
 });
