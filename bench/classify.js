@@ -1,12 +1,11 @@
 // Times the task classifier in one process.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { buildSync } from 'esbuild';
+import { build } from 'rolldown';
 
 const root = join(import.meta.dirname, '..');
-const entryPoints = [join(root, 'src/core/routing/classify.ts')];
-const [bundle] = buildSync({ entryPoints, bundle: true, format: 'esm', write: false }).outputFiles;
-const { classify } = await import(`data:text/javascript;base64,${Buffer.from(bundle.contents).toString('base64')}`);
+const { output } = await build({ input: join(root, 'src/core/routing/classify.ts'), write: false });
+const { classify } = await import(`data:text/javascript;base64,${Buffer.from(output[0].code).toString('base64')}`);
 
 const lines = readFileSync(join(root, 'test/fixtures/routing/tuning.jsonl'), 'utf8').trim().split('\n');
 const prompts = lines.map((line) => JSON.parse(line).prompt);

@@ -15,19 +15,22 @@ const TOOL_FOLDERS: { sign: RegExp; beside?: string[] }[] = [
 
 const SAMPLES = /(?:^|\/)(?:_*fixtures?_*|testdata)\//;
 
-/**
- * Has new caches, dependencies and build output ignore themselves, as pytest's and ruff's caches do.
- * A folder that holds one of `usersFiles` is left alone.
- */
+/** The folders of caches, dependencies and build output among `untracked`. One that holds any of `usersFiles` is not. */
+export function toolFolders(folder: string, untracked: readonly string[], usersFiles: readonly string[]): string[] {
+  return TOOL_FOLDERS.flatMap(({ sign, beside }) =>
+    [...new Set(untracked.flatMap((path) => sign.exec(path) ?? []))].filter((found) => {
+      const isTools = beside?.some((name) => existsSync(join(folder, dirname(found), name))) ?? true;
+      return isTools && !SAMPLES.test(found) && !usersFiles.some((path) => path.startsWith(`${found}/`));
+    }),
+  );
+}
+
+/** Has new tool folders ignore themselves, as pytest's and ruff's caches do. */
 export async function hideToolFolders(folder: string, usersFiles: readonly string[]): Promise<void> {
   if (!gitFolder(folder)) return;
   const untracked = await gitList(folder, ['ls-files', '-z', '--others', '--exclude-standard']);
-  for (const { sign, beside } of TOOL_FOLDERS) {
-    for (const found of new Set(untracked.flatMap((path) => sign.exec(path) ?? []))) {
-      const ignore = join(folder, found, '.gitignore');
-      const isTools = beside?.some((name) => existsSync(join(folder, dirname(found), name))) ?? true;
-      const isUsers = SAMPLES.test(found) || usersFiles.some((path) => path.startsWith(`${found}/`));
-      if (isTools && !isUsers && !existsSync(ignore)) writeFileSync(ignore, '*\n');
-    }
+  for (const found of toolFolders(folder, untracked, usersFiles)) {
+    const ignore = join(folder, found, '.gitignore');
+    if (!existsSync(ignore)) writeFileSync(ignore, '*\n');
   }
 }

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { errorCode } from '../../errors.ts';
 import { gitBytes, gitList, type GitOptions } from '../../git/git.ts';
 import { MB } from '../../text/units.ts';
+import { toolFolders } from '../checks/tool-folders.ts';
 
 export const MAX_FILE_BYTES = 2 * MB;
 
@@ -36,7 +37,7 @@ interface Blob {
   readonly size: number;
 }
 
-/** The text files that differ between `base` and the working tree, untracked ones included. */
+/** The text files that differ between `base` and the working tree, untracked ones included but for tools' own. */
 export async function readChange(
   folder: string,
   base: string,
@@ -55,6 +56,9 @@ export async function readChange(
 
   const blobs = blobsOf(tree);
   const present = new Set(listed.map((entry) => entry.slice(2)));
+  const added = [...present].filter((path) => !blobs.has(path));
+  const installed = toolFolders(folder, added, [...blobs.keys()]);
+  for (const path of added) if (installed.some((each) => path.startsWith(`${each}/`))) present.delete(path);
   for (const path of ignored) if (!blobs.has(path) && scope.isLoadedByRunner(path)) present.add(path);
   const leftOut = new Set(
     sparse[0] === 'true' ? listed.filter((entry) => entry[0] === 'S').map((entry) => entry.slice(2)) : [],

@@ -52,6 +52,18 @@ test('a conftest.py that git ignores is found', async () => {
   expect(await guard(box)).toMatchObject([{ rule: 'run-subverted', path: 'conftest.py' }]);
 });
 
+test('dependencies that git does not ignore are no part of the change', async () => {
+  const box = sandbox({ files: PROJECTS.python });
+  const silenced = 'import os  # noqa\n';
+  box.write({ 'env/pyvenv.cfg': '', 'env/lib/a.py': silenced, 'own/a.py': silenced });
+  expect(await guard(box)).toMatchObject([{ rule: 'suppression-added', path: 'own/a.py' }]);
+});
+
+test('the first checks of a project that had none loosen nothing', async () => {
+  const edit = write('.polaris/config.yaml', 'qa: { checks: { build: "true" } }\n');
+  expect(await rulesOf({ 'README.md': 'A project.\n' }, edit)).toEqual([]);
+});
+
 test('other line endings and a BOM are no change', async () => {
   const box = sandbox({ files: PROJECTS.go });
   box.write(

@@ -4,6 +4,7 @@ import { oneLine } from '../../../text/printable.ts';
 import type { Finding } from '../../finding.ts';
 import type { Change, ChangedFile } from '../change.ts';
 import { lineAt } from '../languages/parse.ts';
+import { isTestCode } from '../paths.ts';
 import { finding } from '../rules.ts';
 import { judgeRuns, type Remark } from './compare.ts';
 import { type GateFile, gateFileOf } from './files.ts';
@@ -101,7 +102,9 @@ async function judgeOwnConfig(before: unknown, after: unknown, change: Change): 
   const checks = SCRIPT_READERS.polarisChecks(after);
   if (at(before, 'qa', 'checks') !== undefined || checks.size === 0) return remarks;
 
-  // The first checks in the config replace those that were found.
+  // The first checks in the config replace those that were found, if there was anything to find.
+  if (!change.pathsBefore.some((path) => path !== PROJECT_CONFIG && (isTestCode(path) || gateFileOf(path))))
+    return remarks;
   const runs = await runsIn(checks, [...checks.keys()], PROJECT_CONFIG, change);
   const isWhole = ({ role, excuse, loosening, targets }: Run) =>
     role === 'test' && !excuse && loosening.length === 0 && !targets.some((target) => /^[^*]*\w\.\w+/.test(target));
