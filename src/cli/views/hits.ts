@@ -6,6 +6,7 @@ import type { Query } from '../../core/search/query.ts';
 import type { Hit } from '../../core/search/search.ts';
 import type { StoredChunk } from '../../core/store/index/chunks.ts';
 import { oneLine, printable } from '../../core/text/printable.ts';
+import { fitted } from '../../core/text/width.ts';
 import type { Workspace } from '../../core/workspace.ts';
 import type { Output } from '../terminal.ts';
 
@@ -81,13 +82,12 @@ function snippet(hit: Hit, view: HitsView, { style, columns }: Output): string[]
   );
   const texts = numbers.map((number) => printable(lineOf(hit, number)).replaceAll('\t', '  ').trimEnd());
   const indent = Math.min(...texts.map((text) => text.length - text.trimStart().length));
-  const title = hit.name ? `${hit.kind} ${style.bold(oneLine(hit.name, columns - 30))} ` : '';
+  const title = hit.name ? `${hit.kind} ${style.bold(fitted(oneLine(hit.name), columns - 30))} ` : '';
   return [
     `  ${title}${style.dim(`lines ${hit.startLine}-${hit.endLine}`)}`,
     ...texts.map((text, row) => {
-      const fitted =
-        text.length - indent > columns - 9 ? `${text.slice(indent, indent + columns - 10)}…` : text.slice(indent);
-      return `${style.green(String(numbers[row]).padStart(7))}  ${highlighted(fitted, view.query, style)}`;
+      const shown = fitted(text.slice(indent), columns - 9);
+      return `${style.green(String(numbers[row]).padStart(7))}  ${highlighted(shown, view.query, style)}`;
     }),
     ...(view.explain && hit.reasons ? [style.yellow(`    ${explanation(hit)}`)] : []),
     ...(hit.related ?? []).map(({ relation, name, path, headLine }) =>

@@ -11,6 +11,7 @@ import {
 } from '../../core/qa/report.ts';
 import { oneLine, printable } from '../../core/text/printable.ts';
 import { plural } from '../../core/text/units.ts';
+import { padding, widthOf } from '../../core/text/width.ts';
 
 const MAX_REVIEW_LINES = 40;
 const MAX_WARNINGS = 25;
@@ -29,10 +30,10 @@ interface Step {
 /** The gate's report for a person: a line for each step, what explains it below, and the verdict last. */
 export function asText(report: GateReport, style: ChalkInstance): string {
   const steps = stepsOf(report);
-  const width = Math.min(Math.max(...steps.map(({ name }) => name.length)), 24);
+  const width = Math.min(Math.max(...steps.map(({ name }) => widthOf(oneLine(name)))), 24);
   const marks = { good: style.green('✓'), bad: style.red('✗'), doubtful: style.yellow('!'), skipped: style.dim('-') };
   const lines = steps.flatMap(({ mark, name, summary, quoted, findings = [] }) => [
-    `${marks[mark]} ${style.bold(oneLine(name).padEnd(width))}  ${oneLine(summary)}`,
+    `${marks[mark]} ${style.bold(oneLine(name))}${padding(oneLine(name), width)}  ${oneLine(summary)}`,
     ...(quoted ? printable(quoted).split('\n') : []).map((line) => `  ${style.dim('│')} ${line}`.trimEnd()),
     ...findingLines(findings, style),
   ]);

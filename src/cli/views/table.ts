@@ -1,4 +1,5 @@
 import { oneLine } from '../../core/text/printable.ts';
+import { padding, widthOf } from '../../core/text/width.ts';
 import type { Output } from '../terminal.ts';
 
 export interface Column<Row> {
@@ -12,8 +13,8 @@ export interface Column<Row> {
 export function table<Row>(columns: readonly Column<Row>[], rows: readonly Row[], { style }: Output): string {
   const padded = columns.map(({ title, cell, figures }) => {
     const cells = [title.toUpperCase(), ...rows.map((row) => oneLine(cell(row)))];
-    const width = cells.reduce((widest, { length }) => Math.max(widest, length), 0);
-    return cells.map((text) => (figures ? text.padStart(width) : text.padEnd(width)));
+    const width = cells.reduce((widest, text) => Math.max(widest, widthOf(text)), 0);
+    return cells.map((text) => (figures ? padding(text, width) + text : text + padding(text, width)));
   });
   const line = (index: number) =>
     padded

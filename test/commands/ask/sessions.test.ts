@@ -45,6 +45,12 @@ test('a long one is summarised by a bare call, even with one slot', async () => 
   expect(last.prompt).toContain('<earlier_conversation>\nAbout quince.\n');
 });
 
+test('the columns of a table line up under wide characters', async () => {
+  const box = askBox();
+  for (const name of ['設計メモ', 'notes']) await box.ask(['--session', name, 'Go']);
+  expect((await box.ask(['--list-sessions'])).stdout).toMatch(/^NAME {6}AGENT.*\nnotes {5}mine.*\n設計メモ {2}mine/);
+});
+
 test('conversations can be listed and removed', async () => {
   const box = askBox();
   for (const name of ['a', "b'; --", 'a']) await box.ask([`--session=${name}`, 'Go']);
