@@ -23,12 +23,12 @@ export default defineCommand(manual, async ({ flags, words, ...session }) => {
       : removeSession(workspace, session.terminal, flags.json, name);
   }
 
-  const [{ Asker }, { splitWords }] = await Promise.all([
+  const [{ Asker }, { readAttachments, splitWords }] = await Promise.all([
     import('../cli/ask/asker.ts'),
     import('../cli/ask/question.ts'),
   ]);
   const { agent, prompt } = splitWords(workspace.config, words);
-  const asker = new Asker(workspace, session, flags, agent);
+  const asker = new Asker(workspace, session, flags, agent, await readAttachments(flags, session.signal));
   try {
     if (flags.chat) return await (await import('../cli/ask/chat.ts')).chat(asker, prompt, session);
     const message = flags.stdin ? await withPipedInput(prompt, session.signal) : prompt;

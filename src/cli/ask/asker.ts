@@ -12,13 +12,11 @@ import type { Session } from '../command.ts';
 import { EXIT } from '../exit.ts';
 import { TurnView } from '../views/turn.ts';
 import type { AskFlags } from './manual.ts';
-import { type Attachments, composeQuestion, readAttachments } from './question.ts';
+import { type Attachments, composeQuestion } from './question.ts';
 
 /** Puts messages to an agent as the flags say, and shows what comes back. */
 export class Asker {
   private readonly view: TurnView;
-  /** They go with the first message that is answered. */
-  private attachments: Attachments | undefined;
   private conversation: Conversation | undefined;
 
   constructor(
@@ -26,9 +24,10 @@ export class Asker {
     private readonly session: Session,
     private readonly flags: AskFlags,
     private agent: string | undefined,
+    /** They go with the first message that is answered. */
+    private attachments: Attachments | undefined,
   ) {
     this.view = new TurnView(session.terminal, flags.events ? 'events' : flags.json ? 'json' : 'text', flags.chat);
-    this.attachments = readAttachments(flags);
   }
 
   /** Takes one turn, and gives the exit code that its ending calls for. */

@@ -35,11 +35,11 @@ export interface Attachments {
   images: Image[];
 }
 
-export function readAttachments({ file = [], image = [] }: Pick<AskFlags, 'file' | 'image'>): Attachments {
+export async function readAttachments({ file = [], image = [] }: AskFlags, signal: AbortSignal): Promise<Attachments> {
   return {
     paths: [...file, ...image],
-    files: file.map((path) => attachedFile(path, readAttachedText(path))),
-    images: image.map(readImage),
+    files: await Promise.all(file.map(async (path) => attachedFile(path, await readAttachedText(path, signal)))),
+    images: await Promise.all(image.map((path) => readImage(path, signal))),
   };
 }
 

@@ -40,6 +40,22 @@ test('--context adds the code that a search finds', async () => {
   expect(box.agent.turns()[0].prompt).toContain('return total * 0.9');
 });
 
+test('a file or an image may be a pipe, which is bounded and can be interrupted', async () => {
+  const box = askBox(undefined, { methods: SEES_IMAGES, tools: ['mkfifo', 'yes', 'timeout'] });
+  const asked = await box.shell(`polaris-ask Explain --file <(sleep 0.2; echo inside) --image <(printf GIF89a)`);
+  expect(asked).toMatchObject({ code: 0, stderr: '' });
+  expect(box.agent.requests().find(({ method }) => method === 'session/prompt').params.prompt).toMatchObject([
+    { text: expect.stringContaining('\ninside\n') },
+    { mimeType: 'image/gif' },
+  ]);
+  expect(await box.shell('polaris-ask Explain --file <(yes)')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('over the limit of 4 MB'),
+  });
+  const waiting = await box.shell('mkfifo idle; timeout --preserve-status 3 polaris-ask Explain --file idle');
+  expect(waiting.code).toBe(143);
+});
+
 test('an image goes to an agent that can see, and is left out with a warning otherwise', async () => {
   const box = askBox(undefined, { files: { 'shot.png': 'PNG' } });
   const seeing = addAgent(box, 'seeing', () => 'Seen.', { methods: SEES_IMAGES });
