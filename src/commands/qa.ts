@@ -1,9 +1,8 @@
-import { mkdirSync, statSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { Chalk, type ChalkInstance } from 'chalk';
 import { defineCommand, expectNoWords, type Invocation } from '../cli/command.ts';
 import { EXIT } from '../cli/exit.ts';
 import { choice, choices, duration, json, pick, text, texts, toggle } from '../cli/flags.ts';
+import { openOutputFile } from '../cli/output-file.ts';
 import { showGateEvents } from '../cli/views/qa-events.ts';
 import { asText } from '../cli/views/qa-report.ts';
 import { POLICIES } from '../core/config/vocabulary.ts';
@@ -82,7 +81,7 @@ export default defineCommand(
 async function run({ flags, words, terminal, signal }: Invocation<typeof FLAGS>): Promise<number> {
   expectNoWords(words);
   const formats = printedFormats([...(flags.format ?? []), ...(flags.json ? (['json'] as const) : [])]);
-  const files = (flags.report ?? []).map(parseReportFile);
+  const files = (flags.report ?? []).map(openReportFile);
   const allow = flags.allow?.map(parseAllowance);
   const only = flags.only?.flatMap((names) => names.split(',')).map((name) => name.trim());
 
@@ -111,10 +110,7 @@ async function run({ flags, words, terminal, signal }: Invocation<typeof FLAGS>)
   });
 
   // The files come first, so that a closed pipe can't cost them.
-  for (const { format, path } of files) {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, `${FORMATS[format](report, new Chalk({ level: 0 }))}\n`);
-  }
+  for (const { format, write } of files) write(`${FORMATS[format](report, new Chalk({ level: 0 }))}\n`);
   for (const format of formats) terminal.print(FORMATS[format](report, terminal.stdout.style));
   return report.verdict === 'PASS' ? EXIT.ok : EXIT.no;
 }
@@ -131,11 +127,9 @@ function printedFormats(given: readonly Format[]): Format[] {
   return formats.length > 0 ? formats : ['text'];
 }
 
-function parseReportFile(given: string): { format: Format; path: string } {
+function openReportFile(given: string): { format: Format; write: (content: string) => void } {
   const [, format, path] = /^(\w+)[=:](.+)/s.exec(given) ?? [];
   if (!format || !path)
     throw new InputError(`--report takes FORMAT=FILE, not "${given}"`, 'Write it as in --report junit=qa.xml');
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory())
-    throw new InputError(`${path} is a folder`, 'Give --report a file.');
-  return { format: pick(format, FORMAT_NAMES), path };
+  return { format: pick(format, FORMAT_NAMES), write: openOutputFile('--report', path) };
 }

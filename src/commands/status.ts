@@ -1,9 +1,8 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { defineCommand, expectNoWords, type Invocation } from '../cli/command.ts';
 import { EXIT } from '../cli/exit.ts';
 import { json, optOut, text, toggle } from '../cli/flags.ts';
-import { errorCode, InputError } from '../core/errors.ts';
+import { openOutputFile } from '../cli/output-file.ts';
+import { InputError } from '../core/errors.ts';
 import type { Status } from '../core/report/status.ts';
 import { oneLine } from '../core/text/printable.ts';
 import { openWorkspace } from '../core/workspace.ts';
@@ -75,7 +74,7 @@ async function chooseForm({ flags, terminal }: StatusInvocation): Promise<(statu
     return (status) => {
       const page = renderPage(status, flags.transcripts ? (path) => readTranscript(status.root, path) : undefined);
       if (file === '-') return terminal.write(page);
-      writePage(file, page);
+      openOutputFile('--html', file)(page);
       if (terminal.stderr.isTerminal) terminal.note(`Wrote ${oneLine(file)}`);
     };
   }
@@ -90,14 +89,4 @@ async function chooseForm({ flags, terminal }: StatusInvocation): Promise<(statu
     if (watch) terminal.print(`--- ${new Date(status.at).toISOString()}`);
     terminal.print(layOutPage(sectionsOf(status, style, false), style, isTerminal ? columns : undefined));
   };
-}
-
-function writePage(file: string, page: string): void {
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, page);
-  } catch (error) {
-    if (!/^E(ISDIR|NOTDIR|EXIST|NOENT|NAMETOOLONG)$/.test(errorCode(error) ?? '')) throw error;
-    throw new InputError(`${file} can't be a file`, 'Give --html a path such as report.html.');
-  }
 }

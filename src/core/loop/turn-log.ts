@@ -1,9 +1,10 @@
-import { appendFileSync, mkdirSync } from 'node:fs';
+import { appendFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { STATE_FOLDER } from '../config/locations.ts';
 import { priceCall } from '../models/price.ts';
 import type { TurnEvent } from '../models/types.ts';
 import { recordTurnEnd, recordTurnResult, recordTurnStart, type TurnStart } from '../store/history/turns.ts';
+import { makeFolder } from '../store/make-folder.ts';
 import { printable } from '../text/printable.ts';
 import { restoreStateFolder } from './files.ts';
 import type { Run } from './run.ts';
@@ -84,7 +85,7 @@ export class TurnLog {
   private append(text: string): void {
     if (!this.transcript || !text) return;
     try {
-      mkdirSync(dirname(this.transcript), { recursive: true });
+      makeFolder(dirname(this.transcript));
       appendFileSync(this.transcript, printable(text));
     } catch (error) {
       // This runs inside the agent's connection, which would take a full disk for the agent's own failure.

@@ -1,9 +1,10 @@
 import { isUtf8 } from 'node:buffer';
-import { lstatSync, mkdirSync, renameSync } from 'node:fs';
+import { lstatSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { PLAN_FILE } from '../config/locations.ts';
 import { InputError } from '../errors.ts';
 import { withLock } from '../store/lock.ts';
+import { makeFolder } from '../store/make-folder.ts';
 import { replaceFile } from '../store/replace-file.ts';
 import { prepareStateFolder } from '../store/state-folder.ts';
 import { readBytes } from '../text/files.ts';
@@ -62,7 +63,7 @@ export function keepCopy(root: string, source: string): string {
 /** Moves whatever is in the plan's place to where copies are kept, and returns its new path. */
 export function moveAside(root: string): string {
   const path = copyPath(root);
-  mkdirSync(dirname(path), { recursive: true });
+  makeFolder(dirname(path));
   renameSync(join(root, PLAN_FILE), path);
   return path;
 }

@@ -1,9 +1,9 @@
-import { mkdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import type Sqlite from 'better-sqlite3';
 import { errorCode, InputError } from '../errors.ts';
 import { MINUTE } from '../text/units.ts';
+import { makeFolder } from './make-folder.ts';
 
 export type Database = Sqlite.Database;
 
@@ -16,7 +16,7 @@ const BUSY_TIMEOUT = 1 * MINUTE;
 const load: (name: 'better-sqlite3') => typeof Sqlite = createRequire(import.meta.url);
 
 export function connect(path: string, options: Sqlite.Options): Database {
-  mkdirSync(dirname(path), { recursive: true });
+  makeFolder(dirname(path));
   return new (load('better-sqlite3'))(path, options);
 }
 

@@ -1,15 +1,16 @@
-import { constants, existsSync, mkdirSync, readdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { constants, existsSync, readdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { STATE_FOLDER } from '../config/locations.ts';
 import { InputError } from '../errors.ts';
 import { mayAccess } from '../text/files.ts';
+import { makeFolder } from './make-folder.ts';
 
 const IGNORE_RULES = '# Polaris generates everything here but config.yaml.\n*\n!/config.yaml\n';
 
 /** Makes the project's `.polaris/`, which hides its own generated files from git, and returns its path. */
 export function prepareStateFolder(root: string): string {
   const folder = join(realpathSync(root), STATE_FOLDER);
-  mkdirSync(folder, { recursive: true });
+  makeFolder(folder);
   refuseLinks(folder);
   const ignore = join(folder, '.gitignore');
   if (!statSync(ignore, { throwIfNoEntry: false })?.size) writeFileSync(ignore, IGNORE_RULES);

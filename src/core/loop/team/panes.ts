@@ -1,8 +1,9 @@
-import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { UnavailableError } from '../../errors.ts';
 import type { TurnEvent } from '../../models/types.ts';
 import { runChild } from '../../process/run.ts';
+import { makeFolder } from '../../store/make-folder.ts';
 import { oneLine, printable } from '../../text/printable.ts';
 import type { LoopEvent } from '../events.ts';
 import { privateFile } from '../state/lock.ts';
@@ -23,7 +24,7 @@ export async function openPanes(root: string, workers: number): Promise<Panes> {
   const session = process.env.TMUX ? undefined : `polaris-${process.pid}`;
   const target = session ? ['-t', `=${session}:`] : process.env.TMUX_PANE ? ['-t', process.env.TMUX_PANE] : [];
   for (let worker = 1; worker <= workers; worker++) {
-    mkdirSync(dirname(logOf(worker)), { recursive: true });
+    makeFolder(dirname(logOf(worker)));
     writeFileSync(logOf(worker), `Worker ${worker}\n`);
     const open =
       session && worker === 1

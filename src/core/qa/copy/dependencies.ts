@@ -2,7 +2,6 @@ import {
   appendFileSync,
   existsSync,
   lstatSync,
-  mkdirSync,
   readdirSync,
   readlinkSync,
   realpathSync,
@@ -12,6 +11,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { gitList } from '../../git/git.ts';
+import { makeFolder } from '../../store/make-folder.ts';
 import { Mirror } from './mirror.ts';
 
 // Build output is not among them: it would bring the new code into a copy of the base.
@@ -38,7 +38,7 @@ export async function bringDependencies(sources: readonly string[], copy: string
       await mirror.copy(realpathSync(join(source, path)), join(copy, path));
     }
   }
-  mkdirSync(join(copy, '.git/info'), { recursive: true });
+  makeFolder(join(copy, '.git/info'));
   appendFileSync(join(copy, '.git/info/exclude'), [...brought].map((path) => `/${path}\n`).join(''));
 }
 

@@ -1,15 +1,7 @@
-import {
-  copyFileSync,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { copyFileSync, existsSync, lstatSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gitList } from '../../git/git.ts';
+import { makeFolder } from '../../store/make-folder.ts';
 import { isTestCode } from '../guard/paths.ts';
 
 const TEST_FOLDER = /(?:^|\/)(?:tests?|specs?|__tests__|__snapshots__|testdata|fixtures)\//;
@@ -28,7 +20,7 @@ export async function overlayTests(folder: string, base: string, copy: string): 
       continue;
     }
     rmSync(target, { recursive: true, force: true });
-    mkdirSync(dirname(target), { recursive: true });
+    makeFolder(dirname(target));
     copyFileSync(source, target);
   }
 }
