@@ -31,6 +31,33 @@ describe('checks', () => {
     expect(await runQa(box, ['--only', 'guard'])).toMatchObject({ code: 0, verdict: 'PASS', checks: [] });
   });
 
+  test("where the top folder has no checks, those of the subfolder's project are run", async () => {
+    const box = sandbox({
+      files: { 'my app/Makefile': 'test:\n\ttest -f src/a.c\n', 'my app/src/a.c': '', 'docs/a.md': '' },
+      tools: ['make'],
+    });
+    expect(await runQa(box, [], { cwd: 'my app/src' })).toMatchObject({
+      code: 0,
+      checks: [{ command: "cd 'my app' && make test", status: 'passed' }],
+    });
+    expect(await box.run(['polaris-qa'], { cwd: 'docs' })).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(/Name them in \.\.\/\.polaris\/config\.yaml.* cd docs && /),
+    });
+  });
+
+  test.each(['/proc/none/deep/qa.xml', 'a.txt/qa.xml'])('a report to %s is refused before any check', async (path) => {
+    const box = withChecks({ unit: 'touch ran' }, { 'a.txt': '' });
+    const { code, stderr } = await box.run(['polaris-qa', '--report', `junit=${path}`]);
+    expect([code, box.exists('ran')]).toEqual([2, false]);
+    expect(stderr).toContain(`${path} can't be a file`);
+  });
+
+  test('wide characters keep the columns in line', async () => {
+    const { stdout } = await withChecks({ 単体試験: 'true', lint: 'true' }).run(['polaris-qa', '--only', 'checks']);
+    expect(stdout).toMatch(/^✓ 単体試験 {2}true.*\n✓ lint {6}true/);
+  });
+
   test('every check runs, and each way of not passing has its status', async () => {
     const box = withChecks({
       a: 'exit 3',

@@ -10,8 +10,9 @@ import { detectSettings, withSettings } from './project-config.ts';
 import { withServer } from './server-entry.ts';
 
 /** Works out every edit before any is made, so that one bad file leaves all of them as they were. */
-export async function planInit({ root, config }: Workspace, names: readonly EditorName[]): Promise<Edit[]> {
-  const additions = await detectSettings(root, config.project.settings);
+export async function planInit(workspace: Workspace, names: readonly EditorName[]): Promise<Edit[]> {
+  const { root } = workspace;
+  const additions = await detectSettings(workspace);
   const editors = names.map((name) => EDITORS[name]);
   const edits = [
     planEdit(root, PROJECT_CONFIG, (text) => withSettings(text, additions)),

@@ -1,8 +1,8 @@
 import { type Document, isMap, isScalar, parseDocument, Scalar, YAMLMap } from 'yaml';
-import type { ProjectSettings } from '../config/schema.ts';
 import { detectChecks } from '../qa/checks/detect.ts';
 import { nodePackage } from '../qa/checks/node.ts';
 import { Project } from '../qa/checks/project.ts';
+import type { Workspace } from '../workspace.ts';
 
 const HEADER = `# Polaris's settings for this project. Commit this file.
 # Agents, policies and keys are not set here but in your own config: see polaris-agents.
@@ -44,9 +44,10 @@ export interface Addition {
 }
 
 /** What the project's files tell that its config does not say yet. */
-export async function detectSettings(root: string, { qa, worktree }: ProjectSettings): Promise<Addition[]> {
-  const project = await Project.open(root);
-  const checks = Object.keys(qa?.checks ?? {}).length > 0 ? [] : await detectChecks(root);
+export async function detectSettings(workspace: Workspace): Promise<Addition[]> {
+  const { qa, worktree } = workspace.config.project.settings;
+  const project = await Project.open(workspace.root);
+  const checks = Object.keys(qa?.checks ?? {}).length > 0 ? [] : await detectChecks(workspace);
   const installs = worktree?.setup
     ? []
     : INSTALLERS.flatMap(([file, command]) => (project.has(file) && command(project)) || []);

@@ -29,7 +29,9 @@ export async function chooseState(workspace: Workspace, wishes: Wishes): Promise
   // Settings are fixed from the first turn on. Until then a person can still mend them.
   if (resumed && state.iteration === 0 && !state.active) {
     const project = await projectSettings(workspace);
-    if (project.config !== state.project.config) state.project = project;
+    const hasNewChecks = JSON.stringify(project.gate.checks) !== JSON.stringify(state.project.gate.checks);
+    if (hasNewChecks) state.baseline = undefined;
+    if (hasNewChecks || project.config !== state.project.config) state.project = project;
   }
 
   applyLimits(state, wishes.limits);

@@ -25,7 +25,12 @@ export function reset(folder: string, tree: string): Promise<string> {
 }
 
 /** Puts the files back to `tree`. What was there instead is kept in a commit, in case it was a person's. */
-export async function setAside(run: Run, folder: string, tree: string): Promise<void> {
+export async function setAside(
+  run: Run,
+  folder: string,
+  tree: string,
+  when = "outside a worker's turn",
+): Promise<void> {
   const found = await reset(folder, tree);
   if (found === tree) return;
   const before = await commitTree(run.root, tree, await resolveCommit(run.root, SET_ASIDE));
@@ -34,9 +39,7 @@ export async function setAside(run: Run, folder: string, tree: string): Promise<
   const paths = await changedPaths(run.root, tree, found);
   const news = paths.filter((path) => !run.state.by_products?.includes(path));
   if (news.length === 0) return;
-  run.warn(
-    `${listSome(news)} changed outside a worker's turn, and was put back. To see it: git show ${commit.slice(0, 10)}`,
-  );
+  run.warn(`${listSome(news)} changed ${when}, and was put back. To see it: git show ${commit.slice(0, 10)}`);
 }
 
 /** Workers run the checks and install things too, and what that leaves behind is not their work. */

@@ -4,6 +4,7 @@ import { editedSubmodules } from '../git/checkout.ts';
 import { explainFailure } from '../qa/feedback.ts';
 import type { GateReport } from '../qa/report.ts';
 import { phaseRecord, type Setback, taskOf, trainRouter } from './attempt.ts';
+import { excusable } from './baseline.ts';
 import { gate, gateWithReview, headline } from './gate.ts';
 import { FEEDBACK, noChangeBrief } from './prompt.ts';
 import type { Attempt, Claim } from './state/schema.ts';
@@ -33,9 +34,10 @@ export async function failedGate({ run, attempt, folder, worker }: Job): Promise
   const report = await gate(
     run,
     { folder, worker, base, tree },
-    { stages: ['checks', 'guard'], extraChecks: task.checks, baseline, task: task.text },
+    { stages: ['checks', 'guard'], extraChecks: task.checks, baseline: excusable(baseline), task: task.text },
   );
   if (report.regressed) return setbackOf(report);
+  if (report.verdict === 'PASS' && !attempt.in_worktree) run.passed = { tree, extraChecks: task.checks };
   attempt.baseline = report.checks.slice(0, run.state.project.gate.checks.length);
   return undefined;
 }

@@ -1,12 +1,13 @@
 import { PLAN_FILE } from '../config/locations.ts';
 import { GitError, git, gitMaybe, resolveCommit } from '../git/git.ts';
+import { treeOf } from '../git/snapshot.ts';
 import { markTask } from '../plan/edit.ts';
 import type { Task } from '../plan/plan.ts';
 import { recordTurnResult } from '../store/history/turns.ts';
 import { oneLine } from '../text/printable.ts';
 import { endAttempt, phaseRecord, type Setback, taskOf } from './attempt.ts';
 import { editPlan } from './edit-plan.ts';
-import { reset, setAside, snapshot } from './files.ts';
+import { reset, setAside, snapshot, WORK_ONLY } from './files.ts';
 import { claimOf } from './judge.ts';
 import { FEEDBACK } from './prompt.ts';
 import type { Run } from './run.ts';
@@ -36,8 +37,10 @@ export function land(job: Job): Promise<Setback | undefined> {
       if (attempt.in_worktree) await reset(run.root, await landingTree(run, attempt));
       await git(run.root, ['add', '--all']);
       const refusal = await commit(run, messageOf(subject, task, claim.agent));
-      if (refusal === undefined) return undefined;
-      return { by: claim, repeatable: true, reason: 'git refused the commit', feedback: FEEDBACK.hook(refusal) };
+      if (refusal !== undefined)
+        return { by: claim, repeatable: true, reason: 'git refused the commit', feedback: FEEDBACK.hook(refusal) };
+      await undoHookEdits(run);
+      return undefined;
     } finally {
       await settleLanding(run, job.worker);
     }
@@ -63,6 +66,13 @@ async function commit(run: Run, message: string): Promise<string | undefined> {
   }
 }
 
+/** A formatter that does not stage its edits leaves them in the checkout, where they would pass for the next task's. */
+async function undoHookEdits(run: Run): Promise<string> {
+  const tree = await treeOf(run.root, 'HEAD', WORK_ONLY);
+  await setAside(run, run.root, tree, 'in a git hook that did not stage it');
+  return tree;
+}
+
 /** Brings the state into line with whether the commit was made. After a crash, a restart does this too. */
 export async function settleLanding(run: Run, worker = 1): Promise<void> {
   const { state, root } = run;
@@ -84,7 +94,7 @@ export async function settleLanding(run: Run, worker = 1): Promise<void> {
 
 async function accept(run: Run, attempt: Attempt, head: string, worker: number): Promise<void> {
   const { state } = run;
-  const tree = await snapshot(run.root);
+  const tree = await treeOf(run.root, head, WORK_ONLY);
   const task = taskOf(run, attempt);
   const { agent, turn } = claimOf(attempt);
   const record = phaseRecord(run, task.phase);
@@ -108,9 +118,12 @@ export async function commitApproval(run: Run): Promise<void> {
   const isIgnored = (await gitMaybe(root, ['check-ignore', '--quiet', PLAN_FILE])) !== undefined;
   if (!isIgnored) await git(root, ['add', '--', PLAN_FILE]);
   const isStaged = (await gitMaybe(root, ['diff', '--cached', '--quiet', '--', PLAN_FILE])) === undefined;
+  // After a crash, edits that are there already may be a person's.
+  const wasClean = (await snapshot(root)) === state.checkout.tree;
   const refusal = isStaged ? await commit(run, state.approving) : undefined;
   if (refusal !== undefined)
     run.warn(`a git hook refused the approval, so ${PLAN_FILE} is uncommitted: ${oneLine(refusal, 200)}`);
+  else if (isStaged && wasClean) state.checkout.tree = await undoHookEdits(run);
   state.checkout.commit = (await resolveCommit(root, 'HEAD')) ?? null;
   state.approving = undefined;
   run.save();

@@ -24,7 +24,11 @@ import { takeTurn } from './work.ts';
  *             +-- findings become tasks <- not PASS <- checks + guard + review -> PASS -> [APPROVED]
  */
 async function cycle(run: Run): Promise<void> {
-  if (run.state.plan === undefined) await planTask(run);
+  if (run.state.plan === undefined) {
+    // Checks that can't run are better found before a planner is paid.
+    await measureBaseline(run);
+    await planTask(run);
+  }
   for (let [phase] = openPhases(run.plan); phase; [phase] = openPhases(run.plan)) {
     await measureBaseline(run);
     if (openTasks(phase).length > 0) await workOnTasks(run, phase.number, completeTask);

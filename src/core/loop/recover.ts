@@ -37,11 +37,13 @@ export async function recoverFromCrash(run: Run): Promise<void> {
   }
   // The file may hold a worker's ticks, since no turn had ended to undo them.
   if (state.plan !== undefined) await editPlan(run);
+  const { commit } = state.checkout;
   await settleLanding(run);
+  if (state.checkout.commit !== commit) await removeLitter(run, state.checkout.tree, lastAlive);
   await commitApproval(run);
 }
 
-/** Undoes what checks left behind, unless someone has worked in the checkout since the crash. */
+/** Undoes what checks or hooks left behind, unless someone has worked in the checkout since the crash. */
 async function removeLitter(run: Run, tree: string, lastAlive: number): Promise<void> {
   const paths = await changedPaths(run.root, tree, await snapshot(run.root));
   const writtenAt = (path: string) =>

@@ -4,6 +4,7 @@ import { openPhases, openTasks, type Phase, phaseName } from '../plan/plan.ts';
 import type { GateReport } from '../qa/report.ts';
 import { oneLine } from '../text/printable.ts';
 import { phaseRecord } from './attempt.ts';
+import { excusable } from './baseline.ts';
 import { editPlan } from './edit-plan.ts';
 import { tasksFrom } from './findings.ts';
 import { gate, gateWithReview, headline } from './gate.ts';
@@ -44,8 +45,10 @@ async function judgePhase(run: Run, phase: Phase, isLast: boolean): Promise<Gate
     (own) => !state.project.gate.checks.some(({ command }) => command === own),
   );
 
-  const stages = ['checks', 'guard'] as const;
-  const checked = await gate(run, change, { stages, extraChecks, baseline: state.baseline ?? [], task });
+  const { passed } = run;
+  const hasPassed = passed?.tree === change.tree && extraChecks.every((each) => passed.extraChecks.includes(each));
+  const stages = hasPassed ? (['guard'] as const) : (['checks', 'guard'] as const);
+  const checked = await gate(run, change, { stages, extraChecks, baseline: excusable(state.baseline), task });
   if (isLast ? checked.verdict !== 'PASS' : checked.regressed) return checked;
 
   // No worker could mend a missing verdict, so the reviewer is asked again instead.

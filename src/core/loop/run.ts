@@ -26,6 +26,8 @@ export class Run {
   /** The one trial of the checks in a fresh worktree, which every worker waits for. */
   worktreesProven: Promise<void> | undefined;
   panes: Panes | undefined;
+  /** The files on which every check last passed in the main checkout, and the task's own checks among those. */
+  passed: { tree: string; extraChecks: readonly string[] } | undefined;
 
   private readonly ender = new AbortController();
   private readonly timeBefore: number;

@@ -55,7 +55,7 @@ async function assertEquipped({ workspace, root, state, plan }: Run): Promise<vo
   const open = plan.phases.flatMap(openTasks);
   const checksItself = state.plan !== undefined && open.every(({ checks }) => checks.length > 0);
   const isChecked = checksItself && plan.phases.some(({ tasks }) => tasks.some(({ checks }) => checks.length > 0));
-  if (state.project.gate.checks.length === 0 && !isChecked) throw new NoChecks();
+  if (state.project.gate.checks.length === 0 && !isChecked) throw new NoChecks(workspace);
   // A route to something missing throws, which is better now than after the work is paid for.
   routeStage(workspace, 'review');
   workspace.history();

@@ -12,7 +12,7 @@ type Evidence = Omit<GateReport, 'verdict' | 'regressed' | 'stages'>;
 /** The one gate, which polaris-qa, the loop and the MCP tools all call. A reviewer's failure to answer is thrown. */
 export async function runGate(workspace: Workspace, request: GateRequest): Promise<GateReport> {
   const { base, stages, settings, extraChecks = [], task = null } = request;
-  if (stages.includes('checks') && settings.checks.length + extraChecks.length === 0) throw new NoChecks();
+  if (stages.includes('checks') && settings.checks.length + extraChecks.length === 0) throw new NoChecks(workspace);
 
   const evidence = await (base === undefined
     ? examineFolder(workspace, request)

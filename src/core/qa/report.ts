@@ -1,6 +1,6 @@
 import type { Answer } from '../models/types.ts';
 import { formatDuration, plural } from '../text/units.ts';
-import type { CheckResult } from './checks/result.ts';
+import { type CheckResult, NOT_RUNNABLE } from './checks/result.ts';
 import type { Finding } from './finding.ts';
 import { isGuardRule } from './guard/rules.ts';
 import type { GateStage } from './request.ts';
@@ -71,7 +71,7 @@ export function describeCheck({ status, exitCode, durationMs, atBase }: CheckRes
     passed: `passed in ${formatDuration(durationMs)}`,
     failed: exitCode === null ? 'failed: it was killed' : `failed with exit code ${exitCode}`,
     timed_out: `timed out after ${formatDuration(durationMs)}`,
-    missing: 'needs a program that was not found',
+    missing: `needs a program that ${exitCode === NOT_RUNNABLE ? "can't be run" : 'was not found'}`,
     no_tests: 'ran no tests',
   }[status];
   return atBase ? `${outcome}; ${AT_BASE[atBase]}` : outcome;

@@ -1,9 +1,11 @@
+import { join, relative } from 'node:path';
 import * as z from 'zod/mini';
 import type { Config } from '../config/load.ts';
 import { PROJECT_CONFIG } from '../config/locations.ts';
 import { allowances } from '../config/schema/allow.ts';
 import { count, text } from '../config/schema/values.ts';
 import { InputError } from '../errors.ts';
+import { shellWord } from '../text/printable.ts';
 import { MINUTE } from '../text/units.ts';
 import type { Workspace } from '../workspace.ts';
 import { detectChecks } from './checks/detect.ts';
@@ -23,18 +25,19 @@ export const gateSettingsSchema = z.object({
 export type GateSettings = z.output<typeof gateSettingsSchema>;
 
 export class NoChecks extends InputError {
-  constructor() {
+  constructor({ root, cwd }: Workspace) {
+    const entry = cwd === root ? '' : `cd ${shellWord(relative(root, cwd))} && `;
     super(
-      "no checks were found in this project's top folder",
-      `Name them in ${PROJECT_CONFIG} there, as in: qa: { checks: { test: ./run-tests.sh } }`,
+      'no checks were found',
+      `Name them in ${relative(cwd, join(root, PROJECT_CONFIG))}, as in: qa: { checks: { test: ${entry}./run-tests.sh } }`,
     );
   }
 }
 
 /** The checks are those of the project's config, else those that its files suggest. There may be none. */
-export async function resolveGateSettings({ root, config }: Workspace): Promise<GateSettings> {
-  const settings = configuredSettings(config);
-  return settings.checks.length > 0 ? settings : { ...settings, checks: await detectChecks(root) };
+export async function resolveGateSettings(workspace: Workspace): Promise<GateSettings> {
+  const settings = configuredSettings(workspace.config);
+  return settings.checks.length > 0 ? settings : { ...settings, checks: await detectChecks(workspace) };
 }
 
 export function configuredSettings(config: Config): GateSettings {

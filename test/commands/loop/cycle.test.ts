@@ -137,6 +137,17 @@ test('where checks fail at the start, tasks go on, but the last phase needs them
   ]);
 });
 
+test.each([
+  ['are not run again on the files that have just passed them', '', 3],
+  ["are run again if an earlier task's own check has not seen the last task's work", '  - check: `true`\n', 4],
+])("at a phase's end the checks %s", async (_, ownCheck, runs) => {
+  const box = loopBox({
+    plan: `${planOf(['a'])}${ownCheck}- [ ] Create b\n`,
+    files: { verify: 'printf . >> ../runs\n' },
+  });
+  expect([(await box.loop()).code, box.read('../runs').length]).toEqual([0, runs]);
+});
+
 test('a prompt holds the task, the plan, the code that was found and earlier notes', async () => {
   const box = loopBox({
     plan: planOf(['a', 'Extend exportReport b']),

@@ -42,6 +42,32 @@ test.each([
   expect([code, box.worker.turns(), box.exists('.polaris/loop-state.yaml')]).toEqual([exit, [], false]);
 });
 
+test.each([
+  ['is not installed', 'linter src', 'was not found', (box) => box.write({ [`${box.path}/linter`]: '#!/bin/sh\n' })],
+  ['may not be run', './verify', "can't be run", (box) => (box.write({ verify: '#!/bin/sh\n' }), box.commit())],
+])('a check whose program %s stops the loop before any agent is paid', async (_, command, words, mend) => {
+  const box = loopBox({
+    files: { '.polaris/config.yaml': `qa: { checks: { unit: "true", lint: ${command} } }\n` },
+    planner: () => '## Phase 1: All\n- [ ] Create a',
+  });
+  const { code, stderr } = await box.loop('Do it');
+  expect(stderr).toContain(`the check lint needs a program that ${words}`);
+  expect([code, box.planner.turns(), box.worker.turns()]).toEqual([2, [], []]);
+  mend(box);
+  expect((await box.loop('Do it')).code).toBe(0);
+});
+
+test('a check that lacks a file of the project lets work begin, but nothing is committed until it runs', async () => {
+  const box = loopBox({
+    plan,
+    files: { verify: './greet\n' },
+    worker: ({ create, nth, shell }) => (nth > 1 && shell('echo true > greet; chmod +x greet'), create()),
+    tools: ['chmod'],
+  });
+  expect([(await box.loop()).code, box.subjects()]).toEqual([0, ['Create a', 'Approve phase 1']]);
+  expect(box.worker.turns()[1].prompt).toContain('needs a program that was not found');
+});
+
 test('an uncommitted plan and config are no obstacle, and 08 is 8', async () => {
   const box = loopBox();
   box.write({ 'Polaris.md': plan, '.polaris/config.yaml': 'qa: { checks: { other: "true" } }\n' });

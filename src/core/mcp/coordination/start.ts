@@ -16,7 +16,7 @@ export async function startTask({ workspace }: Call, name: string | undefined): 
   const [tree, settings] = await Promise.all([snapshot(root), resolveGateSettings(workspace)]);
   const placed = chooseTask(planToWorkOn(root), name);
   const { task } = placed;
-  if (settings.checks.length + task.checks.length === 0) throw new NoChecks();
+  if (settings.checks.length + task.checks.length === 0) throw new NoChecks(workspace);
 
   await editPlanAndLedger(root, (plan, ledger) => {
     ledger.tasks = ledger.tasks.filter(({ key }) => findTask(plan, key)?.done === false);

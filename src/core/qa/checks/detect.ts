@@ -1,6 +1,9 @@
+import { basename, dirname, join, relative } from 'node:path';
+import { shellWord } from '../../text/printable.ts';
+import type { Workspace } from '../../workspace.ts';
 import { nodePackage } from './node.ts';
 import { Project } from './project.ts';
-import { pythonTool } from './python.ts';
+import { findVenv, pythonTool } from './python.ts';
 
 type Role = 'test' | 'lint' | 'types';
 
@@ -80,8 +83,21 @@ const CONVENTIONS: Convention[] = [
   },
 ];
 
-/** The checks that a project's own files name or imply. Nothing is run to find them. */
-export async function detectChecks(folder: string): Promise<{ name: string; command: string }[]> {
+type Found = Pick<Detected, 'name' | 'command'>;
+
+/** The checks that the top folder's files imply, else those of the nearest project around `cwd`. Nothing is run. */
+export async function detectChecks({ root, cwd }: Pick<Workspace, 'root' | 'cwd'>): Promise<Found[]> {
+  let checks = await checksIn(root);
+  for (let path = relative(root, cwd) || '.'; checks.length === 0 && path !== '.'; path = dirname(path)) {
+    const folder = join(root, path);
+    const venv = findVenv(folder);
+    const entry = `cd ${shellWord(path)} && ${venv ? `PATH="$PWD/${basename(venv)}/bin:$PATH" ` : ''}`;
+    checks = (await checksIn(folder)).map(({ name, command }) => ({ name, command: entry + command }));
+  }
+  return checks;
+}
+
+async function checksIn(folder: string): Promise<Found[]> {
   const project = await Project.open(folder);
   const targets = makeTargets(project);
   // A makefile's target is the project's own word on how its tools are to be run.

@@ -1,5 +1,9 @@
 import * as z from 'zod/mini';
 
+/** The shell's exit codes for a program that it could not start. */
+export const NOT_RUNNABLE = 126;
+export const NOT_FOUND = 127;
+
 const failureSchema = z.object({
   /** A test's name, or a diagnostic without its line number, so that it is the same after unrelated edits. */
   text: z.string(),

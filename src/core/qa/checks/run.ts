@@ -2,7 +2,7 @@ import { streamChild } from '../../process/run.ts';
 import type { Check } from '../settings.ts';
 import { type Digest, OutputReader } from './output.ts';
 import type { Project } from './project.ts';
-import type { CheckResult } from './result.ts';
+import { type CheckResult, NOT_FOUND, NOT_RUNNABLE } from './result.ts';
 
 /** Where and how checks are run. */
 export interface Bench {
@@ -12,8 +12,6 @@ export interface Bench {
   timeoutMs: number;
   signal: AbortSignal;
 }
-
-const COMMAND_NOT_FOUND = 127;
 
 /** Runs one check to its end or its timeout. Either way, no process that it started is left. */
 export async function runCheck(check: Check, { project, env, signal, ...bench }: Bench): Promise<CheckResult> {
@@ -39,5 +37,5 @@ function statusOf(command: string, code: number | null, digest: Digest): CheckRe
   const isOnlyABuild = /-D(?:skipTests|maven\.test\.skip)/.test(command);
   if (digest.ranTests === false && !isOnlyABuild && (code === 0 || !hasFailures)) return 'no_tests';
   if (code === 0) return 'passed';
-  return code === COMMAND_NOT_FOUND || (digest.lacksProgram && !hasFailures) ? 'missing' : 'failed';
+  return code === NOT_FOUND || code === NOT_RUNNABLE || (digest.lacksProgram && !hasFailures) ? 'missing' : 'failed';
 }
