@@ -1,7 +1,8 @@
-// Bundles src/ into dist/, and writes the man pages and the licences of what was bundled.
+// Bundles src/ into dist/, and writes its bytecode, the man pages and the licences of what was bundled.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { build } from 'rolldown';
 import { installGrammars } from './grammars.js';
 
@@ -12,7 +13,7 @@ installGrammars();
 
 rmSync('dist', { recursive: true, force: true });
 const { output } = await build({
-  input: { main: 'src/cli/main.ts', man: 'src/cli/man.ts', 'index-worker': 'src/core/indexing/worker.ts' },
+  input: { main: 'src/cli/main.ts', bytecode: 'src/cli/bytecode.ts', man: 'src/cli/man.ts', 'index-worker': 'src/core/indexing/worker.ts' },
   platform: 'node',
   transform: { target: 'node20.19' },
   external: Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }),
@@ -34,10 +35,19 @@ const { output } = await build({
 });
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
 
-const { manPages } = createRequire(import.meta.url)('../dist/man.js');
+const require = createRequire(import.meta.url);
+const { manPages } = require('../dist/man.js');
 mkdirSync('man', { recursive: true });
 for (const [file, roff] of await manPages()) writeFileSync(join('man', file), roff);
 rmSync('dist/man.js');
+
+const { bytecodeOf, compile } = require('../dist/bytecode.js');
+const files = readdirSync('dist').filter((name) => name.endsWith('.js')).map((name) => resolve('dist', name));
+// V8 leaves a function uncompiled until it is called. It also takes bytecode only if it was saved under the same flags.
+setFlagsFromString('--no-lazy');
+const scripts = files.map((file) => [file, compile(file)]);
+setFlagsFromString('--lazy');
+for (const [file, script] of scripts) writeFileSync(bytecodeOf(file), script.createCachedData());
 
 const modules = output.flatMap((chunk) => chunk.moduleIds ?? []);
 const packages = new Set(modules.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
