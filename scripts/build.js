@@ -13,7 +13,12 @@ installGrammars();
 
 rmSync('dist', { recursive: true, force: true });
 const { output } = await build({
-  input: { main: 'src/cli/main.ts', bytecode: 'src/cli/bytecode.ts', man: 'src/cli/man.ts', 'index-worker': 'src/core/indexing/worker.ts' },
+  input: {
+    main: 'src/cli/main.ts',
+    bytecode: 'src/cli/bytecode.ts',
+    man: 'src/cli/man.ts',
+    'index-worker': 'src/core/indexing/worker.ts',
+  },
   platform: 'node',
   transform: { target: 'node20.19' },
   external: Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }),
@@ -42,7 +47,9 @@ for (const [file, roff] of await manPages()) writeFileSync(join('man', file), ro
 rmSync('dist/man.js');
 
 const { bytecodeOf, compile } = require('../dist/bytecode.js');
-const files = readdirSync('dist').filter((name) => name.endsWith('.js')).map((name) => resolve('dist', name));
+const files = readdirSync('dist')
+  .filter((name) => name.endsWith('.js'))
+  .map((name) => resolve('dist', name));
 // V8 leaves a function uncompiled until it is called. It also takes bytecode only if it was saved under the same flags.
 setFlagsFromString('--no-lazy');
 const scripts = files.map((file) => [file, compile(file)]);

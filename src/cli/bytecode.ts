@@ -3,8 +3,8 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 
-// Compiling the bundle is a quarter of a search's time, so the build does it ahead. Node's own compile cache would
-// need version 22, and somewhere to write.
+// Compiling the bundle would be a quarter of a search's time, so the build does it ahead. Node's own compile cache
+// needs version 22, and somewhere to write.
 
 const requirePackage = createRequire(import.meta.url);
 const chunks = new Map<string, { exports: unknown }>();
@@ -27,7 +27,8 @@ export function load(name: string): unknown {
   if (!chunk) {
     const file = join(import.meta.dirname, name);
     chunks.set(name, (chunk = { exports: {} }));
-    compile(file).runInThisContext()(chunk.exports, load, chunk, file, import.meta.dirname);
+    const run: (...scope: unknown[]) => void = compile(file).runInThisContext();
+    run(chunk.exports, load, chunk, file, import.meta.dirname);
   }
   return chunk.exports;
 }

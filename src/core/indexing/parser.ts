@@ -77,10 +77,10 @@ function loadRuntime(): Promise<typeof TreeSitter> {
 }
 
 async function startRuntime(): Promise<typeof TreeSitter> {
+  const treeSitter = await import('web-tree-sitter');
   // V8's optimising compiler spends seconds and gigabytes on a large grammar, and the process can't exit meanwhile.
   setFlagsFromString('--no-wasm-tier-up');
   setFlagsFromString('--no-wasm-dynamic-tiering');
-  const treeSitter = await import('web-tree-sitter');
   await treeSitter.Parser.init({ locateFile: () => installedFile('grammars/web-tree-sitter.wasm') });
   return treeSitter;
 }

@@ -1,12 +1,11 @@
-// The string-width package knows more, but takes longer to load than a search takes to run.
-const WIDE =
-  /[\u1100-\u115f\u2e80-\u303e\u3041-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff01-\uff60\uffe0-\uffe6\u{1f300}-\u{1faff}\u{20000}-\u{3fffd}]/u;
+import { eastAsianWidth } from 'get-east-asian-width';
+
 const ZERO_WIDTH = /[\p{Mn}\p{Cf}]/u;
 
-/** The columns that plain text takes on a terminal, where Chinese, Japanese, Korean and emoji take two each. */
+/** The columns that plain text takes on a terminal. string-width knows more, but loads slower than a search runs. */
 export function widthOf(text: string): number {
   let width = 0;
-  for (const character of text) width += ZERO_WIDTH.test(character) ? 0 : WIDE.test(character) ? 2 : 1;
+  for (const character of text) width += ZERO_WIDTH.test(character) ? 0 : eastAsianWidth(character.codePointAt(0) ?? 0);
   return width;
 }
 
