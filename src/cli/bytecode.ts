@@ -27,8 +27,9 @@ export function load(name: string): unknown {
   if (!chunk) {
     const file = join(import.meta.dirname, name);
     chunks.set(name, (chunk = { exports: {} }));
-    const run: (...scope: unknown[]) => void = compile(file).runInThisContext();
-    run(chunk.exports, load, chunk, file, import.meta.dirname);
+    const run: unknown = compile(file).runInThisContext();
+    if (typeof run !== 'function') throw new TypeError(`${file} is not a chunk`);
+    Reflect.apply(run, undefined, [chunk.exports, load, chunk, file, import.meta.dirname]);
   }
   return chunk.exports;
 }
