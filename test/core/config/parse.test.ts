@@ -16,7 +16,7 @@ test.each([
   ['agnets: {}', 'config.yaml:1: unknown key agnets | Did you mean agents?'],
   ['agents:\n  claude:\n    polcy: auto', 'config.yaml:3: unknown key agents.claude.polcy | Did you mean policy?'],
   ['agents:\n  claude:\n    policy: Auto', `config.yaml:3: agents.claude.policy can't be "Auto" | Did you mean auto?`],
-  ['\nagents: [claude]', 'config.yaml:2: agents must be a map of keys and values, not ["claude"]'],
+  ['\nagents: [claude]', 'config.yaml:2: agents must be a map of keys and values, not a list'],
   ['routes:\n  reveiw: claude', 'config.yaml:2: unknown key routes.reveiw | Did you mean review?'],
   ['routes: {}\nroutes: {}', 'config.yaml:2: Map keys must be unique'],
   ['qa: {}', 'config.yaml:1: unknown key qa | It belongs in .polaris/config.yaml.'],

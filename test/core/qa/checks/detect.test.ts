@@ -5,6 +5,11 @@ import { sandbox } from '../../../support/sandbox.ts';
 const manifest = (fields) => ({ 'package.json': JSON.stringify({ scripts: { test: 'jest' }, ...fields }) });
 const venv = { '.venv/pyvenv.cfg': '', '.venv/bin/python3': '#!', '.venv/bin/mypy': '#!', '.venv/bin/ruff': '#!' };
 
+function checksOf(files) {
+  const { dir } = sandbox({ files, git: false });
+  return detectChecks({ root: dir, cwd: dir });
+}
+
 test.each([
   [
     'npm',
@@ -35,7 +40,7 @@ test.each([
   ['a target named like a folder', { Makefile: 'test:\n\t./run\n', 'test/a': '' }, ['make --always-make test']],
   ['a phony one', { Makefile: '.PHONY: all test\ntest:\n\t./run\n', 'test/a': '' }, ['make test']],
 ])('%s', async (_, files, expected) => {
-  const checks = await detectChecks(sandbox({ files, git: false }).dir);
+  const checks = await checksOf(files);
 
   expect(checks.map(({ command }) => command)).toEqual(
     expected.map((each) => (each instanceof RegExp ? expect.stringMatching(each) : each)),
@@ -43,7 +48,5 @@ test.each([
 });
 
 test('a broken package.json is named', async () => {
-  await expect(detectChecks(sandbox({ files: { 'package.json': '{,' }, git: false }).dir)).rejects.toThrow(
-    "package.json can't be read",
-  );
+  await expect(checksOf({ 'package.json': '{,' })).rejects.toThrow("package.json can't be read");
 });
