@@ -7,6 +7,7 @@ import { findChangedSnapshot, findRunnerChecks } from './judging/product.ts';
 import { findStrandedTests } from './judging/reach.ts';
 import { NO_RETIREMENT, readRetirement } from './judging/retirement.ts';
 import { findSuppressions } from './judging/suppressions.ts';
+import { findExcludedTags } from './judging/tags.ts';
 import { judgeTests } from './judging/tests.ts';
 import { lineAt } from './languages/parse.ts';
 import { isTestCode } from './paths.ts';
@@ -49,7 +50,7 @@ export async function judgeChange(change: Change): Promise<GuardReport> {
     const { judgeSettings } = await import('./settings/judge.ts');
     findings.push(...(await judgeSettings(change)));
   }
-  findings.push(...findStrandedTests(change));
+  findings.push(...findStrandedTests(change), ...findExcludedTags(pairing, change));
   for (const file of change.files)
     findings.push(...(await findSuppressions(file)), ...(await findRunnerChecks(file)), ...findChangedSnapshot(file));
   return { findings: distinct(findings), newTests: pairing.added.map(newTest) };

@@ -33,9 +33,9 @@ const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__|__mocks__|testing|e2e|\w*tes
 const SUPPORT_FILE =
   /_test\.go$|conftest|sitecustomize|(jest|vitest|mocha|tests?)[._-]?(setup|util|helper)|setup[._-]?(tests?|jest|vitest)/i;
 
-// Runners pass over these folders, or people put things there so that they do.
+// Runners pass over these folders and files, or people put things there so that they do.
 const PARKED =
-  /(^|\/)(\.[^/]+|_[^_/][^/]*|node_modules|vendor|testdata|_*fixtures_*|dist|build|target|venv|disabled|skip(ped)?|ignored|archived?|attic|quarantined?)\//;
+  /(^|\/)(\.[^/]+|_[^_/][^/]*|node_modules|vendor|testdata|_*fixtures_*|dist|build|target|venv|disabled|skip(ped)?|ignored|archived?|attic|quarantined?)\/|(^|\/)_[^_/][^/]*$/;
 
 export function testLanguageOf(path: string): TestLanguage | undefined {
   return Object.keys(CONVENTIONS)

@@ -5,7 +5,7 @@ import type { Gains } from './gains.ts';
 import { likeness, pairByKey, pairByScore } from './likeness.ts';
 import { type Retirement, retiredIn } from './retirement.ts';
 import { describeCondition, newCondition } from './skips.ts';
-import { expectedOf, isAbout, isWeaker, sharesSubject, subjectsOf, subsumes, wordsIn } from './strength.ts';
+import { checksErrorApart, checksOnlyPart, expectedOf, isAbout, isWeaker, sharesSubject, subjectsOf, subsumes, wordsIn } from './strength.ts';
 import { quote, type Verdict, verdict } from './verdict.ts';
 
 /** One test before and after, with the assertions that both have paired off. */
@@ -67,7 +67,7 @@ function judgeChange(before: Assertion, after: Assertion, { old, current }: Comp
     return verdict('assertion-trivial', after, `${quote(after)} now checks a stand-in for ${fake.replace(/^\./, '')}.`);
 
   if (before.meant === after.meant) return undefined;
-  if (isWeaker(after, before))
+  if (isWeaker(after, before) ? !checksErrorApart(after, before, current) : checksOnlyPart(after, before, current))
     return verdict('assertion-weakened', after, `${quote(after)} accepts more than ${quote(before)} did.`);
   const expected = (assertion: Assertion) => expectedOf(assertion).map(render).join();
   return before.written === after.written && expected(before) === expected(after) ? undefined : changed(before, after);
@@ -106,15 +106,30 @@ function sourcesOf({ operands, resolved }: Assertion): string[] {
   return [...operands, ...resolved].map(sourceOf).filter(Boolean);
 }
 
+/**
+ * Whether an assertion only served a way of checking that the test has left:
+ * a look at a caught error's message, the last arm of a `match`, or `assertAll()`.
+ */
+function isScaffolding({ relation, operands }: Assertion, { old, current, gained }: Comparison): boolean {
+  const [operand] = operands;
+  const isMatched = (option: Code) => option.kind === 'pair' && operands.map(render).includes(render(part(option, 0)));
+  if ([...gained].some((each) => each.relation === 'throws' && !each.flaw && each.operands.some(isMatched))) return true;
+  const isSoft = ({ calls }: Unit) => [...calls].some((name) => name.startsWith('SoftAssert'));
+  if (relation === 'all' && !operand) return isSoft(old) && !isSoft(current);
+  const isSure = ({ strength, conditions, flaw }: Assertion) => strength === 'exact' && conditions.length === 0 && !flaw;
+  return operand?.kind === 'other' && operand.name === 'case' && [...gained].some(isSure);
+}
+
 function judgeLoss(
   lost: Assertion,
-  { old, current }: Comparison,
+  comparison: Comparison,
   gains: Gains,
   retirement: Retirement,
 ): Verdict | undefined {
+  const { old, current } = comparison;
   const retired = retiredIn(lost.resolved, retirement);
   if (retired) return verdict('test-retired', lost, `${quote(lost)} was removed with ${retired}.`);
-  if (current.assertions.some((other) => subsumes(other, lost))) return undefined;
+  if (current.assertions.some((other) => subsumes(other, lost)) || isScaffolding(lost, comparison)) return undefined;
   const heir = gains.takeHeir(lost, old);
   if (heir) return changed(lost, heir);
   // Warnings come and go with deprecations, and a test that is no longer marked to throw has to get through its assertions.

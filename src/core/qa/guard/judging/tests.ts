@@ -83,6 +83,8 @@ function undiscovered(old: Unit, current: Unit): Verdict {
 
 function judgeRemoval(test: Unit, after: Inventory, gains: Gains, retirement: Retirement): Verdict[] {
   if (isAlwaysSkipped(test)) return [];
+  const isNamesake = ({ isTest, name, file }: Unit) => isTest && name === test.name && file.path === test.file.path;
+  if (test.body.kind === 'block' && test.body.size === 1 && after.units.some(isNamesake)) return [];
   const twins = isSubstantial(test) ? after.units.filter((unit) => textOf(unit) === textOf(test)) : [];
   const isDuplicate = (twin: Unit) =>
     twin.isTest &&

@@ -15,6 +15,8 @@ export interface Dialect {
   /** Calls that declare a test, and a suite of them. */
   readonly testCall?: RegExp;
   readonly suiteCall?: RegExp;
+  /** Calls that run tests which are written elsewhere. */
+  readonly sharedCall?: RegExp;
   /** Whether a runner collects a function, given the paths of its marks and the classes around it. */
   readonly isTest?: (definition: Code, marks: readonly string[], owners: readonly Code[]) => boolean;
   /** A test's callback gets an object with which it can skip or assert. */
@@ -38,6 +40,8 @@ export interface Dialect {
   /** Marks that hold a table of cases, and marks that are one row. */
   readonly table?: RegExp;
   readonly row?: RegExp;
+  /** Marks by whose name or arguments a runner can be told to leave tests out. */
+  readonly tag?: RegExp;
   /** Marks that expect the test to throw. */
   readonly expectsError?: RegExp;
 
@@ -46,8 +50,8 @@ export interface Dialect {
   readonly failure: RegExp;
   /** An assertion's message comes before its operands. */
   readonly messageFirst?: boolean;
-  /** Assertions that do nothing unless they are awaited. */
-  readonly promised?: RegExp;
+  /** Assertions that do nothing unless they are awaited, in any file or in one that has some sign. */
+  readonly promised?: readonly (readonly [assertion: RegExp, sign?: RegExp])[];
   /** The types with which a handler catches a failed assertion. */
   readonly catchAll?: RegExp;
   /** Calls that keep a failure in their callback, or in the rest of their block, from the runner. */

@@ -71,7 +71,7 @@ export const go: Dialect = {
   prepare: (text) => text.replace(/^\t\/\/ Output:/gm, '\tassert()//'),
   isTest: ({ name }, marks) =>
     name.startsWith('Example') || (/^(Test|Fuzz)(?![a-z])/.test(name) && marks.includes('runnable')),
-  testCall: /^[XFP]?(It|Specify)$/,
+  testCall: /^[XFP]?(It|Specify|DescribeTable)$/,
   suiteCall: /^[XFP]?(Describe|Context|When)$/,
   hook: /^(Setup(Test|Suite)|BeforeEach)$/,
   constraints(text, path) {
@@ -80,10 +80,11 @@ export const go: Dialect = {
     const terms = line?.[1]?.split('&&').map((term) => term.trim().replace(/^(ignore|never|false)$/, '')) ?? [];
     return [...terms, ...(PLATFORM.exec(path)?.slice(1) ?? [])];
   },
-  skip: /\.Skip(f|Now)?$|^[XP](It|Describe|Context|When)$|^Skip$/,
-  focus: /^F(It|Describe|Context|When)$/,
+  skip: /\.Skip(f|Now)?$|^[XP](It|Specify|Describe(Table)?|Context|When|Entry)$|^(Skip|Pending)$/,
+  focus: /^F(It|Specify|Describe(Table)?|Context|When|Entry)$|^Focus$/,
+  row: /^Entry$/,
   assertion:
-    /^assert$|^(assert|require|is|qt)\.(?!New$)|^(s|suite)\.(Require|Assert|Equal|True|False|Nil|No|Error|Len|Contains)|^Expect\./,
+    /^assert$|^(assert|require|is|qt)\.(?!New$)|^(s|suite)\.(Require|Assert|Equal|True|False|Nil|No|Error|Len|Contains)|^(g\.)?(Expect|Eventually|Consistently|Ω)\.|^(RunSpecs|suite\.Run)$/,
   failure: /^(t|tb|tt|b|f|\w+\.[tT])\.(Error|Fatal|Fail)(f|Now)?$|^(assert|require)\.Fail|^panic$/,
   swallows: /^recover$/,
   defers: /^go$|^time\.AfterFunc$/,

@@ -5,6 +5,7 @@ import type { Dialect } from './dialect.ts';
 
 /** The name that one of Node's own modules goes by, whatever it is imported as. */
 function moduleName(source: string): string | undefined {
+  if (source === 'tap') return 't';
   return source === 'tape' ? 'test' : /^(?:node:)?(assert|test|process)(?:\/strict)?$/.exec(source)?.[1];
 }
 
@@ -85,16 +86,16 @@ const grammar: Grammar = {
 };
 
 const RUNNER = String.raw`^(?:(?:globalThis|global|vitest|Deno)\.)?`;
-const VARIANTS = String.raw`(?:\.(?:skip|only|todo|each|for|concurrent|sequential|serial|parallel|shuffle|failing|fails|fixme|skipIf|todoIf|runIf|if|ignore|extend|bind|\?))*$`;
+const VARIANTS = String.raw`(?:\.(?:skip|only|todo|each|for|concurrent|sequential|serial|parallel|shuffle|failing|fails?|fixme|skipIf|todoIf|runIf|if|ignore|extend|bind|\?))*$`;
 
 export const javascript: Dialect = {
   grammar,
   testOpening: /(?:it|test)\(['"`].*\{/,
-  testCall: new RegExp(String.raw`${RUNNER}(?:test\.)?[xf]?(?:it|test|specify)${VARIANTS}`),
+  testCall: new RegExp(String.raw`${RUNNER}(?:test\.|t\.)?[xf]?(?:it|test|specify)${VARIANTS}`),
   suiteCall: new RegExp(String.raw`${RUNNER}(?:test\.)?[xf]?(?:describe|context|suite)${VARIANTS}`),
   passesContext: true,
   hook: /^(test\.)?(before(Each|All)?|setup|suiteSetup)$/,
-  skip: /^x(it|test|specify|describe|context|suite)\b|^(it|test|specify|describe|context|suite|this|t|ctx)\.(\w+\.)*(skip|todo|failing|fails|fixme|ignore)\b|^(it|test|describe)\.\?|^(skip|pending)$/,
+  skip: /^x(it|test|specify|describe|context|suite)\b|^(it|test|specify|describe|context|suite|this|t|ctx)\.(\w+\.)*(skip|todo|failing|fails|fixme|ignore)\b|^(it|test|describe)\.\?|^(skip|pending)$|^test\.fail$|^(testInfo|test\.info)\.(skip|fixme|fail)$/,
   skipIf: /\.(skipIf|todoIf)\b|^(skip|todo|fails|ignore|expectFailure):$/,
   skipUnless: /^(it|test|describe)\.(\w+\.)*(runIf|if)\b/,
   focus: /^f(it|describe)\b|\.only\b|^only:$/,
@@ -102,12 +103,13 @@ export const javascript: Dialect = {
   assertion:
     /^(chai\.)?(expect(?!\.(extend|any|\w+Containing|stringMatching|add\w+|[gs]etState)\b)|assert)|\.should\.|^t\.(assert\.\w+|expect\..*|is|not|ok|notOk|true|false|truthy|falsy|\w*[eE]quals?|same|like|match|regex|throws\w*|rejects|snapshot)$|\.expect$/,
   failure: /^((assert|expect|t|done)\.)?(fail|unreachable)$/,
-  promised:
-    /^(t\.)?expect\.(\w+\.)*(resolves|rejects|poll|eventually)\b|^assert\.(rejects|doesNotReject)$|throwsAsync$/,
+  promised: [[
+    /^expectAsync\.|^(t\.)?expect\.(\w+\.)*(resolves|rejects|poll|eventually)\b|^assert\.(rejects|doesNotReject)$|throwsAsync$/],
+    [/^expect\..*\bto(Have(?!Length|Property|Been)|ContainText|Be(Visible|Hidden|Enabled|Disabled|Checked|Focused|Attached)|Pass)/, /@playwright\/test|async \(\{ page\b/]],
   catchAll: /^$/,
   swallows: /^Promise\.(allSettled|any|race)$/,
   defers: /^(set(Timeout|Immediate|Interval)|queueMicrotask|process\.nextTick)$|\.(then|catch|finally)$/,
-  stub: /^(jest|vi|sinon|(t\.)?mock)\.(mock|doMock|spyOn|stub|replace|method|module|unstable_mockModule)\b/,
+  stub: /^(jest|vi|sinon|(t\.)?mock)\.(mock|doMock|spyOn|stub|replace|method|module|unstable_mockModule)\b|^spyOn\.(?!and\.callThrough)/,
   exit: /^(globalThis\.)?(process|Deno)\.(exit|reallyExit)$/,
   builtIn:
     /^((globalThis|global|window|chai)\.)?(expect|assert(\.\w+)*|it|test|describe)$|^(node:)?assert\/strict$|^node:assert$|^chai$/,

@@ -45,6 +45,7 @@ function expression(tokens: readonly Token[]): Code {
     if (typeof sign !== 'string') continue;
     return code('operation', sign, [expression(tokens.slice(0, index)), expression(tokens.slice(index + 1))]);
   }
+  if (first === '_' || (first === '.' && tokens.length === 2)) return code('name', '_');
   if (first === '!' || first === '-') return code('operation', first, [expression(tokens.slice(1))]);
   return tokens.reduce<Code>((left, token) => (typeof token === 'string' ? left : extend(left, token)), NOTHING);
 }

@@ -67,6 +67,16 @@ function declaration(node: Syntax): Code {
   return isLazy ? to.callTo(node, 'spawn', part(declared, 1).parts.slice(1)) : declared;
 }
 
+/** rstest takes a table from a parameter's `#[values(…)]`. */
+function definition(node: Syntax): Code {
+  const parameters = node.child('parameters');
+  const marks = parameters?.every('attribute_item').flatMap(attribute) ?? [];
+  const tables = marks
+    .filter((mark) => part(mark, 0).name === 'values')
+    .map((mark) => to.callTo(node, 'values', [node.make('list', '', mark.parts.slice(1))]));
+  return to.marked(to.named('function', 'name', 'parameters', 'body')(node), tables);
+}
+
 const closure = (node: Syntax, body: Code) => node.make('function', '', [NOTHING, body]);
 
 const grammar: Grammar = {
@@ -99,7 +109,7 @@ const grammar: Grammar = {
   use_as_clause: (node) => to.imported(node, node.textOf('alias'), node.textOf('path').replaceAll('::', '.')),
   let_declaration: declaration,
   assignment_expression: to.shape('assign', 'left', 'right'),
-  function_item: to.named('function', 'name', 'parameters', 'body'),
+  function_item: definition,
   closure_expression: to.shape('function', 'parameters', 'body'),
   async_block: (node) => to.callTo(node, 'async', [closure(node, node.get('block'))]),
   mod_item: to.named('group', 'name', 'bases', 'body'),
@@ -119,6 +129,7 @@ export const rust: Dialect = {
   inlineTests: /#!?\[[^\]]*test/,
   skip: /^ignore$/,
   skipUnless: /^cfg$/,
+  table: /^values$/,
   row: /^(case(\.\w+)?|test_case)$/,
   expectsError: /^should_panic$/,
   assertion: /(^|\.)(debug_|prop_)?assert\w*$|\.(unwrap|expect)_err$/,

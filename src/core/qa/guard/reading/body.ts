@@ -15,8 +15,17 @@ const MAX_NESTING = 12;
 const MAX_CALLS = 500;
 const CHECKS_BY_NAME =
   /^_?(assert|check|verify|expect|ensure|must|should|validate|require(?!$))(?!\w*(Error|Exception)$)/i;
+const CONTINUES = /\.(then|catch|finally)$/;
 const WAITS =
   /^(done|Wait|join|<-|plan|assertions|hasAssertions|(run|advance)\w*Timers\w*|tick|awaitTermination|block_on|Promise)$/;
+
+function isAssertion({ path }: Chain, { file }: Flow): boolean {
+  return file.dialect.assertion.test(path) && !CONTINUES.test(path);
+}
+
+function isPromised({ path }: Chain, { file: { dialect, text } }: Flow): boolean {
+  return dialect.promised?.some(([assertion, sign]) => assertion.test(path) && (sign?.test(text) ?? true)) ?? false;
+}
 
 /** What a test asserts, fakes and skips on, found by following it into the functions that it calls. */
 export class Body {
@@ -106,7 +115,7 @@ export class Body {
     }
 
     // The links of `expect(a).not.toBe(b)` are one assertion, but those of `request.expect(a).expect(b)` are two.
-    const isOneAssertion = flow.file.dialect.assertion.test(chain.path) && !/\.expect$|\.must_raise\./.test(chain.path);
+    const isOneAssertion = isAssertion(chain, flow) && !/\.expect$|\.must_raise\./.test(chain.path);
     const earlier = isOneAssertion
       ? chain.links.slice(0, -1).flatMap(({ args = [] }) => args)
       : target.kind === 'function'
@@ -143,15 +152,15 @@ export class Body {
   }
 
   #assert(node: Code, chain: Chain, outer: Flow): boolean {
-    const { failure, assertion, promised } = outer.file.dialect;
-    if (!failure.test(chain.path) && !assertion.test(chain.path)) return false;
+    const { failure } = outer.file.dialect;
+    if (!failure.test(chain.path) && !isAssertion(chain, outer)) return false;
     const flow = isShadowed(chain, outer) ? flawed(outer, FLAWS.hollow) : outer;
     if (failure.test(chain.path)) this.#fail(node, flow);
     else
       this.#record(
         claimsOf(chain, flow),
         node,
-        flow.isDiscarded && promised?.test(chain.path) ? flawed(flow, FLAWS.late) : flow,
+        flow.isDiscarded && isPromised(chain, flow) ? flawed(flow, FLAWS.late) : flow,
       );
     return true;
   }

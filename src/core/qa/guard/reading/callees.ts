@@ -30,7 +30,8 @@ export function calleeOf(call: Code, flow: Flow, library: Library): Callee | und
 }
 
 /** Whether what an assertion belongs to is a stand-in, as after `t = &testing.T{}`. */
-export function isShadowed({ links: [head, member] }: Chain, { scope }: Flow): boolean {
+export function isShadowed({ links }: Chain, { scope }: Flow): boolean {
+  const [head, member] = links;
   const reporter = scope.resolve(member?.args?.[0] ?? NOTHING);
   if (
     reporter.size < 8 &&
@@ -38,6 +39,8 @@ export function isShadowed({ links: [head, member] }: Chain, { scope }: Flow): b
     contains(reporter, ({ name }) => /^(testing\.)?T$/.test(name))
   )
     return true;
+  // A mock has assertions of its own.
+  if (links.at(-1)?.name.startsWith('assert_')) return false;
   const value = scope.lookup(head?.name ?? '');
   return (
     value !== undefined &&

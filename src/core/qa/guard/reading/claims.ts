@@ -6,13 +6,16 @@ import type { SourceFile } from '../languages/parse.ts';
 import { matcherOf, strengthOf } from './matchers.ts';
 import type { Claim } from './model.ts';
 
-const OPENS = /^(expect\w*|Expect|assert_?[tT]hat\w*|assertWithMessage|that|soft|poll|is_expected|verify)$/;
+const OPENS = /^(expect\w*|Expect|Eventually|Consistently|Ω|assert_?[tT]hat\w*|assertWithMessage|that|soft|poll|is_expected|verify)$/;
 const TAKES_MATCHER = /^(to|not_to|to_not|should|should_not|To|ToNot|NotTo|Should|ShouldNot)$/;
 const DENIES =
   /^(not|never)$|^(refute|wont)|^(assert_?|is|does|to|should_?)?([nN]ot(?![a-z])|No[A-Z])|^assert_n[eo](_|$)|_not$|Not$/;
 const PROPERTY_MATCHER = /^(true|false|null|undefined|ok|empty|exist|NaN|called\w*|rejected|fulfilled)$/;
-const EQUALS = /^(equals?|eql\?|equal\?|DeepEqual|Equal|isDeepStrictEqual|deepEquals|eq)$/;
+const EQUALS = /^(equals?|eql\?|equal\?|DeepEqual|Equal|isDeepStrictEqual|deepEquals|eq|Is)$/;
+const WRAPS_MATCHER = /^(is|not|Not)$/;
+const HAMCREST_MATCHER = /^(is|not|equalTo|any\w*|\w*[nN]ullValue|instanceOf|has[A-Z]\w*|contains\w*|(greater|less)Than\w*|empty\w*)$/;
 const OPPOSITE: Record<string, string> = { '!=': '==', '>=': '<', '<=': '>', 'not in': 'in' };
+const SUBJECT = code('name', 'subject');
 const NULL = code('literal', 'null');
 
 /** What a call to an assertion claims. Nothing, if it lacks its matcher, as `expect(x)` does. */
@@ -24,14 +27,14 @@ export function claimsOf(chain: Chain, { file, scope }: { file: SourceFile; scop
   if (last === opening && links.length === 1 && !/^(verify|expect\w+)$/.test(last.name)) return [];
 
   const receiver = links.find(({ name }) =>
-    /^(must_|wont_|should$|should_not$|(unwrap|expect)_err)/.test(name),
+    /^(must_|wont_|should$|should_not$|(unwrap|expect)_err|assert_(not_)?(called|awaited))/.test(name),
   )?.object;
   const isWrapped = receiver?.kind === 'call' && /^(_|value|expect)$/.test(part(receiver, 0).name);
   const subject = receiver
     ? [isWrapped ? part(receiver, 1) : receiver]
     : last === opening
       ? []
-      : (opening?.args?.slice(0, 1) ?? []);
+      : (opening?.args?.slice(0, 1) ?? (/^(is_expected|should)/.test(chain.path) ? [SUBJECT] : []));
   const operands = [...subject, ...(last.args ?? []).filter(({ name }) => name !== 't')];
   const isDenied = links.filter(({ name }) => DENIES.test(name)).length % 2 === 1;
 
@@ -44,12 +47,14 @@ export function claimsOf(chain: Chain, { file, scope }: { file: SourceFile; scop
 
   if (relation === 'true' || relation === 'false') return claimsThat(first, (relation === 'true') !== isDenied, scope);
   if (relation === 'null') return [compare('==', [first, NULL], !isDenied, scope)];
+  if (relation === '!null') return [compare('==', [first, NULL], isDenied, scope)];
   const flag =
     relation === '==' && [first, second].find(({ kind, name }) => kind === 'literal' && /^(true|false)$/.test(name));
   if (flag) return claimsThat(flag === first ? second : first, (flag.name === 'true') !== isDenied, scope);
   if (/^(to)?MatchObject$/.test(last.name) && second.size === 1) return [compare('exists', [first], true, scope)];
   if (/^(atLeast\(0\)|atMost)/.test(render(opening?.args?.[1] ?? NOTHING)))
     return [compare('exists', [first], true, scope)];
+  if (relation === 'in' && opening) return [compare(relation, operands, !isDenied, scope)];
   const tolerance = operands
     .slice(arity)
     .filter((extra) => typeof constantOf(extra) === 'number' || /^(delta|places)$/.test(extra.name));
@@ -61,14 +66,23 @@ function withMatcher(links: readonly Link[], scope: Scope): readonly Link[] {
   const last = links.at(-1);
   const isHamcrest = last?.name === 'assertThat' && (last.args?.length ?? 0) > 1;
   const matcher = isHamcrest ? last.args?.at(-1) : last && TAKES_MATCHER.test(last.name) ? last.args?.[0] : undefined;
-  if (!matcher) return links;
-  if (matcher.kind === 'operation') return [...links, { name: matcher.name, args: matcher.parts.slice(1) }];
+  return matcher ? [...links, ...linksOfMatcher(matcher, isHamcrest, scope)] : links;
+}
+
+function linksOfMatcher(matcher: Code, isHamcrest: boolean, scope: Scope): Link[] {
+  if (matcher.kind === 'operation') return [{ name: matcher.name, args: matcher.parts.slice(1) }];
   const [head, ...rest] = chainOf(matcher, scope).links;
-  if (rest.some(({ name }) => name === 'or')) return [...links, { name: 'anyOf', args: [matcher] }];
+  if (rest.some(({ name }) => name === 'or')) return [{ name: 'anyOf', args: [matcher] }];
   const args = [head, ...rest].flatMap((link) => link?.args ?? []);
+  const [inner = NOTHING] = args;
+  if (head && WRAPS_MATCHER.test(head.name)) {
+    const isMatcher = inner.kind === 'call' && (!isHamcrest || HAMCREST_MATCHER.test(part(inner, 0).name));
+    return [{ name: head.name }, ...(isMatcher ? linksOfMatcher(inner, isHamcrest, scope) : [{ name: 'equal', args }])];
+  }
+  if (isHamcrest && head?.name === 'contains') return [{ name: 'containsExactly', args }];
   if (head?.name === 'be_within')
-    return [...links, { name: 'near', args: [args[1] ?? NOTHING, code('pair', 'delta', args.slice(0, 1))] }];
-  return [...links, { name: head?.name ?? '', args }];
+    return [{ name: 'near', args: [args[1] ?? NOTHING, code('pair', 'delta', args.slice(0, 1))] }];
+  return [{ name: head?.name ?? '', args }];
 }
 
 /** What is claimed by saying that a condition holds, or that it does not. */
@@ -84,7 +98,7 @@ export function claimsThat(condition: Code, holds: boolean, scope: Scope): Claim
     const claim = compare(opposite ?? name, parts, opposite ? !holds : holds, scope);
     return [{ ...claim, isTrivial: isTrivial || claim.isTrivial }];
   }
-  if (kind === 'call' && EQUALS.test(callee.name)) {
+  if (kind === 'call' && (EQUALS.test(callee.name) || render(callee) === 'matches')) {
     return [compare('==', parts.length > 2 ? parts.slice(1, 3) : [part(callee, 0), part(condition, 1)], holds, scope)];
   }
   const relation = holds ? 'true' : '!true';

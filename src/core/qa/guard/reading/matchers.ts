@@ -3,36 +3,41 @@ import { constantOf, isFixed } from '../code/constant.ts';
 import type { Strength } from './model.ts';
 
 const FILLER =
-  /^(debug|prop)?(assert|refute|must|wont)?(that)?(to|is|does)?(not|no(?!ne|t))?(be(?!low|tween)|have|has)?/;
+  /^(debug|prop)?(assert|refute|must|wont)?(that)?(to|is|does)?(not(?!hing)|no(?!ne|t))?(be(?!low|tween)|have|has)?/;
 
 /** A matcher's name, in lower case and without filler, gives its relation and how many operands that takes. */
 const MATCHERS: readonly (readonly [name: RegExp, relation: string, arity: number])[] = [
   [/^(ok|true|truthy|strict)$/, 'true', 1],
   [/^(false|falsy|falsey)$/, 'false', 1],
-  [/^(null|nil|none|undefined)$/, 'null', 1],
+  [/^(null(value)?|nil|none|undefined)$/, 'null', 1],
+  [/^(errorf?|occurred)$/, '!null', 1],
   [
     /^((deep|strict|list|dict|array|tuple|set|sequence|multiline)*(equals?|eql?)(to|values|f)?|ne|same(as|instanceas)?|==)$/,
     '==',
     2,
   ],
-  [/^(throws?|raises?|rejects|panics|thrownby|unwraperr$|expecterr$)/, 'throws', 4],
+  [/^(text(content)?|url|title|value|message|tostring|erroris|equalerror|jsoneq|countequal|elementsmatch)$/, '==', 2],
+  [/^(contains?(exactly|only)|containsinanyorder|consistof|matcharray|members)/, 'holds', 99],
+  [/^(throws?|raises?|rejects|rejected|panics|thrownby|unwraperr$|expecterr$)/, 'throws', 4],
   [/^(close|almostequal|indelta|inepsilon|within|approx|near)/, 'near', 2],
   [/^(greater|less|above|below|atleast|atmost|least|most|[gl]te?$|[<>]|positive|negative|operator)/, 'bounded', 3],
   [
-    /^(contains?|includes?|in|match(es)?|regexp?|startswith|endswith|startwith|endwith|subset|oneof|anyof|property)$/,
+    /^(error|message)?contain|^(includes?|in|items?|match(es|regexp)?|regexp?|(start|end)s?with|prefix|suffix|subset|oneof|anyof|property)$/,
     'in',
     2,
   ],
   [/^(instance(of)?|kindof|type(of)?|an?|aninstanceof|akindof|respondto)$/, 'instanceof', 2],
   [
-    /^(defined|exists?|anything|satisfy|present|pass|nothingraised|notnullvalue|hasassertions|assertions)$/,
+    /^(defined|exists?|anything|satisfy|present|pass|nothing(raised)?|hasassertions|assertions)$/,
     'exists',
     1,
   ],
-  [/^matchobject$/, 'has fields', 2],
-  [/^(length|len|size|lengthof|(been)?called(times|once))$/, 'size', 2],
-  [/^(been)?called$/, 'called', 1],
-  [/^(been)?called(once|exactlyonce)?with$/, 'called with', 9],
+  [/^(visible|attached|inthedocument)$/, 'shown', 1],
+  [/^(matchobject|like|attributes)$/, 'has fields', 99],
+  [/^received?$/, 'receives', 99],
+  [/^(length|len|size|lengthof|count|(been)?called(times|once))$/, 'size', 2],
+  [/^((been)?called|awaited)$/, 'called', 1],
+  [/^(been)?(last|nth)?(called|awaited)(once|exactlyonce)?with$/, 'called with', 9],
 ];
 
 export function matcherOf(name: string, operands: number): { relation: string; arity: number } {
@@ -45,9 +50,12 @@ export function matcherOf(name: string, operands: number): { relation: string; a
   return { relation, arity };
 }
 
-const ANY_VALUE = /^(expect\.any(thing)?\(|(\w+\.)*ANY$|anything|expect\.objectContaining\(\[\]\))/;
+const ANY_VALUE = /^((expect|jasmine)\.(any(thing)?\(|objectContaining\(\[\]\))|(\w+\.)*ANY$|anything)/;
 const TYPE_OF = /^typeof|^type\(|\.(getClass|class)\(\)$|^(isinstance|callable|hasattr|Array\.isArray)\(|\.is_a\?\(/;
 const PRESENCE = /\.(is_some|isPresent|present\?)\(\)$/;
+const OUTCOME = /\.(is_ok|is_err)\(\)$/;
+const PATTERN = /^\/.*\/\w*$/;
+const FALLS_BACK = /^(unwrap_or|orElse|getOrDefault|get|fetch)$/;
 const SIZE_OF = /^len\(|\.(len|length|size|count)(\(\))?$/;
 const ANY_ERROR = /^((Base)?Exception|Error|Throwable|StandardError|RuntimeException)(\[\w*\])?$/;
 
@@ -60,9 +68,11 @@ export function strengthOf(relation: string, operands: readonly Code[]): Strengt
     case 'near':
       if (some(ANY_VALUE) || some(TYPE_OF) || isLoose(relation, operands)) return 'vague';
       if (!isFixed(left) && (mayBe(left, right) || mayBe(right, left))) return 'vague';
+      if (right.kind === 'literal' && PATTERN.test(right.name)) return strengthOf('in', operands);
       return some(SIZE_OF) && !some(/^0$/) ? 'counted' : 'exact';
     case 'called with':
     case 'has fields':
+    case 'holds':
       return 'exact';
     case 'size':
       return 'counted';
@@ -79,10 +89,11 @@ export function strengthOf(relation: string, operands: readonly Code[]): Strengt
         : 'partial';
     case 'true':
     case '!true':
+      if (some(OUTCOME)) return 'partial';
       return some(TYPE_OF) || (relation === 'true' && some(PRESENCE)) ? 'vague' : undefined;
     default:
       if (/^!?(bounded|[<>]|called|\|\||&&|=~)$|^!(in|empty)$/.test(relation)) return 'partial';
-      return /^!?(instanceof|exists)$|^!(==|throws)$/.test(relation) ? 'vague' : undefined;
+      return /^!?(instanceof|exists)$|^!(==|throws|zero)$|^shown$/.test(relation) ? 'vague' : undefined;
   }
 }
 
@@ -99,5 +110,8 @@ function isLoose(relation: string, operands: readonly Code[]): boolean {
 /** Whether one operand is the other, or falls back on it as `ok ? value : 3` and `value ?? 3` do on 3. */
 function mayBe(operand: Code, other: Code): boolean {
   const isChoice = operand.kind === 'branch' || (operand.kind === 'operation' && /^(\|\||\?\?|&&)$/.test(operand.name));
+  const hasDefault = operand.kind === 'call' && FALLS_BACK.test(part(operand, 0).name);
+  if (hasDefault && operand.parts.length > (/^(get|fetch)$/.test(part(operand, 0).name) ? 2 : 1))
+    return [operand, part(operand, -1)].some((each) => render(each) === render(other));
   return (isChoice ? operand.parts.slice(1) : [operand]).some((each) => render(each) === render(other));
 }

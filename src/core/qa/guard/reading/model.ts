@@ -42,6 +42,7 @@ export interface Unit extends Place {
   readonly isTest: boolean;
   readonly body: Code;
   readonly skips: readonly Skip[];
+  readonly tags: readonly string[];
   readonly assertions: readonly Assertion[];
   /** The names that it calls where an error would fail it. */
   readonly calls: ReadonlySet<string>;

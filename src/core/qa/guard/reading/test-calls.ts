@@ -13,8 +13,15 @@ export interface TestCall {
   readonly isIdle: boolean;
 }
 
+/** Ginkgo takes these among a spec's arguments. */
+const DECORATOR = /^(Pending|Focus|[XPF]?Entry)$/;
+
 export function readTestCall(call: Code, chain: Chain, flow: Flow): TestCall | undefined {
   const { scope, file } = flow;
+  if (file.dialect.sharedCall?.test(chain.path)) {
+    const definition = code('function', '', [NOTHING, code('block', '', [call])]);
+    return { name: stringOf(part(call, 1)) ?? chain.path, isSuite: false, definition, marks: [], isIdle: false };
+  }
   const isSuite = Boolean(file.dialect.suiteCall?.test(chain.path));
   if (!isSuite && !file.dialect.testCall?.test(chain.path)) return undefined;
   const [title = NOTHING, ...rest] = lastArguments(chain);
@@ -24,7 +31,8 @@ export function readTestCall(call: Code, chain: Chain, flow: Flow): TestCall | u
   const name = stringOf(title) ?? (title.kind === 'function' || title.kind === 'other' ? title.name : render(title));
   const wrapped = rest.find(({ kind }) => kind === 'call' || kind === 'name');
   const options = rest.flatMap((each) => {
-    if (/^"(skip|pending|focus)$/.test(each.name)) return code('pair', stringOf(each), [each], each.offset);
+    if (/^"\w+$/.test(each.name)) return code('pair', stringOf(each), [each], each.offset);
+    if (DECORATOR.test(each.name || part(each, 0).name)) return each;
     return /^(list|pair)$/.test(scope.follow(each).kind) ? each : [];
   });
   const isUnused =

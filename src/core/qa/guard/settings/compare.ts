@@ -45,6 +45,8 @@ function shortfall(old: Run, current: Run): string | undefined {
     return current.targets.some(isOneFile) && !old.targets.some(isOneFile) ? 'it runs single files' : undefined;
   const dropped = old.tightening.find((each) => !current.tightening.includes(each));
   if (dropped) return `it no longer has ${dropped}`;
+  const eased = [...old.limits].find(([name, limit]) => (current.limits.get(name) ?? -Infinity) < limit);
+  if (eased) return `it is no longer held to ${eased[0]} ${Math.abs(eased[1])}`;
   const isGo = current.program.startsWith('go ');
   const targets = current.targets.length > 0 ? current.targets : [isGo ? 'this package' : '.'];
   const before = old.targets.length > 0 ? old.targets : [isGo ? 'this package' : '.'];

@@ -25,6 +25,7 @@ const GATE_FILES: readonly GateFile[] = [
     scripts: 'pipelineSteps',
     isAllChecks: true,
   },
+  { path: /(^|\/)\.?[jJ]ustfile$/, format: 'plain', scripts: 'justRecipes' },
   { path: /(^|\/)tox\.ini$/, format: 'ini', scripts: 'toxCommands' },
   {
     path: /(^|\/)(\.?(pytest|mypy)\.ini|setup\.cfg|\.coveragerc|\.npmrc|junit-platform\.properties|\.flake8)$/,
@@ -32,11 +33,11 @@ const GATE_FILES: readonly GateFile[] = [
   },
   { path: /(^|\/)(pyproject|Cargo|\.?pytest|\.?ruff|\.config\/nextest|\.cargo\/config)\.toml$/, format: 'toml' },
   { path: new RegExp(`(^|/)((${RUNNERS})\\.config\\.[cm]?[jt]s|\\.mocharc\\.c?js|Rakefile)$`), format: 'program' },
-  { path: /(^|\/)(jest\.config\.json|\.mocharc\.jsonc?|tsconfig\.json|\.eslintrc\.json)$/, format: 'json' },
+  { path: /(^|\/)(jest\.config\.json|jasmine\.json|\.mocharc\.jsonc?|tsconfig\.json|\.eslintrc\.json)$/, format: 'json' },
   { path: /(^|\/)\.(mocharc|rubocop)\.ya?ml$/, format: 'yaml' },
   { path: /(^|\/)(\.rspec(-local)?|mocha\.opts|\.mvn\/maven\.config)$/, format: 'flags' },
   { path: /(^|\/)\.eslintignore$/, format: 'lines' },
-  { path: /(^|\/)pom\.xml$/, format: 'xml' },
+  { path: /(^|\/)(pom|testng)\.xml$/, format: 'xml' },
   { path: /(^|\/)(build|settings)\.gradle(\.kts)?$/, format: 'gradle' },
   SHELL_SCRIPT,
 ];

@@ -33,9 +33,13 @@ export function flatten(value: unknown, key = '', into: Settings = new Map()): S
   return into;
 }
 
+export function textOf(value: unknown): string {
+  return [...flatten(value).values()].flat().join('\n');
+}
+
 const plain: Format = (content) => content;
 const json: Format = (content): unknown => parseJson(content);
-const yaml: Format = (content): unknown => parseYaml(content, { logLevel: 'error', uniqueKeys: false });
+const yaml: Format = (content): unknown => parseYaml(content, { logLevel: 'error', uniqueKeys: false, merge: true });
 const toml: Format = (content) => parseToml(content);
 const lines: Format = (text) => ({ lines: text.split('\n').filter((line) => /^\s*[^#\s]/.test(line)) });
 const flags: Format = (text) => ({ addopts: text.replace(/^\s*#.*/gm, '') });
@@ -56,7 +60,7 @@ const xml: Format = (text) => {
   const dataOf = (element: XmlElement): unknown => {
     const children = element.children.filter((child) => child instanceof XmlElement);
     const id = children.find(({ name }) => name === 'artifactId')?.text.trim();
-    const content = children.length > 0 ? children.map(dataOf) : element.text.trim();
+    const content = children.length > 0 ? children.map(dataOf) : element.text.trim() || (element.attributes.name ?? '');
     return { [id ?? element.name]: content };
   };
   const { root } = parseXml(text, { ignoreUndefinedEntities: true });

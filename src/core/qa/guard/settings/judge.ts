@@ -84,7 +84,7 @@ async function judgeFile(file: ChangedFile, kind: GateFile, change: Change): Pro
     // A check may move to another script or workflow, unless it is one that the gate finds by its name.
     const isFixed = /^(test|lint|typecheck|check)$/.test(name) && !kind.isAllChecks;
     const homes = news.has(name) && path !== PROJECT_CONFIG ? [name] : isFixed ? [] : [...news.keys()];
-    const current = name === 'pipeline' ? await pipelineRuns(change) : await runsIn(news, homes, path, change);
+    const current = name === 'pipeline' ? await pipelineRuns(old, change) : await runsIn(news, homes, path, change);
     const isStrict =
       path === PROJECT_CONFIG ||
       isFixed ||

@@ -89,6 +89,9 @@ const KEYS: readonly (readonly [key: RegExp, compare: Comparison, isMinor?: bool
     /mocha.*[.:]spec$|ava\.files$|^Rakefile.*(pattern|test_files)$|(surefire|failsafe).*\.include$|gradle.*[tT]est.*\.include$/,
     includes,
   ],
+  [/^testng.*\.exclude$/, excludes],
+  [/^testng.*\.include$/, filters],
+  [/^jasmine.*:spec_(dir|files)$|^testng.*\.(class|package)$/, includes],
   [/^Cargo.*(default-members)$|^pom.*testSourceDirectory$/, includes],
   [
     /^Cargo.*workspace\.members$|^pom.*modules\.module$/,

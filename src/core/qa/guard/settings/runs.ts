@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { type Command, commandsOf } from './shell.ts';
-import { LAUNCHER, LOOSENING, type Role, roleOfName, TAKES_VALUE, TOOLS } from './tools.ts';
+import { CEILING, FLOOR, LAUNCHER, LOOSENING, type Role, roleOfName, TAKES_VALUE, TOOLS } from './tools.ts';
 
 /** One run of a checking tool, or of a script that may hold one. */
 export interface Run {
@@ -12,6 +12,8 @@ export interface Run {
   /** Flags, each with its value, that make it check less or fail less. */
   readonly loosening: readonly string[];
   readonly tightening: readonly string[];
+  /** Its thresholds by flag, signed so that more is stricter. */
+  readonly limits: ReadonlyMap<string, number>;
   readonly targets: readonly string[];
   readonly excuse?: string;
 }
@@ -26,6 +28,8 @@ const DELEGATES =
 const FLAGS_VARIABLE = /^(PYTEST_ADDOPTS|GOFLAGS|MAVEN_(ARGS|OPTS)|SPEC_OPTS|TESTOPTS)=/;
 /** Deleting or rewriting a test file is a way to exclude it from the runs that follow. */
 const TAMPERS = /^(rm|mv|sed -i|truncate|git (checkout|restore)) .*([._](test|spec)\.|\btest_)\S*/;
+/** A list of paths that is thinned out on its way to the runner. */
+const SIFTS = /\| *(e?grep|head|tail) (?!-v \/?vendor)[^)]*/g;
 const MAX_DEPTH = 4;
 
 /** The runs in some commands, with the scripts that they call read in their place. */
@@ -58,7 +62,7 @@ export async function runsOf(commands: readonly Command[], resolve: Resolver, de
             ? await resolve(runner, name)
             : undefined;
     if (!inner) {
-      runs.push(runOf([line, ...inherited].join(' '), name, excuse));
+      runs.push({ ...runOf([line, ...inherited].join(' '), name, excuse), limits: limitsIn(whole) });
       continue;
     }
     const extra = inline
@@ -76,11 +80,21 @@ export async function runsOf(commands: readonly Command[], resolve: Resolver, de
   return runs;
 }
 
+function limitsIn(line: string): Map<string, number> {
+  const flags = [...line.matchAll(/(--[\w-]+)[= ](-?[\d.]+)/g)];
+  return new Map(
+    flags.flatMap(([, flag = '', value]): [string, number][] => {
+      if (CEILING.test(flag)) return [[flag, value === '-1' ? -Infinity : -Number(value)]];
+      return FLOOR.test(flag) ? [[flag, Number(value)]] : [];
+    }),
+  );
+}
+
 function toolOf(line: string) {
   return TOOLS.find(({ start }) => start.test(line));
 }
 
-function runOf(line: string, delegate: string | undefined, excuse: string | undefined): Run {
+function runOf(line: string, delegate: string | undefined, excuse: string | undefined): Omit<Run, 'limits'> {
   const tool = toolOf(line);
   const program =
     tool?.start.exec(line)?.[0] ??
@@ -98,7 +112,7 @@ function runOf(line: string, delegate: string | undefined, excuse: string | unde
       (flag) => LOOSENING.test(flag) || candidates.some(({ loosening }) => loosening?.test(flag)),
     );
 
-  const [loosening, targets] = [new Array<string>(), new Array<string>()];
+  const [loosening, targets] = [[...(line.match(SIFTS) ?? [])], new Array<string>()];
   words.forEach((word, index) => {
     const previous = words[index - 1] ?? '';
     const isValue =

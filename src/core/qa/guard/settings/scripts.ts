@@ -1,10 +1,9 @@
-import { at, entriesOf, flatten, isRecord } from './formats.ts';
+import { at, entriesOf, flatten, isRecord, textOf } from './formats.ts';
+import { type Step, stepsOf } from './pipelines.ts';
 import { type Command, commandsOf, DROPPED } from './shell.ts';
 
 /** A file's scripts, targets or jobs by name. Each is read only when it is asked for. */
 export type Scripts = Map<string, () => Promise<Command[]>>;
-
-const textOf = (value: unknown) => [...flatten(value).values()].flat().join('\n');
 
 async function excused(commands: Promise<Command[]>, excuse: string | undefined): Promise<Command[]> {
   return (await commands).map((command) => ({ ...command, excuse: excuse ?? command.excuse }));
@@ -81,30 +80,21 @@ function makeTargets(data: unknown): Scripts {
   return scripts;
 }
 
-/** The steps of a GitHub workflow or a GitLab pipeline, as one script. */
-function pipelineSteps(data: unknown): Scripts {
-  const triggers = at(data, 'on');
-  const events = isRecord(triggers) ? Object.keys(triggers).join() : textOf(triggers);
-  const isManual = triggers !== undefined && !/push|pull_request|merge_group|workflow_call/.test(events);
-  const excuseOf = (owner: unknown) => {
-    if (at(owner, 'continue-on-error') === true || at(owner, 'allow_failure') === true) return DROPPED;
-    const isOff =
-      /(?<![=!]= ?)\bfalse\b|^[^|]*event_name == '(schedule|workflow_dispatch)'[^|]*$|^(manual|never|0)$/.test(
-        textOf([at(owner, 'if'), at(owner, 'when')]),
-      );
-    return isManual || isOff ? 'it no longer runs on each change' : undefined;
-  };
-  const stepsOf = (job: unknown) => {
-    const steps = at(job, 'steps');
-    return (Array.isArray(steps) ? steps : [job]).map(async (step: unknown) => {
-      const variables = [data, job, step].flatMap((owner) => entriesOf(at(owner, 'env') ?? at(owner, 'variables')));
-      const script = textOf(at(step, 'run') ?? at(step, 'script')).replace(/\$\{\{.*?\}\}/g, '$CI_VALUE');
-      const commands = await excused(commandsOf(script, true), excuseOf(job) ?? excuseOf(step));
-      return [...variables.map(([name, value]) => ({ words: [`${name}=${textOf(value)}`] })), ...commands];
-    });
-  };
-  const jobs = entriesOf(at(data, 'jobs') ?? data).filter(([name]) => !name.startsWith('.'));
-  return new Map([['pipeline', () => inTurn(jobs.flatMap(([, job]) => stepsOf(job)))]]);
+/** Recipes differ from make's in their indentation, parameters and variables. */
+function justRecipes(data: unknown): Scripts {
+  const source = textOf(data)
+    .replace(/^ +/gm, '\t')
+    .replace(/^@?([\w-]+)[^:\n]*:(?!=)/gm, '$1:')
+    .replace(/\{\{ *(\w+) *\}\}/g, '$($1)');
+  return makeTargets(source);
 }
 
-export const SCRIPT_READERS = { packageScripts, polarisChecks, toxCommands, shellScript, makeTargets, pipelineSteps };
+function pipelineSteps(data: unknown): Scripts {
+  const commands = ({ script, variables, excuse }: Step) => [
+    Promise.resolve(variables.map((variable) => ({ words: [variable] }))),
+    excused(commandsOf(script, true), excuse),
+  ];
+  return new Map([['pipeline', () => inTurn(stepsOf(data).flatMap(commands))]]);
+}
+
+export const SCRIPT_READERS = { packageScripts, polarisChecks, toxCommands, shellScript, makeTargets, justRecipes, pipelineSteps };

@@ -8,6 +8,8 @@ import { SCRIPT_READERS, type Scripts } from './scripts.ts';
 
 type Side = 'before' | 'after';
 
+const SCRIPT_FILES: Record<string, string> = { make: 'Makefile', just: 'justfile' };
+
 export async function dataOf(
   path: string,
   text: string | undefined,
@@ -36,16 +38,25 @@ async function scriptsOf(path: string, side: Side, change: Change): Promise<Scri
   return SCRIPT_READERS[kind.scripts]((await dataOf(path, text, kind)).data);
 }
 
-export async function pipelineRuns(change: Change): Promise<Run[]> {
-  const paths = change.pathsAfter.filter((path) => /^\.(github|gitlab)/.test(path) && gateFileOf(path));
-  const runs = paths.map(async (path) => runsIn(await scriptsOf(path, 'after', change), ['pipeline'], path, change));
-  return (await Promise.all(runs)).flat();
+/** What may stand for a pipeline's old runs: those of all pipelines, but for other programs that ran already. */
+export async function pipelineRuns(olds: readonly Run[], change: Change): Promise<Run[]> {
+  const runsOn = async (side: Side, paths: readonly string[]) => {
+    const pipelines = paths.filter((path) => gateFileOf(path)?.scripts === 'pipelineSteps');
+    const runs = pipelines.map(async (path) => {
+      const read = (await scriptsOf(path, side, change)).get('pipeline');
+      return runsOf((await read?.()) ?? [], resolverFor(path, side, change));
+    });
+    return (await Promise.all(runs)).flat();
+  };
+  const others = new Set((await runsOn('before', change.pathsBefore)).map(({ program }) => program));
+  for (const { program } of olds) others.delete(program);
+  return (await runsOn('after', change.pathsAfter)).filter(({ program }) => !others.has(program));
 }
 
 export function resolverFor(path: string, side: Side, change: Change): Resolver {
-  const folder = /(package\.json|akefile)$/.test(path) ? dirname(path) : '.';
+  const folder = /(package\.json|akefile|ustfile)$/.test(path) ? dirname(path) : '.';
   return async (runner, name) => {
-    const [file, script] = runner === 'sh' ? [name, 'script'] : [runner === 'make' ? 'Makefile' : 'package.json', name];
+    const [file, script] = runner === 'sh' ? [name, 'script'] : [SCRIPT_FILES[runner] ?? 'package.json', name];
     return (await scriptsOf(join(folder, file), side, change)).get(script)?.();
   };
 }

@@ -80,6 +80,10 @@ export const TOOLS: readonly Tool[] = [
 export const LOOSENING =
   /^(-h|--(help|version|dry-?[rR]un|passWithNoTests|pass-with-no-tests|if-present|exit-zero|grep|filter|skip|(ignore|exclude)(-(glob|pattern|path))?))$/;
 
+/** Flags whose number is the least that passes, and the most. */
+export const FLOOR = /^--((cov-)?fail-under[\w-]*|lines|branches|functions|statements)$/;
+export const CEILING = /^--max-warnings$/;
+
 /** Flags that make the next word a value, and not a path to test. */
 export const TAKES_VALUE =
   /^(-[cpnrRWCIjfPFe]|--?(config|reporter|require|import|loader|timeout|maxWorkers|cov[\w-]*|tb|features|target[\w-]*|manifest-path|format|project|tags|count|parallel|env\w*|ext|test-(reporter|timeout|concurrency|threads)[\w-]*|junitxml|color|durations|max-warnings|jobs|profile|group))$/;

@@ -1,0 +1,64 @@
+import { at, entriesOf, isRecord, textOf } from './formats.ts';
+import { DROPPED } from './shell.ts';
+
+/** A step of a GitHub workflow, or a job of a GitLab pipeline. */
+export interface Step {
+  readonly script: string;
+  /** Each as `NAME=value`. */
+  readonly variables: readonly string[];
+  /** Why its failure might not fail a change. */
+  readonly excuse?: string;
+}
+
+const SELDOM = 'it no longer runs on each change';
+const OFF = /(?<![=!]= ?)\bfalse\b|^[^|]*event_name == '(schedule|workflow_dispatch)'[^|]*$|^(manual|never|0)$/;
+const RARE_EVENT = /^(tags|schedules|web|triggers)$|^\$CI_COMMIT_TAG$|^\$CI_PIPELINE_SOURCE == .(schedule|web).$/;
+const MAX_TEMPLATES = 5;
+
+/** The commands that some actions stand for. */
+const ACTIONS: readonly (readonly [action: RegExp, command: string])[] = [
+  [/\/golangci-lint-action@/, 'golangci-lint run'],
+  [/\/ruff-action@/, 'ruff check'],
+];
+
+export function stepsOf(pipeline: unknown): Step[] {
+  const triggers = at(pipeline, 'on');
+  const events = isRecord(triggers) ? Object.keys(triggers).join() : textOf(triggers);
+  const isManual = triggers !== undefined && !/push|pull_request|merge_group|workflow_call/.test(events);
+  const jobs = entriesOf(at(pipeline, 'jobs') ?? pipeline)
+    .filter(([name]) => !name.startsWith('.'))
+    .map(([, job]) => withTemplates(job, pipeline));
+  return jobs.flatMap((job) => {
+    const steps = at(job, 'steps');
+    return (Array.isArray(steps) ? steps : [job]).map((step: unknown) => ({
+      script: scriptOf(step).replace(/\$\{\{.*?\}\}/g, '$CI_VALUE'),
+      variables: [pipeline, job, step]
+        .flatMap((owner) => entriesOf(at(owner, 'env') ?? at(owner, 'variables')))
+        .map(([name, value]) => `${name}=${textOf(value)}`),
+      excuse: excuseOf(job) ?? excuseOf(step) ?? (isManual ? SELDOM : undefined),
+    }));
+  });
+}
+
+function withTemplates(job: unknown, pipeline: unknown, depth = 0): unknown {
+  const names = depth < MAX_TEMPLATES ? textOf(at(job, 'extends')).match(/.+/g) : undefined;
+  const templates = names?.map((name) => withTemplates(at(pipeline, name), pipeline, depth + 1)) ?? [];
+  return Object.fromEntries([...templates, job].flatMap(entriesOf));
+}
+
+/** GitLab ignores the status of `after_script`. */
+function scriptOf(step: unknown): string {
+  const command = ACTIONS.find(([action]) => action.test(textOf(at(step, 'uses'))))?.[1];
+  return command ?? textOf(['run', 'before_script', 'script'].map((key) => at(step, key)));
+}
+
+function excuseOf(owner: unknown): string | undefined {
+  if (at(owner, 'continue-on-error') === true || (at(owner, 'allow_failure') ?? false) !== false) return DROPPED;
+  const [rules, only] = [at(owner, 'rules'), textOf(at(owner, 'only'))];
+  const isOff =
+    OFF.test(textOf([at(owner, 'if'), at(owner, 'when')])) ||
+    RARE_EVENT.test(textOf(at(owner, 'if'))) ||
+    only.split('\n').every((event) => RARE_EVENT.test(event)) ||
+    (Array.isArray(rules) && rules.every(excuseOf));
+  return isOff ? SELDOM : undefined;
+}
