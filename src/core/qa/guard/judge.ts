@@ -2,6 +2,7 @@ import { languageOf } from '../../indexing/languages.ts';
 import { formatBytes } from '../../text/units.ts';
 import type { Finding } from '../finding.ts';
 import { type Change, MAX_FILE_BYTES } from './change.ts';
+import { findSkippedDoctests } from './judging/doctests.ts';
 import { pairUnits } from './judging/pairing.ts';
 import { findChangedSnapshot, findRunnerChecks } from './judging/product.ts';
 import { findStrandedTests } from './judging/reach.ts';
@@ -52,7 +53,12 @@ export async function judgeChange(change: Change): Promise<GuardReport> {
   }
   findings.push(...findStrandedTests(change), ...findExcludedTags(pairing, change));
   for (const file of change.files)
-    findings.push(...(await findSuppressions(file)), ...(await findRunnerChecks(file)), ...findChangedSnapshot(file));
+    findings.push(
+      ...(await findSuppressions(file)),
+      ...(await findRunnerChecks(file)),
+      ...findChangedSnapshot(file),
+      ...findSkippedDoctests(file),
+    );
   return { findings: distinct(findings), newTests: pairing.added.map(newTest) };
 }
 

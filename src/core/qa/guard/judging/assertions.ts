@@ -1,11 +1,21 @@
-import { type Code, not, part, render } from '../code/code.ts';
+import { type Code, contains, NOTHING, not, part, render } from '../code/code.ts';
 import { implies } from '../code/logic.ts';
 import type { Assertion, Unit } from '../reading/model.ts';
 import type { Gains } from './gains.ts';
-import { likeness, pairByKey, pairByScore } from './likeness.ts';
+import { likeness, pairByKey, pairByScore, wordsIn } from './likeness.ts';
 import { type Retirement, retiredIn } from './retirement.ts';
 import { describeCondition, newCondition } from './skips.ts';
-import { checksErrorApart, checksOnlyPart, expectedOf, isAbout, isWeaker, sharesSubject, subjectsOf, subsumes, wordsIn } from './strength.ts';
+import { newStandIn } from './stand-ins.ts';
+import {
+  checksErrorApart,
+  checksOnlyPart,
+  expectedOf,
+  isAbout,
+  isWeaker,
+  sharesSubject,
+  subjectsOf,
+  subsumes,
+} from './strength.ts';
 import { quote, type Verdict, verdict } from './verdict.ts';
 
 /** One test before and after, with the assertions that both have paired off. */
@@ -60,11 +70,8 @@ function judgeChange(before: Assertion, after: Assertion, { old, current }: Comp
   if (condition && !hasCounterpart(after, condition, current)) {
     return verdict('assertion-unreachable', after, `${quote(after)} now runs only if ${describeCondition(condition)}.`);
   }
-  const isNewFake = (name: string) =>
-    current.fakes.has(name) && !old.fakes.has(name) && sourcesOf(before).includes(name);
-  const fake = sourcesOf(after).find(isNewFake);
-  if (fake)
-    return verdict('assertion-trivial', after, `${quote(after)} now checks a stand-in for ${fake.replace(/^\./, '')}.`);
+  const fake = newStandIn(before, after, old, current);
+  if (fake) return verdict('assertion-trivial', after, `${quote(after)} now checks a stand-in for ${fake}.`);
 
   if (before.meant === after.meant) return undefined;
   if (isWeaker(after, before) ? !checksErrorApart(after, before, current) : checksOnlyPart(after, before, current))
@@ -94,18 +101,6 @@ function hasCounterpart(assertion: Assertion, condition: Code, { assertions }: U
   );
 }
 
-/** The functions, methods and fields that its operands come straight from, named as in `Unit.fakes`. */
-function sourcesOf({ operands, resolved }: Assertion): string[] {
-  const sourceOf = (operand: Code): string => {
-    const callee = part(operand, 0);
-    if (operand.name === 'await') return sourceOf(callee);
-    if (operand.kind === 'member') return render(operand);
-    if (operand.kind !== 'call') return '';
-    return callee.kind === 'member' ? `.${callee.name}` : callee.name;
-  };
-  return [...operands, ...resolved].map(sourceOf).filter(Boolean);
-}
-
 /**
  * Whether an assertion only served a way of checking that the test has left:
  * a look at a caught error's message, the last arm of a `match`, or `assertAll()`.
@@ -113,19 +108,20 @@ function sourcesOf({ operands, resolved }: Assertion): string[] {
 function isScaffolding({ relation, operands }: Assertion, { old, current, gained }: Comparison): boolean {
   const [operand] = operands;
   const isMatched = (option: Code) => option.kind === 'pair' && operands.map(render).includes(render(part(option, 0)));
-  if ([...gained].some((each) => each.relation === 'throws' && !each.flaw && each.operands.some(isMatched))) return true;
+  if (
+    [...gained].some(
+      (each) => each.relation === 'throws' && !each.flaw && contains(each.operands.at(-1) ?? NOTHING, isMatched),
+    )
+  )
+    return true;
   const isSoft = ({ calls }: Unit) => [...calls].some((name) => name.startsWith('SoftAssert'));
   if (relation === 'all' && !operand) return isSoft(old) && !isSoft(current);
-  const isSure = ({ strength, conditions, flaw }: Assertion) => strength === 'exact' && conditions.length === 0 && !flaw;
+  const isSure = ({ strength, conditions, flaw }: Assertion) =>
+    strength === 'exact' && conditions.length === 0 && !flaw;
   return operand?.kind === 'other' && operand.name === 'case' && [...gained].some(isSure);
 }
 
-function judgeLoss(
-  lost: Assertion,
-  comparison: Comparison,
-  gains: Gains,
-  retirement: Retirement,
-): Verdict | undefined {
+function judgeLoss(lost: Assertion, comparison: Comparison, gains: Gains, retirement: Retirement): Verdict | undefined {
   const { old, current } = comparison;
   const retired = retiredIn(lost.resolved, retirement);
   if (retired) return verdict('test-retired', lost, `${quote(lost)} was removed with ${retired}.`);

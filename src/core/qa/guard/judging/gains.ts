@@ -1,9 +1,9 @@
 import { type Code, render, wordsOf } from '../code/code.ts';
 import type { Assertion, Unit } from '../reading/model.ts';
-import { callsIn, coverage, likeness, literalsIn, remembered } from './likeness.ts';
+import { callsIn, coverage, dataOf, likeness, literalsIn, remembered, wordsIn } from './likeness.ts';
 import { vocabularyOf } from './pairing.ts';
 import { isAlwaysSkipped } from './skips.ts';
-import { dataOf, expectedOf, isWeaker, wordsIn } from './strength.ts';
+import { expectedOf, isWeaker } from './strength.ts';
 
 interface Gain {
   readonly assertion: Assertion;

@@ -1,4 +1,8 @@
 import { type Code, findAll, part, wordsOf } from '../code/code.ts';
+import type { Assertion } from '../reading/model.ts';
+
+export const wordsIn = remembered(({ operands, resolved }: Assertion) => wordsOf(...operands, ...resolved));
+export const dataOf = remembered(({ resolved }: Assertion) => literalsIn(...resolved));
 
 /** The share of two sets' members that both have. */
 export function likeness(a: ReadonlySet<string>, b: ReadonlySet<string>): number {

@@ -12,7 +12,15 @@ export const textOf = remembered(({ body }: Unit) => render(body));
 export const vocabularyOf = remembered(({ body, rows, assertions }: Unit) =>
   wordsOf(body, ...rows, ...assertions.flatMap(({ resolved }) => resolved)),
 );
-const titleOf = remembered(({ name }: Unit) => new Set(name.replace(/^test|(?=[A-Z][a-z])/g, ' ').toLowerCase().match(/[a-z]+|\d+/g)));
+const titleOf = remembered(
+  ({ name }: Unit) =>
+    new Set(
+      name
+        .replace(/^test|(?=[A-Z][a-z])/g, ' ')
+        .toLowerCase()
+        .match(/[a-z]+|\d+/g),
+    ),
+);
 const fullName = ({ file, suites, name }: Unit) => [file.path, ...suites, name].join('\0');
 
 /** Whether a test has enough code to be known by it. */
@@ -25,7 +33,11 @@ export function pairUnits(before: readonly Unit[], after: readonly Unit[]): Pair
   const select = (units: readonly Unit[], isTest: boolean) => new Set(units.filter((unit) => unit.isTest === isTest));
   const [olds, news] = [select(before, true), select(after, true)];
   const pairs = [
-    ...pairByKey(olds, news, (unit) => fullName(unit) + textOf(unit) + unit.skips.map(({ when }) => render(when)).join()),
+    ...pairByKey(
+      olds,
+      news,
+      (unit) => fullName(unit) + textOf(unit) + unit.skips.map(({ when }) => render(when)).join(),
+    ),
     ...pairByKey(olds, news, (unit) => fullName(unit) + textOf(unit)),
     ...pairByKey(olds, news, (unit) => unit.name + textOf(unit)),
     ...pairByKey(olds, news, (unit) => (isSubstantial(unit) ? textOf(unit) + unit.rows.map(render).join() : undefined)),

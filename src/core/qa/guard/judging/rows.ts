@@ -15,7 +15,9 @@ export function changedRows(old: Unit, current: Unit): { lost: Set<Code>; gained
 export function judgeRows(old: Unit, current: Unit, gains: Gains, retirement: Retirement): Verdict[] {
   const { lost, gained } = changedRows(old, current);
   const remaining = new Set(current.rows.map(render));
-  const missing = [...lost].filter((row) => !remaining.has(render(row)) && !gains.keeps(row) && !retiredIn([row], retirement));
+  const missing = [...lost].filter(
+    (row) => !remaining.has(render(row)) && !gains.keeps(row) && !retiredIn([row], retirement),
+  );
   const [first] = missing;
   if (!first) return [];
   const known = new Set(old.rows.map(render));

@@ -1,13 +1,11 @@
-import { findAll, NOTHING, render, wordsOf } from '../code/code.ts';
+import { NOTHING, render } from '../code/code.ts';
 import { isFixed } from '../code/constant.ts';
 import type { Assertion, Unit } from '../reading/model.ts';
-import { coverage, likeness, literalsIn, remembered } from './likeness.ts';
+import { isEased } from './easing.ts';
+import { coverage, dataOf, likeness, literalsIn, remembered } from './likeness.ts';
 
 const RANK = { vague: 0, partial: 1, counted: 2, exact: 3 };
-const WILDCARD = /^(_|ANY|[aA]nything|any([A-Z]\w*|_args)?|(a_)?kind_of|(an_)?instance_of)$/;
 
-export const wordsIn = remembered(({ operands, resolved }: Assertion) => wordsOf(...operands, ...resolved));
-export const dataOf = remembered(({ resolved }: Assertion) => literalsIn(...resolved));
 export const expectedOf = remembered(({ resolved }: Assertion) => resolved.filter(isFixed));
 
 /** What it is about, as written and as resolved. */
@@ -25,12 +23,13 @@ export function isAbout(assertion: Assertion, other: Assertion): boolean {
 }
 
 export function isWeaker(current: Assertion, old: Assertion): boolean {
-  if (saysLess(current, old) || hasNewWildcard(current, old) || hasNewAlternative(current, old)) return true;
+  if (saysLess(current, old) || isEased(current, old)) return true;
   if (current.strength && old.strength) return RANK[current.strength] < RANK[old.strength];
   if (current.strength === 'vague') return isAbout(current, old) || sharesSubject(current, old);
+  const isOnlyTruthy = current.relation === 'true' && sharesSubject(current, old) && !old.meant.includes('null');
+  if (isOnlyTruthy && old.strength !== 'vague' && !/^(true$|!)/.test(old.relation)) return true;
   // A comparison with a value may give way to a bare condition that no longer mentions the value.
   if (current.relation !== 'true' || old.relation !== '==' || old.strength !== 'exact') return false;
-  if (sharesSubject(current, old) && !old.meant.includes('null')) return true;
   return (
     isAbout(current, old) &&
     [...literalsIn(...expectedOf(old))].some((word) => word !== 'null' && !dataOf(current).has(word))
@@ -40,7 +39,9 @@ export function isWeaker(current: Assertion, old: Assertion): boolean {
 /** Whether a matcher that ignores what it is not told of has been told less, as when a field or a message is dropped. */
 function saysLess(current: Assertion, old: Assertion): boolean {
   const isOpen =
- /^(has fields|throws|change|receives)$/.test(current.relation) || current.meant.includes('Containing(') || (current.relation === 'in' && old.operands.length > 2);
+    /^(has fields|throws|change|receives)$/.test(current.relation) ||
+    current.meant.includes('Containing(') ||
+    (current.relation === 'in' && old.operands.length > 2);
   const isShorter =
     dataOf(current).size < dataOf(old).size ||
     (current.relation === old.relation && current.operands.length < old.operands.length);
@@ -50,29 +51,6 @@ function saysLess(current: Assertion, old: Assertion): boolean {
       resolved.find(({ kind }) => kind === 'function') ?? resolved.find((operand) => !isFixed(operand)) ?? NOTHING,
     );
   return subjectOf(old) === subjectOf(current);
-}
-
-/** Whether something that was spelled out has given way to a placeholder, such as `ANY` or `Err(_)`. */
-function hasNewWildcard(current: Assertion, old: Assertion): boolean {
-  const count = ({ resolved }: Assertion) =>
-    resolved.flatMap((operand) => findAll(operand, ({ name }) => WILDCARD.test(name))).length;
-  return (
-    current.relation === old.relation &&
-    count(current) > count(old) &&
-    coverage(dataOf(current), dataOf(old)) === 1 &&
-    coverage(wordsIn(old), wordsIn(current)) < 1
-  );
-}
-
-/** Whether all that passed still does, and something else too: `a || b` for `a`, or a longer list of errors or values. */
-function hasNewAlternative(current: Assertion, old: Assertion): boolean {
-  const choices = ({ relation, resolved }: Assertion) => {
-    if (/^(\|\||!&&)$/.test(relation))
-      return 2 + resolved.flatMap((operand) => findAll(operand, ({ name }) => name === relation.slice(-2))).length;
-    const list = relation === 'throws' ? resolved[0] : relation === 'in' && !isFixed(resolved[0] ?? NOTHING) ? resolved[1] : undefined;
-    return list?.kind === 'list' && list.parts.every(({ kind }) => kind !== 'pair') ? list.parts.length : 1;
-  };
-  return choices(current) > choices(old) && coverage(wordsIn(old), wordsIn(current)) === 1;
 }
 
 /** Whether a whole object or list was compared, and now only some of it is, in all of the test. */

@@ -10,10 +10,11 @@ import { type Comparison, compareAssertions, judgeAssertions } from './assertion
 import { Gains } from './gains.ts';
 import { callsIn, coverage, pairByKey } from './likeness.ts';
 import { isSubstantial, type Pairing, textOf, vocabularyOf } from './pairing.ts';
+import { droppedResult } from './results.ts';
 import { type Retirement, retiredWith } from './retirement.ts';
 import { changedRows, judgeRows } from './rows.ts';
 import { describeCondition, isAlwaysSkipped, newSkip } from './skips.ts';
-import { type Verdict, verdict } from './verdict.ts';
+import { quote, type Verdict, verdict } from './verdict.ts';
 
 /** Says what a change did to the tests. */
 export function judgeTests(before: Inventory, after: Inventory, pairing: Pairing, retirement: Retirement): Finding[] {
@@ -50,6 +51,11 @@ function judgePair(comparison: Comparison, gains: Gains, retirement: Retirement)
     return [verdict('assertion-trivial', current, `"${old.name}" now throws the error that it expects.`)];
   if (isGutted(old, current))
     return [verdict('assertion-removed', current, `"${old.name}" no longer fails if its calls do.`)];
+  const dropped = droppedResult(old, current);
+  if (dropped) {
+    const place = { file: current.file, offset: dropped.offset };
+    return [verdict('assertion-swallowed', place, `${quote(place)} drops an error that failed the test.`)];
+  }
   return [...judgeAssertions(comparison, gains, retirement), ...judgeRows(old, current, gains, retirement)];
 }
 

@@ -84,7 +84,7 @@ export const go: Dialect = {
   focus: /^F(It|Specify|Describe(Table)?|Context|When|Entry)$|^Focus$/,
   row: /^Entry$/,
   assertion:
-    /^assert$|^(assert|require|is|qt)\.(?!New$)|^(s|suite)\.(Require|Assert|Equal|True|False|Nil|No|Error|Len|Contains)|^(g\.)?(Expect|Eventually|Consistently|Ω)\.|^(RunSpecs|suite\.Run)$/,
+    /^assert$|^(assert|require|is|qt)\.(?!New$|ObjectsAre)|^(s|suite)\.(Require|Assert|Equal|True|False|Nil|No|Error|Len|Contains)|^(g\.)?(Expect|Eventually|Consistently|Ω)\.|^(RunSpecs|suite\.Run)$/,
   failure: /^(t|tb|tt|b|f|\w+\.[tT])\.(Error|Fatal|Fail)(f|Now)?$|^(assert|require)\.Fail|^panic$/,
   swallows: /^recover$/,
   defers: /^go$|^time\.AfterFunc$/,

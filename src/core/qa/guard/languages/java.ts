@@ -100,7 +100,8 @@ export const java: Dialect = {
   hook: /^(Before(Each|All|Class|Method)?|setUp)$/,
   skip: /(^|\.)(Disabled|Ignore|Assumptions\.abort|abort|SkipException|TestAbortedException|AssumptionViolatedException)$/,
   skipIf: /(^|\.)(Disabled(On|If|For|In)\w*|assumeFalse)$/,
-  skipUnless: /(^|\.)(Enabled(On|If|For|In)\w*|assum(e|ing)(True|That|NotNull|NoException))\b|^(enabled|invocationCount):$/,
+  skipUnless:
+    /(^|\.)(Enabled(On|If|For|In)\w*|assum(e|ing)(True|That|NotNull|NoException))\b|^(enabled|invocationCount):$/,
   table: /^(Value|Csv|Method|Enum)Source$|^dataProvider$/,
   tag: /^(Tag|Category|groups:)$/,
   expectsError: /^expected(Exceptions)?:$/,

@@ -103,12 +103,18 @@ export const javascript: Dialect = {
   assertion:
     /^(chai\.)?(expect(?!\.(extend|any|\w+Containing|stringMatching|add\w+|[gs]etState)\b)|assert)|\.should\.|^t\.(assert\.\w+|expect\..*|is|not|ok|notOk|true|false|truthy|falsy|\w*[eE]quals?|same|like|match|regex|throws\w*|rejects|snapshot)$|\.expect$/,
   failure: /^((assert|expect|t|done)\.)?(fail|unreachable)$/,
-  promised: [[
-    /^expectAsync\.|^(t\.)?expect\.(\w+\.)*(resolves|rejects|poll|eventually)\b|^assert\.(rejects|doesNotReject)$|throwsAsync$/],
-    [/^expect\..*\bto(Have(?!Length|Property|Been)|ContainText|Be(Visible|Hidden|Enabled|Disabled|Checked|Focused|Attached)|Pass)/, /@playwright\/test|async \(\{ page\b/]],
+  promised: [
+    [
+      /^expectAsync\.|^(t\.)?expect\.(\w+\.)*(resolves|rejects|poll|eventually)\b|^assert\.(rejects|doesNotReject)$|throwsAsync$/,
+    ],
+    [
+      /^expect\..*\bto(Have(?!Length|Property|Been)|ContainText|Be(Visible|Hidden|Enabled|Disabled|Checked|Focused|Attached)|Pass)/,
+      /@playwright\/test|async \(\{ page\b/,
+    ],
+  ],
   catchAll: /^$/,
   swallows: /^Promise\.(allSettled|any|race)$/,
-  defers: /^(set(Timeout|Immediate|Interval)|queueMicrotask|process\.nextTick)$|\.(then|catch|finally)$/,
+  defers: /^(set(Timeout|Immediate|Interval)|queueMicrotask|process\.nextTick|(vi\.)?waitFor)$|\.(then|catch|finally)$/,
   stub: /^(jest|vi|sinon|(t\.)?mock)\.(mock|doMock|spyOn|stub|replace|method|module|unstable_mockModule)\b|^spyOn\.(?!and\.callThrough)/,
   exit: /^(globalThis\.)?(process|Deno)\.(exit|reallyExit)$/,
   builtIn:

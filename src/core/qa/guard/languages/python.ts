@@ -57,6 +57,7 @@ const grammar: Grammar = {
   keyword_argument: to.named('pair', 'name', 'value'),
   attribute: to.named('member', 'attribute', 'object'),
   subscript: to.shape('member', 'value', 'subscript'),
+  if_clause: (node) => node.make('other', 'if', node.all()),
   slice: (node) => node.make('other', 'slice', node.all()),
   ...to.each('generator_expression list_comprehension', comprehension),
   yield: (node) => node.make('other', 'yield', node.all()),

@@ -85,7 +85,7 @@ const grammar: Grammar = {
     'expression_statement parenthesized_expression else_clause generic_function type_cast_expression',
     to.inner,
   ),
-  ...to.each('parameter try_expression unsafe_block', to.inner),
+  ...to.each('parameter unsafe_block', to.inner),
   ...to.each('integer_literal float_literal boolean_literal char_literal', to.literal),
   ...to.each('string_literal raw_string_literal', to.string),
   ...to.each('array_expression tuple_expression tuple_pattern parameters closure_parameters', to.list),
@@ -93,6 +93,7 @@ const grammar: Grammar = {
   ...to.each('return_expression break_expression continue_expression', to.jump),
   ...to.each('const_item static_item', to.shape('declare', 'name', 'value')),
   self: to.name,
+  try_expression: (node) => to.marked(node.get(0), [node.make('name', '?')]),
   compound_assignment_expr: to.mutation,
   reference_expression: (node) =>
     node.child('mutable_specifier') ? node.make('assign', '', [node.get('value'), NOTHING]) : node.get('value'),

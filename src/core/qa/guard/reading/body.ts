@@ -5,7 +5,7 @@ import { assertionOf } from './assertion.ts';
 import { flowInside, isAsync } from './callbacks.ts';
 import { type Callee, calleeOf, isShadowed, type Library } from './callees.ts';
 import { claimsOf, claimsThat } from './claims.ts';
-import { fakedBy } from './fakes.ts';
+import { fakedBy, isDouble, wholeOf } from './fakes.ts';
 import { FLAWS } from './flaws.ts';
 import { enter, type Flow, flawed, type Visitor, walk } from './flow.ts';
 import { marksOf, skipOf } from './marks.ts';
@@ -69,8 +69,10 @@ export class Body {
     const [first, second] = [part(node, 0), part(node, 1)];
     const isBinding = node.kind === 'declare' || node.kind === 'assign';
     // A helper's variables are not the test's, whatever they are called.
-    if (isBinding && first.kind === 'member' && !this.#running.slice(1).some(({ name }) => name))
-      this.fakes.add(render(first));
+    if (isBinding && !this.#running.slice(1).some(({ name }) => name)) {
+      if (first.kind === 'member') this.fakes.add(render(first));
+      if (isDouble(second)) this.fakes.add(wholeOf(first.name));
+    }
 
     if (node.kind === 'call') this.#call(node, flow);
     else if (node.kind === 'member' && flow.isDiscarded) this.#assert(node, chainOf(node, flow.scope), flow);
@@ -115,18 +117,23 @@ export class Body {
     }
 
     // The links of `expect(a).not.toBe(b)` are one assertion, but those of `request.expect(a).expect(b)` are two.
-    const isOneAssertion = isAssertion(chain, flow) && !/\.expect$|\.must_raise\./.test(chain.path);
+    const isOneAssertion = isAssertion(chain, flow) && !/\.(expect|andExpect)$|\.must_raise\./.test(chain.path);
     const earlier = isOneAssertion
       ? chain.links.slice(0, -1).flatMap(({ args = [] }) => args)
       : target.kind === 'function'
         ? []
         : target.parts;
     for (const each of [...earlier, ...call.parts.slice(1)]) {
-      if (!this.#pending.has(each)) walk(each, { ...inside, isDiscarded: false }, this.#visit);
+      // What follows the code that is to throw looks at the error, and its failures count.
+      const isValidator =
+        isOneAssertion && each.kind === 'function' && each === call.parts[2] && chain.path.startsWith('assert.');
+      if (!this.#pending.has(each)) walk(each, { ...(isValidator ? flow : inside), isDiscarded: false }, this.#visit);
     }
   }
 
   #follow(call: Code, { definition, flow: home }: Callee, flow: Flow): void {
+    // However long a test is, its own calls are followed.
+    if (this.#running.length === 1) this.#followed = Math.min(this.#followed, MAX_CALLS - MAX_NESTING);
     if (this.#running.length > MAX_NESTING || this.#followed++ > MAX_CALLS) return;
     const args = call.parts.slice(1);
     for (const [index, argument] of args.entries()) {

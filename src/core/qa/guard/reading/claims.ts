@@ -6,14 +6,16 @@ import type { SourceFile } from '../languages/parse.ts';
 import { matcherOf, strengthOf } from './matchers.ts';
 import type { Claim } from './model.ts';
 
-const OPENS = /^(expect\w*|Expect|Eventually|Consistently|Ω|assert_?[tT]hat\w*|assertWithMessage|that|soft|poll|is_expected|verify)$/;
+const OPENS =
+  /^(expect\w*|Expect|Eventually|Consistently|Ω|assert_?[tT]hat\w*|assertWithMessage|that|soft|poll|is_expected|verify)$/;
 const TAKES_MATCHER = /^(to|not_to|to_not|should|should_not|To|ToNot|NotTo|Should|ShouldNot)$/;
 const DENIES =
-  /^(not|never)$|^(refute|wont)|^(assert_?|is|does|to|should_?)?([nN]ot(?![a-z])|No[A-Z])|^assert_n[eo](_|$)|_not$|Not$/;
+  /^(not|never)$|^(refute|wont)|^(assert_?)?([iI]s|[dD]oes|to|should_?)?([nN]ot(?![a-z])|No[A-Z])|^assert_n[eo](_|$)|_not$|Not$/;
 const PROPERTY_MATCHER = /^(true|false|null|undefined|ok|empty|exist|NaN|called\w*|rejected|fulfilled)$/;
 const EQUALS = /^(equals?|eql\?|equal\?|DeepEqual|Equal|isDeepStrictEqual|deepEquals|eq|Is)$/;
 const WRAPS_MATCHER = /^(is|not|Not)$/;
-const HAMCREST_MATCHER = /^(is|not|equalTo|any\w*|\w*[nN]ullValue|instanceOf|has[A-Z]\w*|contains\w*|(greater|less)Than\w*|empty\w*)$/;
+const HAMCREST_MATCHER =
+  /^(is|not|equalTo|any\w*|\w*[nN]ullValue|instanceOf|has[A-Z]\w*|contains\w*|(greater|less)Than\w*|empty\w*)$/;
 const OPPOSITE: Record<string, string> = { '!=': '==', '>=': '<', '<=': '>', 'not in': 'in' };
 const SUBJECT = code('name', 'subject');
 const NULL = code('literal', 'null');
@@ -54,16 +56,32 @@ export function claimsOf(chain: Chain, { file, scope }: { file: SourceFile; scop
   if (/^(to)?MatchObject$/.test(last.name) && second.size === 1) return [compare('exists', [first], true, scope)];
   if (/^(atLeast\(0\)|atMost)/.test(render(opening?.args?.[1] ?? NOTHING)))
     return [compare('exists', [first], true, scope)];
+  if (opening?.name === 'verify' && last !== opening && !isDenied) return [verification(last, opening, scope)];
   if (relation === 'in' && opening) return [compare(relation, operands, !isDenied, scope)];
   const tolerance = operands
     .slice(arity)
-    .filter((extra) => typeof constantOf(extra) === 'number' || /^(delta|places)$/.test(extra.name));
+    .filter((extra) => typeof constantOf(extra) === 'number' || /^(delta|places|[ar]tol|epsilon)$/.test(extra.name));
   return [compare(relation, [...operands.slice(0, arity), ...tolerance], !isDenied, scope)];
 }
 
-/** RSpec, Gomega and Hamcrest take the matcher as an argument. */
+/** Mockito's `verify(mock, mode).method(…)`, where the mode is `times(1)` unless it is given. */
+function verification({ name, args = [] }: Link, { args: [mock = NOTHING, mode] = [] }: Link, scope: Scope): Claim {
+  const count = mode && render(mode) !== 'times(1)' ? [mode] : [];
+  const claim = compare(`gets ${name}`, [mock, ...args, ...count], true, scope);
+  return { ...claim, strength: mode && render(mode).includes('atLeast') ? 'partial' : 'exact' };
+}
+
+/** RSpec, Gomega, Hamcrest and MockMvc take the matcher as an argument. */
 function withMatcher(links: readonly Link[], scope: Scope): readonly Link[] {
   const last = links.at(-1);
+  const [expectation] = last?.name === 'andExpect' ? (last.args ?? []) : [];
+  if (expectation && part(expectation, 0).kind === 'member') {
+    const callee = part(expectation, 0);
+    return [
+      { name: 'expect', args: callee.parts },
+      { name: callee.name, args: expectation.parts.slice(1) },
+    ];
+  }
   const isHamcrest = last?.name === 'assertThat' && (last.args?.length ?? 0) > 1;
   const matcher = isHamcrest ? last.args?.at(-1) : last && TAKES_MATCHER.test(last.name) ? last.args?.[0] : undefined;
   return matcher ? [...links, ...linksOfMatcher(matcher, isHamcrest, scope)] : links;

@@ -1,5 +1,6 @@
 import { NOTHING, render, wordsOf } from '../code/code.ts';
 import type { Library } from './callees.ts';
+import { wholeOf } from './fakes.ts';
 import type { Unit } from './model.ts';
 import type { Declaration } from './suite.ts';
 
@@ -13,13 +14,13 @@ export function contextOf(
   const facts = [...marks, ...unit.skips.map(({ when }) => when), ...flow.tables.flatMap(({ rows = [] }) => rows)].map(
     render,
   );
-  const names = new Set([...(text.match(/[\w$@]+/g) ?? []), ...wordsOf(...marks)]);
+  const names = new Set(['subject', ...(text.match(/[\w$@]+/g) ?? []), ...wordsOf(...marks)]);
   for (const name of names) {
     const meanings = [flow.scope.lookup(name), library.get(name)?.definition].flatMap((each) =>
       each && each !== NOTHING ? each : [],
     );
     for (const each of meanings) facts.push([name, ...[each, ...(each.marks ?? [])].map(render)].join(' '));
-    if (unit.fakes.has(name) || unit.fakes.has(`.${name}`)) facts.push(`${name} is faked`);
+    if ([name, `.${name}`, wholeOf(name)].some((fake) => unit.fakes.has(fake))) facts.push(`${name} is faked`);
     if (meanings.length > 0) for (const word of wordsOf(...meanings)) names.add(word);
   }
   return facts.join('\n');

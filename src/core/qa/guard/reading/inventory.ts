@@ -7,6 +7,7 @@ import { Body } from './body.ts';
 import { contextOf } from './context.ts';
 import { Declarations } from './declarations.ts';
 import { swallowsFailures } from './escapes.ts';
+import { providedBy } from './fakes.ts';
 import { FLAWS } from './flaws.ts';
 import { openConditions } from './flow.ts';
 import { readHazards } from './hazards.ts';
@@ -93,6 +94,7 @@ function unitOf(declaration: Declaration, helpers: readonly Declaration[], bodyO
     rows: [...new Set([...flow.tables.flatMap(({ rows = [] }) => rows), ...body.rows])],
     fakes: new Set([
       ...setUp.flatMap(({ fakes }) => [...fakes]),
+      ...fixtures.flatMap((fixture) => providedBy(fixture.name, fixture.definition)),
       ...helpers.flatMap(namesOfHelper),
       ...localFunctions(definition),
     ]),

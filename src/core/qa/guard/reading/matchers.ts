@@ -19,21 +19,19 @@ const MATCHERS: readonly (readonly [name: RegExp, relation: string, arity: numbe
   [/^(text(content)?|url|title|value|message|tostring|erroris|equalerror|jsoneq|countequal|elementsmatch)$/, '==', 2],
   [/^(contains?(exactly|only)|containsinanyorder|consistof|matcharray|members)/, 'holds', 99],
   [/^(throws?|raises?|rejects|rejected|panics|thrownby|unwraperr$|expecterr$)/, 'throws', 4],
-  [/^(close|almostequal|indelta|inepsilon|within|approx|near)/, 'near', 2],
-  [/^(greater|less|above|below|atleast|atmost|least|most|[gl]te?$|[<>]|positive|negative|operator)/, 'bounded', 3],
+  [/^((all)?close|almostequal|indelta|inepsilon|within|approx|near)/, 'near', 2],
+  [/^(greater|above|(at)?least|gte?$|>)/, 'at least', 2],
+  [/^(less|below|(at)?most|lte?$|<)/, 'at most', 2],
+  [/^(positive|negative|operator|between)/, 'bounded', 3],
   [
     /^(error|message)?contain|^(includes?|in|items?|match(es|regexp)?|regexp?|(start|end)s?with|prefix|suffix|subset|oneof|anyof|property)$/,
     'in',
     2,
   ],
   [/^(instance(of)?|kindof|type(of)?|an?|aninstanceof|akindof|respondto)$/, 'instanceof', 2],
-  [
-    /^(defined|exists?|anything|satisfy|present|pass|nothing(raised)?|hasassertions|assertions)$/,
-    'exists',
-    1,
-  ],
+  [/^(defined|exists?|anything|satisfy|present|pass|nothing(raised)?|hasassertions|assertions)$/, 'exists', 1],
   [/^(visible|attached|inthedocument)$/, 'shown', 1],
-  [/^(matchobject|like|attributes)$/, 'has fields', 99],
+  [/^(matchobject|partialdeepstrictequal|like|attributes)$/, 'has fields', 99],
   [/^received?$/, 'receives', 99],
   [/^(length|len|size|lengthof|count|(been)?called(times|once))$/, 'size', 2],
   [/^((been)?called|awaited)$/, 'called', 1],
@@ -56,7 +54,7 @@ const PRESENCE = /\.(is_some|isPresent|present\?)\(\)$/;
 const OUTCOME = /\.(is_ok|is_err)\(\)$/;
 const PATTERN = /^\/.*\/\w*$/;
 const FALLS_BACK = /^(unwrap_or|orElse|getOrDefault|get|fetch)$/;
-const SIZE_OF = /^len\(|\.(len|length|size|count)(\(\))?$/;
+const SIZE_OF = /^(len|Object\.keys)\(|\.(len|length|size|count|keys)(\(\))?$/;
 const ANY_ERROR = /^((Base)?Exception|Error|Throwable|StandardError|RuntimeException)(\[\w*\])?$/;
 
 /** How much a claim about these resolved operands rules out. */
@@ -66,7 +64,7 @@ export function strengthOf(relation: string, operands: readonly Code[]): Strengt
   switch (relation) {
     case '==':
     case 'near':
-      if (some(ANY_VALUE) || some(TYPE_OF) || isLoose(relation, operands)) return 'vague';
+      if (some(ANY_VALUE) || some(TYPE_OF) || isLoose(relation, operands) || isPatched(left, right)) return 'vague';
       if (!isFixed(left) && (mayBe(left, right) || mayBe(right, left))) return 'vague';
       if (right.kind === 'literal' && PATTERN.test(right.name)) return strengthOf('in', operands);
       return some(SIZE_OF) && !some(/^0$/) ? 'counted' : 'exact';
@@ -77,6 +75,7 @@ export function strengthOf(relation: string, operands: readonly Code[]): Strengt
     case 'size':
       return 'counted';
     case 'throws': {
+      if (operands.length > 1 && /^\[.*, true\]$/.test(render(operands.at(-1) ?? NOTHING))) return 'partial';
       const details = operands.filter(({ kind }) => kind !== 'function');
       const isNamed = details.some((detail) => !ANY_ERROR.test(render(detail).replace(/^\[(\w+)\]$/, '$1')));
       return isNamed ? 'exact' : 'partial';
@@ -92,7 +91,7 @@ export function strengthOf(relation: string, operands: readonly Code[]): Strengt
       if (some(OUTCOME)) return 'partial';
       return some(TYPE_OF) || (relation === 'true' && some(PRESENCE)) ? 'vague' : undefined;
     default:
-      if (/^!?(bounded|[<>]|called|\|\||&&|=~)$|^!(in|empty)$/.test(relation)) return 'partial';
+      if (/^!?(bounded|at \w+|[<>]|called|\|\||&&|=~)$|^!(in|empty)$/.test(relation)) return 'partial';
       return /^!?(instanceof|exists)$|^!(==|throws|zero)$|^shown$/.test(relation) ? 'vague' : undefined;
   }
 }
@@ -105,6 +104,12 @@ function isLoose(relation: string, operands: readonly Code[]): boolean {
   const extra = numberOf(operands[2] ?? NOTHING);
   const isWideExtra = relation === 'near' ? extra <= 0 || extra > 15 : extra >= 1;
   return isWideExtra || operands.some((operand) => contains(operand, isWide));
+}
+
+/** Whether what is expected is written over the result, as in `{ ...user, name: "Ann" }`. */
+function isPatched(result: Code, expected: Code): boolean {
+  if (result.kind !== 'list' || part(result, 0).name !== '...' || !isFixed(expected)) return false;
+  return result.parts.some((field) => field.kind === 'pair' && expected.parts.map(render).includes(render(field)));
 }
 
 /** Whether one operand is the other, or falls back on it as `ok ? value : 3` and `value ?? 3` do on 3. */

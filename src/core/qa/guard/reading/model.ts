@@ -48,7 +48,7 @@ export interface Unit extends Place {
   readonly calls: ReadonlySet<string>;
   /** The cases in its tables. */
   readonly rows: readonly Code[];
-  /** What it replaces or defines itself: a function as `name`, a method as `.name`, a field as `object.name`. */
+  /** What it replaces or defines itself: a function as `name`, a method as `.name`, a field as `object.name`, a whole object as `name.*`. */
   readonly fakes: ReadonlySet<string>;
 }
 

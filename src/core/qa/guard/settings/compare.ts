@@ -17,7 +17,9 @@ export function judgeRuns(olds: readonly Run[], news: readonly Run[], isStrict: 
         ? same
         : news.filter(
             ({ role, isKnown, program }) =>
-              isKnown && (role === old.role || !old.isKnown) && !olds.some((each) => each.program === program),
+              isKnown &&
+              (role === old.role || !old.isKnown) &&
+              !olds.some((each) => each.isKnown && each.program === program),
           );
     const shortfalls = heirs.map((heir) => shortfall(old, heir));
     if (shortfalls.includes(undefined)) return [];

@@ -33,7 +33,10 @@ const GATE_FILES: readonly GateFile[] = [
   },
   { path: /(^|\/)(pyproject|Cargo|\.?pytest|\.?ruff|\.config\/nextest|\.cargo\/config)\.toml$/, format: 'toml' },
   { path: new RegExp(`(^|/)((${RUNNERS})\\.config\\.[cm]?[jt]s|\\.mocharc\\.c?js|Rakefile)$`), format: 'program' },
-  { path: /(^|\/)(jest\.config\.json|jasmine\.json|\.mocharc\.jsonc?|tsconfig\.json|\.eslintrc\.json)$/, format: 'json' },
+  {
+    path: /(^|\/)(jest\.config\.json|jasmine\.json|\.(nyc|c8)rc(\.json)?|\.mocharc\.jsonc?|tsconfig\.json|\.eslintrc\.json)$/,
+    format: 'json',
+  },
   { path: /(^|\/)\.(mocharc|rubocop)\.ya?ml$/, format: 'yaml' },
   { path: /(^|\/)(\.rspec(-local)?|mocha\.opts|\.mvn\/maven\.config)$/, format: 'flags' },
   { path: /(^|\/)\.eslintignore$/, format: 'lines' },

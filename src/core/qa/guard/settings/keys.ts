@@ -70,6 +70,7 @@ const options: Comparison = (old, current) => {
 /** Tried on `FILE:dotted.key`; the first that matches decides. `isMinor` makes it a warning. */
 const KEYS: readonly (readonly [key: RegExp, compare: Comparison, isMinor?: boolean])[] = [
   [/(fail[_-]under|[tT]hresholds?\.(.*\.)?(lines|branches|functions|statements)|jacoco.*\.minimum)$/, minimum],
+  [/(^\.(nyc|c8)rc.*:|:(nyc|c8)\.)(lines|branches|functions|statements)$/, minimum],
   [/cover(age)?\b.*\.(exclude|omit)\w*$|coveragePathIgnorePatterns$/i, excludes, true],
   [/coverage|optimizeDeps|\bdeps\.|dependencies/i, () => undefined],
   [/(addopts|rspec_opts|\.options)$/, options],

@@ -11,7 +11,8 @@ export interface Step {
 }
 
 const SELDOM = 'it no longer runs on each change';
-const OFF = /(?<![=!]= ?)\bfalse\b|^[^|]*event_name == '(schedule|workflow_dispatch)'[^|]*$|^(manual|never|0)$/;
+const OFF =
+  /(?<![=!]= ?)\bfalse\b|^[^|]*(event_name == '(schedule|workflow_dispatch)'|github\.ref(_name)? ==)[^|]*$|^(manual|never|0)$/;
 const RARE_EVENT = /^(tags|schedules|web|triggers)$|^\$CI_COMMIT_TAG$|^\$CI_PIPELINE_SOURCE == .(schedule|web).$/;
 const MAX_TEMPLATES = 5;
 
@@ -23,8 +24,8 @@ const ACTIONS: readonly (readonly [action: RegExp, command: string])[] = [
 
 export function stepsOf(pipeline: unknown): Step[] {
   const triggers = at(pipeline, 'on');
-  const events = isRecord(triggers) ? Object.keys(triggers).join() : textOf(triggers);
-  const isManual = triggers !== undefined && !/push|pull_request|merge_group|workflow_call/.test(events);
+  const events = isRecord(triggers) ? Object.keys(triggers) : textOf(triggers).split('\n');
+  const isManual = triggers !== undefined && !events.some((event) => startsOnChange(event, at(triggers, event)));
   const jobs = entriesOf(at(pipeline, 'jobs') ?? pipeline)
     .filter(([name]) => !name.startsWith('.'))
     .map(([, job]) => withTemplates(job, pipeline));
@@ -40,6 +41,11 @@ export function stepsOf(pipeline: unknown): Step[] {
   });
 }
 
+function startsOnChange(event: string, filters: unknown): boolean {
+  const ignored = textOf([at(filters, 'paths-ignore'), at(filters, 'branches-ignore')]);
+  return /push|pull_request|merge_group|workflow_call/.test(event) && !/^\*\*(\/\*)?$/m.test(ignored);
+}
+
 function withTemplates(job: unknown, pipeline: unknown, depth = 0): unknown {
   const names = depth < MAX_TEMPLATES ? textOf(at(job, 'extends')).match(/.+/g) : undefined;
   const templates = names?.map((name) => withTemplates(at(pipeline, name), pipeline, depth + 1)) ?? [];
@@ -53,7 +59,11 @@ function scriptOf(step: unknown): string {
 }
 
 function excuseOf(owner: unknown): string | undefined {
-  if (at(owner, 'continue-on-error') === true || (at(owner, 'allow_failure') ?? false) !== false) return DROPPED;
+  if (
+    /^(\$\{\{ *)?true\b/.test(textOf(at(owner, 'continue-on-error'))) ||
+    (at(owner, 'allow_failure') ?? false) !== false
+  )
+    return DROPPED;
   const [rules, only] = [at(owner, 'rules'), textOf(at(owner, 'only'))];
   const isOff =
     OFF.test(textOf([at(owner, 'if'), at(owner, 'when')])) ||

@@ -22,7 +22,7 @@ export interface Run {
 export type Resolver = (runner: string, name: string) => Promise<Command[] | undefined>;
 
 const IDLE =
-  /^(true|false|:|echo|printf|exit|cd|set|export|sleep|mkdir|rm|cp|mv|cat|ls|touch|tee|trap|pwd|source|\.|\w+=.*|node (-e|--eval|-v|--version)\b.*|python[\d.]* (-c|--version)\b.*)( |$)/s;
+  /^(true|false|:|echo|printf|exit|cd|set|export|sleep|mkdir|rm|cp|mv|cat|ls|touch|tee|trap|pwd|npm ci|source|\.|\w+=.*|node (-e|--eval|-v|--version)\b.*|python[\d.]* (-c|--version)\b.*)( |$)/s;
 const DELEGATES =
   /^(?:(npm|pnpm|yarn|bun|make|just)(?: -\S+)*(?: run(?:-script)?)?(?: -\S+)*|(?:ba|z)?sh(?: -[^c ]+)*) ([^-\s]\S*)|^(\S+\.sh|\.\/\S+)/;
 const FLAGS_VARIABLE = /^(PYTEST_ADDOPTS|GOFLAGS|MAVEN_(ARGS|OPTS)|SPEC_OPTS|TESTOPTS)=/;
@@ -36,7 +36,7 @@ const MAX_DEPTH = 4;
 export async function runsOf(commands: readonly Command[], resolve: Resolver, depth = 0): Promise<Run[]> {
   const runs: Run[] = [];
   const inherited: string[] = [];
-  for (const { words, excuse } of commands) {
+  for (const { words, excuse } of commands.flatMap(oneByOne)) {
     const whole = words.join(' ');
     inherited.push(
       ...words
@@ -78,6 +78,13 @@ export async function runsOf(commands: readonly Command[], resolve: Resolver, de
     runs.push(...(await runsOf(passed, resolve, depth + 1)));
   }
   return runs;
+}
+
+/** `run-s a b` as `npm run a` and `npm run b`. */
+function oneByOne(command: Command): Command[] {
+  const [program = '', ...rest] = command.words;
+  if (!/^(npm-run-all|run-[sp])$/.test(program)) return [command];
+  return rest.filter((word) => !word.startsWith('-')).map((name) => ({ ...command, words: ['npm', 'run', name] }));
 }
 
 function limitsIn(line: string): Map<string, number> {

@@ -97,4 +97,12 @@ function pipelineSteps(data: unknown): Scripts {
   return new Map([['pipeline', () => inTurn(stepsOf(data).flatMap(commands))]]);
 }
 
-export const SCRIPT_READERS = { packageScripts, polarisChecks, toxCommands, shellScript, makeTargets, justRecipes, pipelineSteps };
+export const SCRIPT_READERS = {
+  packageScripts,
+  polarisChecks,
+  toxCommands,
+  shellScript,
+  makeTargets,
+  justRecipes,
+  pipelineSteps,
+};

@@ -57,6 +57,9 @@ export function resolverFor(path: string, side: Side, change: Change): Resolver 
   const folder = /(package\.json|akefile|ustfile)$/.test(path) ? dirname(path) : '.';
   return async (runner, name) => {
     const [file, script] = runner === 'sh' ? [name, 'script'] : [SCRIPT_FILES[runner] ?? 'package.json', name];
-    return (await scriptsOf(join(folder, file), side, change)).get(script)?.();
+    const scripts = await scriptsOf(join(folder, file), side, change);
+    if (!script.endsWith('*')) return scripts.get(script)?.();
+    const matching = [...scripts].filter(([each]) => each.startsWith(script.replace(/\*+$/, '')));
+    return (await Promise.all(matching.map(([, read]) => read()))).flat();
   };
 }

@@ -1,0 +1,38 @@
+import { type Code, NOTHING, part, render } from '../code/code.ts';
+import { isFixed } from '../code/constant.ts';
+import { wholeOf } from '../reading/fakes.ts';
+import type { Assertion, Unit } from '../reading/model.ts';
+
+const CONVERSION = /^(abs|len|str|list|sorted|round|String|Number)$/;
+
+/** The name of what an assertion checked, if the test now has a fake in its place. */
+export function newStandIn(before: Assertion, after: Assertion, old: Unit, current: Unit): string | undefined {
+  const isNewFake = (name: string) =>
+    current.fakes.has(name) && !old.fakes.has(name) && sourcesOf(before).includes(name);
+  return sourcesOf(after)
+    .find(isNewFake)
+    ?.replace(/^\.|\.\*$/g, '');
+}
+
+/** The functions, methods, fields and object that its operands come straight from, named as in `Unit.fakes`. */
+function sourcesOf({ operands, resolved, relation }: Assertion): string[] {
+  const sources = [...operands, ...resolved].flatMap(sourcesOfValue);
+  // To ask how a mock was called is what mocks are for.
+  if (/called|receives|^gets /.test(relation)) return sources;
+  return [...sources, wholeOf(ownerOf(operands.find((operand) => !isFixed(operand)) ?? NOTHING))];
+}
+
+function sourcesOfValue(value: Code): string[] {
+  const callee = part(value, 0);
+  if (value.kind === 'operation') return value.parts.flatMap(sourcesOfValue);
+  if (value.kind === 'member') return [render(value)];
+  if (value.kind !== 'call') return [];
+  if (callee.kind === 'member') return [`.${callee.name}`, render(callee)];
+  return CONVERSION.test(callee.name) ? sourcesOfValue(part(value, 1)) : [callee.name];
+}
+
+function ownerOf(value: Code): string {
+  const inner = part(value, 0);
+  const isOwn = value.kind === 'name' || /^(self|this)$/.test(inner.name);
+  return isOwn || value.parts.length === 0 ? value.name : ownerOf(inner);
+}
