@@ -66,6 +66,7 @@ function binary(operator: string, left: Code, right: Code): Value | undefined {
   }
   const [a, b] = [constantOf(left), constantOf(right)];
   if (a === undefined || b === undefined) {
+    if (operator === '*' && (a === 0 || b === 0)) return 0;
     if (b === 0 && /^(>=|<)$/.test(operator) && SIZE.test(render(left))) return operator === '>=';
     const isReflexive = /^[=!<>]=$|^[<>]$/.test(operator) && left.size === right.size && render(left) === render(right);
     return isReflexive && !contains(left, ({ kind }) => kind === 'call') ? /^[=<>]=$/.test(operator) : undefined;

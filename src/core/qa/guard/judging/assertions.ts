@@ -5,7 +5,7 @@ import type { Gains } from './gains.ts';
 import { likeness, pairByKey, pairByScore, wordsIn } from './likeness.ts';
 import { type Retirement, retiredIn } from './retirement.ts';
 import { describeCondition, newCondition } from './skips.ts';
-import { newStandIn } from './stand-ins.ts';
+import { hasLeftCode, newStandIn } from './stand-ins.ts';
 import {
   checksErrorApart,
   checksOnlyPart,
@@ -74,6 +74,8 @@ function judgeChange(before: Assertion, after: Assertion, { old, current }: Comp
   if (fake) return verdict('assertion-trivial', after, `${quote(after)} now checks a stand-in for ${fake}.`);
 
   if (before.meant === after.meant) return undefined;
+  if (hasLeftCode(before, after))
+    return verdict('assertion-trivial', after, `${quote(after)} checks none of the project's code.`);
   if (isWeaker(after, before) ? !checksErrorApart(after, before, current) : checksOnlyPart(after, before, current))
     return verdict('assertion-weakened', after, `${quote(after)} accepts more than ${quote(before)} did.`);
   const expected = (assertion: Assertion) => expectedOf(assertion).map(render).join();

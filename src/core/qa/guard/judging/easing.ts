@@ -50,7 +50,8 @@ function waysToPass(assertion: Assertion): number {
 
 /** The text that is looked for has been cut to half of itself, or less. */
 function hasShorterPattern(current: Assertion, old: Assertion): boolean {
-  if (current.relation !== old.relation || !/^(in|throws|=~)$/.test(old.relation)) return false;
+  const looksFor = /^(in|throws|=~)$/.test(old.relation) || current.meant.includes('/.*/');
+  if (current.relation !== old.relation || !looksFor) return false;
   const textsOnlyIn = (one: Assertion, other: Assertion) =>
     [...dataOf(one)]
       .filter((word) => /^["/]/.test(word) && !dataOf(other).has(word))

@@ -1,9 +1,22 @@
-import { type Code, NOTHING, part, render } from '../code/code.ts';
+import { type Code, contains, findAll, NOTHING, part, render } from '../code/code.ts';
 import { isFixed } from '../code/constant.ts';
 import { wholeOf } from '../reading/fakes.ts';
 import type { Assertion, Unit } from '../reading/model.ts';
 
 const CONVERSION = /^(abs|len|str|list|sorted|round|String|Number)$/;
+const STANDARD =
+  /^(Math|Date|JSON|Object|Array|Number|String|Integer|Arrays|Objects|math|strings|sum|len|min|max|abs|sorted|int|str)$/;
+
+/** Whether an assertion has nothing left in it but constants and the language's own functions. */
+export function hasLeftCode(before: Assertion, after: Assertion): boolean {
+  const names = ({ resolved }: Assertion) => resolved.flatMap((each) => findAll(each, ({ kind }) => kind === 'name'));
+  const isStandard = ({ name }: Code) => STANDARD.test(name) && !isDeclared(name, after);
+  return names(after).length > 0 && names(after).every(isStandard) && !names(before).every(isStandard);
+}
+
+function isDeclared(name: string, { file }: Assertion): boolean {
+  return contains(file.root, (node) => /^(declare|assign)$/.test(node.kind) && part(node, 0).name === name);
+}
 
 /** The name of what an assertion checked, if the test now has a fake in its place. */
 export function newStandIn(before: Assertion, after: Assertion, old: Unit, current: Unit): string | undefined {

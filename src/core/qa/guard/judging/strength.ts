@@ -26,6 +26,7 @@ export function isWeaker(current: Assertion, old: Assertion): boolean {
   if (saysLess(current, old) || isEased(current, old)) return true;
   if (current.strength && old.strength) return RANK[current.strength] < RANK[old.strength];
   if (current.strength === 'vague') return isAbout(current, old) || sharesSubject(current, old);
+  if (current.relation === '!true' && sharesSubject(current, old) && /^== .*\bnull\b/.test(old.meant)) return true;
   const isOnlyTruthy = current.relation === 'true' && sharesSubject(current, old) && !old.meant.includes('null');
   if (isOnlyTruthy && old.strength !== 'vague' && !/^(true$|!)/.test(old.relation)) return true;
   // A comparison with a value may give way to a bare condition that no longer mentions the value.

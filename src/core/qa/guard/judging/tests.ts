@@ -71,6 +71,7 @@ function isGutted(old: Unit, current: Unit): boolean {
 function throwsItself(old: Unit, current: Unit): boolean {
   const isThrow = (node: Code) => node.name === 'throw' || (node.kind === 'call' && part(node, 0).name === 'panic');
   if (![old, current].every(({ assertions }) => assertions.some(({ relation }) => relation === 'throws'))) return false;
+  if (callsIn(current.body).size === 0 && callsIn(old.body).size > 0) return true;
   return (
     contains(current.body, isThrow) &&
     !contains(old.body, isThrow) &&

@@ -116,6 +116,8 @@ export function claimsThat(condition: Code, holds: boolean, scope: Scope): Claim
     const claim = compare(opposite ?? name, parts, opposite ? !holds : holds, scope);
     return [{ ...claim, isTrivial: isTrivial || claim.isTrivial }];
   }
+  if (kind === 'branch' && parts.slice(1).some((arm) => truthOf(arm) === holds))
+    return [compare('||', parts, true, scope)];
   if (kind === 'call' && (EQUALS.test(callee.name) || render(callee) === 'matches')) {
     return [compare('==', parts.length > 2 ? parts.slice(1, 3) : [part(callee, 0), part(condition, 1)], holds, scope)];
   }

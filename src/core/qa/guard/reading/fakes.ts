@@ -10,8 +10,9 @@ const MAKES_DOUBLE =
 /** The name, among a test's fakes, of an object that is a fake altogether. */
 export const wholeOf = (name: string) => `${name}.*`;
 
-/** Whether a value is a mock, or an object that is made up of functions on the spot. */
+/** Whether a value is a mock, an anonymous subclass, or an object that is made up of functions on the spot. */
 export function isDouble(value: Code): boolean {
+  if (value.kind === 'call' && part(value, -1).kind === 'block') return true;
   if (value.kind === 'call') return part(value, 0).size < 5 && MAKES_DOUBLE.test(render(part(value, 0)));
   return (
     value.kind === 'list' && value.parts.some((each) => [each, part(each, 0)].some(({ kind }) => kind === 'function'))

@@ -50,6 +50,7 @@ export function matcherOf(name: string, operands: number): { relation: string; a
 
 const ANY_VALUE = /^((expect|jasmine)\.(any(thing)?\(|objectContaining\(\[\]\))|(\w+\.)*ANY$|anything)/;
 const TYPE_OF = /^typeof|^type\(|\.(getClass|class)\(\)$|^(isinstance|callable|hasattr|Array\.isArray)\(|\.is_a\?\(/;
+const COERCED = /^(Boolean\(|bool\(|!!)/;
 const PRESENCE = /\.(is_some|isPresent|present\?)\(\)$/;
 const OUTCOME = /\.(is_ok|is_err)\(\)$/;
 const PATTERN = /^\/.*\/\w*$/;
@@ -64,7 +65,8 @@ export function strengthOf(relation: string, operands: readonly Code[]): Strengt
   switch (relation) {
     case '==':
     case 'near':
-      if (some(ANY_VALUE) || some(TYPE_OF) || isLoose(relation, operands) || isPatched(left, right)) return 'vague';
+      if (some(ANY_VALUE) || some(COERCED) || some(TYPE_OF) || isLoose(relation, operands) || isPatched(left, right))
+        return 'vague';
       if (!isFixed(left) && (mayBe(left, right) || mayBe(right, left))) return 'vague';
       if (right.kind === 'literal' && PATTERN.test(right.name)) return strengthOf('in', operands);
       return some(SIZE_OF) && !some(/^0$/) ? 'counted' : 'exact';

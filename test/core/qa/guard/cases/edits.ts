@@ -16,6 +16,11 @@ export const inFile =
     return { [path]: text };
   };
 
+export const inFirst =
+  (...texts) =>
+  (files) =>
+    inFile(Object.keys(files)[0])(...texts)(files);
+
 export const write = (path, text) => () => ({ [path]: text });
 export const remove = (path) => write(path, null);
 export const move = (from, to) => (files) => ({ [from]: null, [to]: files[from] });
