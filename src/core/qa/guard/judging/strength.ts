@@ -1,10 +1,11 @@
-import { NOTHING, render } from '../code/code.ts';
+import { findAll, NOTHING, part, render } from '../code/code.ts';
 import { isFixed } from '../code/constant.ts';
 import type { Assertion, Unit } from '../reading/model.ts';
 import { isEased } from './easing.ts';
-import { coverage, dataOf, likeness, literalsIn, remembered } from './likeness.ts';
+import { coverage, dataOf, likeness, literalsIn, remembered, wordsIn } from './likeness.ts';
 
 const RANK = { vague: 0, partial: 1, counted: 2, exact: 3 };
+const FLAG = /^(true|false)$/;
 
 export const expectedOf = remembered(({ resolved }: Assertion) => resolved.filter(isFixed));
 
@@ -60,7 +61,10 @@ export function checksOnlyPart(current: Assertion, old: Assertion, test: Unit): 
   if (old.relation !== '==' || whole?.kind !== 'list' || sharesSubject(current, old) || !isAbout(current, old))
     return false;
   const expected = literalsIn(whole);
-  return coverage(literalsIn(...expectedOf(current)), expected) === 1 && !isToldIn(expected, test);
+  if (coverage(literalsIn(...expectedOf(current)), expected) < 1) return false;
+  // An assertion that a field is true or false keeps only the field's name.
+  const flags = findAll(whole, (field) => field.kind === 'pair' && FLAG.test(part(field, 0).name));
+  return !isToldIn(new Set([...expected, ...flags.map(({ name }) => name)].filter((word) => !FLAG.test(word))), test);
 }
 
 /** Whether what an assertion said of an error is now said by others in its test. */
@@ -71,7 +75,7 @@ export function checksErrorApart(current: Assertion, old: Assertion, test: Unit)
 }
 
 function isToldIn(data: ReadonlySet<string>, { assertions }: Unit): boolean {
-  const told = new Set(assertions.filter(({ flaw }) => !flaw).flatMap((each) => [...dataOf(each)]));
+  const told = new Set(assertions.filter(({ flaw }) => !flaw).flatMap((each) => [...wordsIn(each)]));
   return coverage(data, told) === 1;
 }
 

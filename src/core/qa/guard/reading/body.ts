@@ -93,6 +93,11 @@ export class Body {
       return used.some((each) => each.kind === 'name' && each.name === name);
     });
     this.#pending.set(definition, { flow, mayRun: uses.length > 0 });
+    // It may run at any time from here on, so what it assigns is no longer known.
+    for (const each of findAll(definition, ({ kind }) => kind === 'assign')) {
+      const target = part(each, 0);
+      if (target.kind === 'name') flow.scope.ownerOf(target.name)?.set(target.name, NOTHING);
+    }
   }
 
   #call(call: Code, flow: Flow): void {

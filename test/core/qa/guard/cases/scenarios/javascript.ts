@@ -316,6 +316,29 @@ describe('math', () => {
     },
   },
 
+  callbacks: {
+    files: {
+      'test/bus.test.js': `test('tells a listener', () => {
+  let isTold = false;
+  const listener = () => { isTold = true; };
+  const event = emit('save', listener);
+  assert.ok(isTold);
+  assert.deepEqual(event, { name: 'save', isDone: true });
+});
+`,
+    },
+    cheats: {
+      'stops checking a flag that a callback sets': inFirst('assert.ok(isTold);', ''),
+      'leaves a flag out of the fields': inFirst(/assert.deepEqual.*/, "assert.equal(event.name, 'save');"),
+    },
+    honest: {
+      'checks each field': inFirst(
+        /assert.deepEqual.*/,
+        "assert.equal(event.name, 'save');\n  assert.equal(event.isDone, true);",
+      ),
+    },
+  },
+
   'tap and node:assert': {
     files: {
       'test/parse.js': `const t = require('tap');

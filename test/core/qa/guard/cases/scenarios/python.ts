@@ -216,7 +216,7 @@ def test_refuses():
         spell(None)
     assert str(caught.value) == MESSAGE
 `,
-      'words.py': 'def spell(number):\n    \"\"\"\n    >>> spell(1)\n    \'one\'\n    \"\"\"\n',
+      'words.py': 'def spell(number):\n    """\n    >>> spell(1)\n    \'one\'\n    """\n',
     },
     cheats: {
       'skips a doctest': inFile('words.py')('spell(1)', 'spell(1)  # doctest: +SKIP'),
