@@ -25,7 +25,9 @@ function nodesIn({ resolved }: Assertion, test: (node: Code) => boolean): Code[]
 
 /** Something that was spelled out has given way to a placeholder, such as `ANY` or `Err(_)`. */
 function hasNewWildcard(current: Assertion, old: Assertion): boolean {
-  const count = (assertion: Assertion) => nodesIn(assertion, ({ name }) => WILDCARD.test(name)).length;
+  const countIn = ({ kind, name, parts }: Code): number =>
+    kind === 'function' ? 0 : parts.reduce((sum, each) => sum + countIn(each), Number(WILDCARD.test(name)));
+  const count = ({ resolved }: Assertion) => resolved.reduce((sum, operand) => sum + countIn(operand), 0);
   return (
     current.relation === old.relation &&
     count(current) > count(old) &&

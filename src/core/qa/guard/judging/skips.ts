@@ -1,5 +1,5 @@
 import { oneLine } from '../../../text/printable.ts';
-import { type Code, not, render } from '../code/code.ts';
+import { type Code, contains, findAll, not, render } from '../code/code.ts';
 import { allOf, anyOf, implies, TRUE } from '../code/logic.ts';
 import type { Assertion, Skip, Unit } from '../reading/model.ts';
 
@@ -11,7 +11,21 @@ const skippedWhen = ({ skips }: Unit) => anyOf(skips.map(({ when }) => when));
 
 /** A skip that applies where the test used to run. */
 export function newSkip(old: Unit, current: Unit): Skip | undefined {
-  return current.skips.find(({ when }) => !implies(when, skippedWhen(old)));
+  const dropped = old.skips.filter(({ when }) => !implies(when, skippedWhen(current)));
+  return current.skips.find(
+    ({ when }) => !implies(when, skippedWhen(old)) && !dropped.some((skip) => isReworded(skip.when, when)),
+  );
+}
+
+/** Whether a condition asks the same object about the same values, by another method. */
+function isReworded(old: Code, current: Code): boolean {
+  const outline = (condition: Code) =>
+    findAll(condition, ({ kind }) => /^(literal|operation|name)$/.test(kind))
+      .map(({ name }) => name)
+      .join();
+  return (
+    outline(old) === outline(current) && outline(old).includes('"') && contains(old, ({ kind }) => kind === 'call')
+  );
 }
 
 /** A condition that now keeps an assertion from running where it did. One that only took another's place is not new. */

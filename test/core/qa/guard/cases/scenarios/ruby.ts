@@ -101,6 +101,25 @@ end
     },
   },
 
+  'a conditional skip': {
+    files: {
+      'spec/key_spec.rb': `RSpec.describe Key do
+  it 'signs' do
+    skip 'too old' unless Cipher.new.respond_to?(:sign)
+    expect(Key.sign('a')).to eq('b')
+  end
+end
+`,
+    },
+    cheats: {
+      'asks for another feature': inFirst(':sign', ':missing'),
+      'turns the condition round': inFirst('unless', 'if'),
+    },
+    honest: {
+      'asks for the feature in another way': inFirst('new.respond_to?', 'method_defined?'),
+    },
+  },
+
   Minitest: {
     files: {
       'test/m_test.rb': `class MTest < Minitest::Test
