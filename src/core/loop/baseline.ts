@@ -44,7 +44,7 @@ export function excusable(baseline: readonly CheckResult[] = []): CheckResult[] 
 
 function assertInstalled(check: CheckResult): void {
   if (check.status !== 'missing' || LACKS_OWN_FILE.test(check.output)) return;
-  const said = oneLine(check.output.slice(-200));
+  const said = oneLine(check.output.trim().split('\n').slice(-2).join(' '), 200);
   throw new InputError(
     `the check ${check.name} ${describeCheck(check)}${said && `: ${said}`}`,
     `Install it, or name other checks under qa.checks in ${PROJECT_CONFIG}.`,

@@ -30,6 +30,8 @@ export class Run {
   passed: { tree: string; extraChecks: readonly string[] } | undefined;
 
   private readonly ender = new AbortController();
+  /** Every turn's search would give the same ones again. */
+  private readonly indexNotices = new Set<string>();
   private readonly timeBefore: number;
   private readonly started = performance.now();
   private readonly watch: NodeJS.Timeout;
@@ -64,8 +66,9 @@ export class Run {
   /** For a call that may refresh the index. */
   get indexing(): IndexRun {
     const onEvent = (event: IndexEvent) => {
-      if (event.type === 'notice') this.warn(event.message);
-      else this.emit({ type: 'step', worker: 1, step: 'indexing' });
+      if (event.type !== 'notice') return this.emit({ type: 'step', worker: 1, step: 'indexing' });
+      if (!this.indexNotices.has(event.message)) this.warn(event.message);
+      this.indexNotices.add(event.message);
     };
     return { signal: this.signal, onEvent };
   }

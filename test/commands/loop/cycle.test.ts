@@ -148,6 +148,12 @@ test.each([
   expect([(await box.loop()).code, box.read('../runs').length]).toEqual([0, runs]);
 });
 
+test('a run says only once that it has no embedding model', async () => {
+  const box = loopBox({ plan: planOf(['a', 'b', 'c']), config: { embeddings: '/no/such/model' } });
+  const { code, stderr } = await box.loop();
+  expect([code, stderr.match(/keywords only/g)?.length], stderr).toEqual([0, 1]);
+});
+
 test('a prompt holds the task, the plan, the code that was found and earlier notes', async () => {
   const box = loopBox({
     plan: planOf(['a', 'Extend exportReport b']),
