@@ -9,9 +9,9 @@ const textFiles = {
 };
 
 // The timeouts are a generous bound on hangs. No test measures speed.
-const project = (name, files) => ({
+const project = (name, settings) => ({
   plugins: [textFiles],
-  test: { name, ...files, testTimeout: 300_000, hookTimeout: 900_000, expect: { requireAssertions: true } },
+  test: { name, testTimeout: 300_000, hookTimeout: 900_000, expect: { requireAssertions: true }, ...settings },
 });
 
 export default defineConfig({
@@ -21,8 +21,8 @@ export default defineConfig({
     maxWorkers: '100%',
     projects: [
       project('main', { include: ['test/**/*.test.ts'], exclude: ['test/fixtures/**', 'test/real/**'] }),
-      // These need programs that npm doesn't install: toolchains, real agents, a browser.
-      project('real', { include: ['test/real/**/*.test.ts'] }),
+      // These need programs that npm doesn't install: toolchains, real agents, a browser. Many download them.
+      project('real', { include: ['test/real/**/*.test.ts'], testTimeout: 900_000 }),
     ],
   },
 });

@@ -58,4 +58,4 @@ test('the loop finishes through Qwen Code, whose edits pytest checks', async () 
   ]);
   expect(box.git('status', '--porcelain')).toBe('');
   expect((await box.run(['.venv/bin/python', '-m', 'pytest', '-q'])).stdout).toContain('2 passed');
-}, 900_000);
+});
