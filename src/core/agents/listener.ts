@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { relative } from 'node:path';
 import { RequestError } from '@agentclientprotocol/sdk';
+import { replaceWorkFile } from '../git/work-file.ts';
 import type { Turn } from '../models/turn.ts';
-import { replaceFile } from '../store/replace-file.ts';
 import { readBytes } from '../text/files.ts';
 import { MB } from '../text/units.ts';
 import { type Activity, actionOf } from './activity.ts';
@@ -52,10 +52,11 @@ export function listenerFor(
 
     write({ path, content }) {
       const real = locate('edit', path);
-      const shown = relative(folder ?? '', real);
+      const root = folder ?? '';
+      const shown = relative(root, real);
       if (statSync(real, { throwIfNoEntry: false })?.isFile() === false) refuse('edit', shown, 'not a regular file');
       if (!gatekeeper.spendWrite(real)) refuse('edit', shown, 'no edit was approved');
-      replaceFile(real, content);
+      replaceWorkFile(root, real, content);
     },
   };
 }

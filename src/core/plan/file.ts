@@ -3,6 +3,7 @@ import { lstatSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { PLAN_FILE } from '../config/locations.ts';
 import { InputError } from '../errors.ts';
+import { replaceWorkFile } from '../git/work-file.ts';
 import { withLock } from '../store/lock.ts';
 import { makeFolder } from '../store/make-folder.ts';
 import { replaceFile } from '../store/replace-file.ts';
@@ -45,7 +46,7 @@ export function writePlan(root: string, plan: Plan): void {
       'Remove finished phases.',
     );
   }
-  replaceFile(planPath(root), plan.source);
+  replaceWorkFile(root, planPath(root), plan.source);
 }
 
 /** Keeps other commands from editing the plan until `work` is done, so that neither loses the other's edit. */

@@ -1,3 +1,4 @@
+import { chmodSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import fc from 'fast-check';
@@ -57,6 +58,19 @@ function expectTheRightEnd(box) {
   expect(history.prepare('SELECT count(*) FROM turns WHERE ended_at IS NULL').pluck().get()).toBe(0);
   history.close();
 }
+
+test('a kill just before the plan is replaced leaves no draft in the checkout, and its mode is kept', async () => {
+  const box = loopBox({ plan: planOf(['a']) });
+  box.write({
+    '../kill.cjs': `const fs = require('node:fs');
+      const rename = fs.renameSync;
+      fs.renameSync = (from, to) => (to.endsWith('/Polaris.md') ? process.kill(process.pid, 'SIGKILL') : rename(from, to));`,
+  });
+  chmodSync(`${box.dir}/Polaris.md`, 0o640);
+  expect((await box.shell("NODE_OPTIONS='--require ../kill.cjs' exec polaris-loop")).code).toBe('SIGKILL');
+  expect(box.git('status', '--porcelain')).toBe('');
+  expect([(await box.loop()).code, statSync(`${box.dir}/Polaris.md`).mode & 0o777]).toEqual([0, 0o640]);
+});
 
 test.each([1, 4])(
   'killed at random moments, a loop with --jobs %i ends with the right tree, plan and history',

@@ -6,9 +6,9 @@ import { InputError, UnavailableError } from '../../errors.ts';
 import { git, resolveCommit } from '../../git/git.ts';
 import { snapshotTree } from '../../git/snapshot.ts';
 import { commitTree, mergeTrees } from '../../git/trees.ts';
+import { replaceWorkFile } from '../../git/work-file.ts';
 import { setMarks } from '../../plan/edit.ts';
 import { runChild } from '../../process/run.ts';
-import { replaceFile } from '../../store/replace-file.ts';
 import { oneLine } from '../../text/printable.ts';
 import { endAttempt } from '../attempt.ts';
 import { reset, snapshot } from '../files.ts';
@@ -54,7 +54,7 @@ export async function openWorktree(job: Job): Promise<void> {
     run.save();
   }
   const ownPlan = setMarks(run.plan, { task: ({ key, done }) => (done || key === attempt.key ? undefined : 'open') });
-  replaceFile(join(folder, PLAN_FILE), ownPlan.source);
+  replaceWorkFile(folder, join(folder, PLAN_FILE), ownPlan.source);
 }
 
 async function setUp({ run, folder, worker }: Job): Promise<void> {
