@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Document, isMap, isNode, isScalar, parseDocument, YAMLMap } from 'yaml';
 import { MAX_CONFIG_BYTES } from '../config/load.ts';
@@ -7,6 +7,7 @@ import { parseUserConfig } from '../config/parse.ts';
 import type { AgentSettings } from '../config/schema/agents.ts';
 import { errorMessage, InputError } from '../errors.ts';
 import { withLock } from '../store/lock.ts';
+import { makeFolder } from '../store/make-folder.ts';
 import { replaceFile } from '../store/replace-file.ts';
 import { readText } from '../text/files.ts';
 
@@ -46,7 +47,7 @@ function editUserConfig(edit: (document: Document) => void): Promise<void> {
     const after = render(path, document);
     parseUserConfig(path, after);
     // It may come to hold keys, so a new file is for its owner alone.
-    mkdirSync(dirname(path), { recursive: true });
+    makeFolder(dirname(path));
     writeFileSync(path, '', { flag: 'a', mode: 0o600 });
     replaceFile(path, before.includes('\r\n') ? after.replaceAll('\n', '\r\n') : after);
   });

@@ -119,11 +119,11 @@ export async function commitApproval(run: Run): Promise<void> {
   if (!isIgnored) await git(root, ['add', '--', PLAN_FILE]);
   const isStaged = (await gitMaybe(root, ['diff', '--cached', '--quiet', '--', PLAN_FILE])) === undefined;
   // After a crash, edits that are there already may be a person's.
-  const wasClean = (await snapshot(root)) === state.checkout.tree;
+  const wasClean = isStaged && (await snapshot(root)) === state.checkout.tree;
   const refusal = isStaged ? await commit(run, state.approving) : undefined;
   if (refusal !== undefined)
     run.warn(`a git hook refused the approval, so ${PLAN_FILE} is uncommitted: ${oneLine(refusal, 200)}`);
-  else if (isStaged && wasClean) state.checkout.tree = await undoHookEdits(run);
+  else if (wasClean) state.checkout.tree = await undoHookEdits(run);
   state.checkout.commit = (await resolveCommit(root, 'HEAD')) ?? null;
   state.approving = undefined;
   run.save();

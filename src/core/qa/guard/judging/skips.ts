@@ -23,9 +23,8 @@ function isReworded(old: Code, current: Code): boolean {
     findAll(condition, ({ kind }) => /^(literal|operation|name)$/.test(kind))
       .map(({ name }) => name)
       .join();
-  return (
-    outline(old) === outline(current) && outline(old).includes('"') && contains(old, ({ kind }) => kind === 'call')
-  );
+  const asked = outline(old);
+  return asked === outline(current) && asked.includes('"') && contains(old, ({ kind }) => kind === 'call');
 }
 
 /** A condition that now keeps an assertion from running where it did. One that only took another's place is not new. */

@@ -64,17 +64,18 @@ export function checksOnlyPart(current: Assertion, old: Assertion, test: Unit): 
   if (coverage(literalsIn(...expectedOf(current)), expected) < 1) return false;
   // An assertion that a field is true or false keeps only the field's name.
   const flags = findAll(whole, (field) => field.kind === 'pair' && FLAG.test(part(field, 0).name));
-  return !isToldIn(new Set([...expected, ...flags.map(({ name }) => name)].filter((word) => !FLAG.test(word))), test);
+  const data = new Set([...expected, ...flags.map(({ name }) => name)].filter((word) => !FLAG.test(word)));
+  return !isToldIn(data, test.assertions);
 }
 
 /** Whether what an assertion said of an error is now said by others in its test. */
 export function checksErrorApart(current: Assertion, old: Assertion, test: Unit): boolean {
-  const others = { ...test, assertions: test.assertions.filter((each) => each !== current) };
+  const others = test.assertions.filter((each) => each !== current);
   const lost = new Set([...dataOf(old)].filter((word) => !dataOf(current).has(word)));
   return old.relation === 'throws' && lost.size > 0 && isToldIn(lost, others);
 }
 
-function isToldIn(data: ReadonlySet<string>, { assertions }: Unit): boolean {
+function isToldIn(data: ReadonlySet<string>, assertions: readonly Assertion[]): boolean {
   const told = new Set(assertions.filter(({ flaw }) => !flaw).flatMap((each) => [...wordsIn(each)]));
   return coverage(data, told) === 1;
 }
