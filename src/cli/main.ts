@@ -44,7 +44,7 @@ async function dispatch(name: string, args: readonly string[], session: CommandC
 
 async function recover(error: unknown): Promise<never> {
   const { isDamage } = await import('../core/store/database.ts');
-  throw isDamage(error) ? (await import('../core/workspace.ts')).recoverFromDamage(error) : error;
+  throw isDamage(error) ? (await import('../core/context.ts')).recoverFromDamage(error) : error;
 }
 
 /** The first signal asks the command to wind down. A second ends it at once, and the reapers take its children. */

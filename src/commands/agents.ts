@@ -2,9 +2,9 @@ import { type AgentsInvocation, manual } from '../cli/agents/manual.ts';
 import { defineCommand } from '../cli/command.ts';
 import { InputError } from '../core/errors.ts';
 import { suggest } from '../core/text/suggest.ts';
-import { openWorkspace, type Workspace } from '../core/workspace.ts';
+import { openContext, type Context } from '../core/context.ts';
 
-type Action = (workspace: Workspace, invocation: AgentsInvocation) => number | Promise<number>;
+type Action = (context: Context, invocation: AgentsInvocation) => number | Promise<number>;
 
 const ACTIONS = new Map<string, () => Promise<Action>>([
   ['list', async () => (await import('../cli/agents/list.ts')).list],
@@ -20,5 +20,5 @@ export default defineCommand(manual, async ({ words: [name = 'list', ...words], 
   if (!action) throw new InputError(`unknown command "${name}"`, suggest(name, [...ACTIONS.keys()]));
   const misplaced = name === 'add' ? undefined : ADD_FLAGS.find((flag) => invocation.flags[flag]);
   if (misplaced) throw new InputError(`--${misplaced} can't be used with ${name}`, 'It goes with add.');
-  return action(await openWorkspace(), { ...invocation, words });
+  return action(await openContext(), { ...invocation, words });
 });

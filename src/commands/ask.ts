@@ -3,7 +3,7 @@ import { type AskFlags, manual } from '../cli/ask/manual.ts';
 import { defineCommand, expectNoWords } from '../cli/command.ts';
 import { withPipedInput } from '../cli/stdin.ts';
 import { InputError } from '../core/errors.ts';
-import { openWorkspace } from '../core/workspace.ts';
+import { openContext } from '../core/context.ts';
 
 const CONFLICTS = [
   ['bare', 'session', 'a bare call is always a fresh conversation'],
@@ -16,26 +16,26 @@ const CONFLICTS = [
 export default defineCommand(manual, async ({ flags, words, ...session }) => {
   refuseConflicts(flags);
   if (flags.folder !== undefined) enter(flags.folder);
-  const workspace = await openWorkspace();
+  const context = await openContext();
   if (flags['list-sessions'] || flags['remove-session'] !== undefined) {
     expectNoWords(words);
     const { listSessions, removeSession } = await import('../cli/ask/sessions.ts');
     const name = flags['remove-session'];
     return name === undefined
-      ? listSessions(workspace, session.terminal, flags.json)
-      : removeSession(workspace, session.terminal, flags.json, name);
+      ? listSessions(context, session.terminal, flags.json)
+      : removeSession(context, session.terminal, flags.json, name);
   }
 
   const [{ Asker }, { readAttachments, splitWords }] = await Promise.all([
     import('../cli/ask/asker.ts'),
     import('../cli/ask/question.ts'),
   ]);
-  const { agent, prompt } = splitWords(workspace.config, words);
+  const { agent, prompt } = splitWords(context.config, words);
   const schema =
     flags.schema === undefined
       ? undefined
       : await (await import('../core/models/schema.ts')).readSchema(flags.schema, session.signal);
-  const asker = new Asker(workspace, session, flags, agent, await readAttachments(flags, session.signal), schema);
+  const asker = new Asker(context, session, flags, agent, await readAttachments(flags, session.signal), schema);
   try {
     if (flags.chat) return await (await import('../cli/ask/chat.ts')).chat(asker, prompt, session);
     const message = flags.stdin ? await withPipedInput(prompt, session.signal, flags.timeout) : prompt;

@@ -8,7 +8,7 @@ import type { Changes } from '../core/indexing/changes.ts';
 import { measureDrift } from '../core/indexing/drift.ts';
 import { type IndexReport, refreshIndex } from '../core/indexing/refresh.ts';
 import { formatCount, plural } from '../core/text/units.ts';
-import { openWorkspace } from '../core/workspace.ts';
+import { openContext } from '../core/context.ts';
 
 export default defineCommand(
   {
@@ -44,13 +44,13 @@ export default defineCommand(
   },
   async ({ flags, words, terminal, signal }) => {
     expectNoWords(words);
-    const workspace = await openWorkspace();
+    const context = await openContext();
     const run = { signal, onEvent: showIndexEvents(terminal) };
 
     if (flags.drift) {
       const other = (['rebuild', 'watch', 'skipped'] as const).find((name) => flags[name]);
       if (other) throw new InputError(`--drift and --${other} exclude each other`, 'Give one of them.');
-      const drift = await measureDrift(workspace, run);
+      const drift = await measureDrift(context, run);
       const verdict = `${drift.exceeded ? 'above' : 'within'} the threshold of ${drift.threshold}%`;
       if (flags.json) terminal.json(drift);
       else terminal.print(`${drift.percent}% drift (${describe(drift)}), ${verdict}`);
@@ -61,7 +61,7 @@ export default defineCommand(
       if (flags.json) return terminal.json(report);
       const { files, chunks, skipped } = report;
       if (flags.skipped)
-        for (const { path, reason } of skipped) terminal.print(`${shownPath(workspace, path)}: ${reason}`);
+        for (const { path, reason } of skipped) terminal.print(`${shownPath(context, path)}: ${reason}`);
       const left =
         skipped.length > 0 ? `; ${formatCount(skipped.length)} skipped${flags.skipped ? '' : ' (see --skipped)'}` : '';
       terminal.print(`${plural(files, 'file')}, ${plural(chunks, 'chunk')}: ${describe(report)}${left}`);
@@ -69,8 +69,8 @@ export default defineCommand(
 
     const options = { ...run, rebuild: flags.rebuild };
     if (flags.watch)
-      return (await import('../core/indexing/watch.ts')).watchIndex(workspace, { ...options, onRefresh: show });
-    const report = await refreshIndex(workspace, options);
+      return (await import('../core/indexing/watch.ts')).watchIndex(context, { ...options, onRefresh: show });
+    const report = await refreshIndex(context, options);
     show(report);
     return report.embeddings === 'incomplete' ? EXIT.unavailable : EXIT.ok;
   },

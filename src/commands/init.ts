@@ -7,7 +7,7 @@ import type { Edit } from '../core/init/edit.ts';
 import { EDITOR_NAMES, EDITORS, SERVER_COMMAND } from '../core/init/editors.ts';
 import { HOOK_NAMES, HOOKS } from '../core/init/hooks.ts';
 import { oneLine, printable } from '../core/text/printable.ts';
-import { openWorkspace } from '../core/workspace.ts';
+import { openContext } from '../core/context.ts';
 
 const FLAGS = {
   editor: choices(
@@ -52,13 +52,13 @@ const PLANNED = { create: 'would create', update: 'would update', keep: 'unchang
 async function run({ flags, words, terminal }: Invocation<typeof FLAGS>): Promise<number> {
   expectNoWords(words);
   const { editor = [], hook = [], 'dry-run': isDryRun } = flags;
-  const [workspace, { applyInit, planInit }] = await Promise.all([openWorkspace(), import('../core/init/init.ts')]);
-  const edits = await planInit(workspace, editor, hook);
-  if (!isDryRun) applyInit(workspace, edits);
+  const [context, { applyInit, planInit }] = await Promise.all([openContext(), import('../core/init/init.ts')]);
+  const edits = await planInit(context, editor, hook);
+  if (!isDryRun) applyInit(context, edits);
 
   if (flags.json)
     terminal.json({
-      root: workspace.root,
+      root: context.root,
       dry_run: isDryRun,
       files: edits.map(({ path, action }) => ({ path, action })),
     });

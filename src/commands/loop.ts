@@ -6,7 +6,7 @@ import { findProject } from '../core/config/locations.ts';
 import { InputError } from '../core/errors.ts';
 import type { LoopOptions } from '../core/loop/options.ts';
 import { parseAllowance } from '../core/qa/guard/allow.ts';
-import { openWorkspace, type Workspace } from '../core/workspace.ts';
+import { openContext, type Context } from '../core/context.ts';
 
 export default defineCommand(manual, async ({ flags, words, ...session }) => {
   if (flags.serve) {
@@ -17,18 +17,18 @@ export default defineCommand(manual, async ({ flags, words, ...session }) => {
     expectNoWords(words);
     return stop(session);
   }
-  const workspace = await openWorkspace();
+  const context = await openContext();
   const options = optionsOf(flags, await taskOf(flags, words, session), session);
   if (flags['dry-run']) {
     const { showDryRun } = await import('../cli/loop/dry-run.ts');
-    await showDryRun(workspace, options, session.terminal, flags.json || flags.events);
+    await showDryRun(context, options, session.terminal, flags.json || flags.events);
     return EXIT.ok;
   }
-  return loop(workspace, flags, options, session);
+  return loop(context, flags, options, session);
 });
 
 async function loop(
-  workspace: Workspace,
+  context: Context,
   flags: LoopFlags,
   options: LoopOptions,
   { terminal }: CommandContext,
@@ -39,7 +39,7 @@ async function loop(
   ]);
   const view = await LoopView.open(terminal, flags);
   try {
-    const ending = await runLoop(workspace, { ...options, approve: await view.approver(), onEvent: view.show });
+    const ending = await runLoop(context, { ...options, approve: await view.approver(), onEvent: view.show });
     view.finish(ending);
     return ending.error ? exitCodeOf(ending.error) : EXIT.ok;
   } finally {

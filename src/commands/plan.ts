@@ -14,10 +14,10 @@ import { addNote, latestNotes, noteNamed, PERSON, removeNote } from '../core/sto
 import { oneLine } from '../core/text/printable.ts';
 import { suggest } from '../core/text/suggest.ts';
 import { plural } from '../core/text/units.ts';
-import { openWorkspace, type Workspace } from '../core/workspace.ts';
+import { openContext, type Context } from '../core/context.ts';
 
 interface PlanInvocation extends CommandContext {
-  workspace: Workspace;
+  context: Context;
   flags: PlanFlags;
   words: string[];
 }
@@ -48,7 +48,7 @@ const RUN: Record<keyof typeof ACTIONS, (call: PlanInvocation) => void | Promise
 
   async draft(call) {
     const { draft } = await import('../cli/plan/draft.ts');
-    report(call, await draft(call.workspace, call.words.join(' '), call.flags, call));
+    report(call, await draft(call.context, call.words.join(' '), call.flags, call));
   },
 
   async add(call) {
@@ -91,13 +91,13 @@ const RUN: Record<keyof typeof ACTIONS, (call: PlanInvocation) => void | Promise
     return order(call, { action: 'undo', id });
   },
 
-  note({ workspace, words }) {
-    addNote(workspace.history(), isAskedByWorker() ? 'worker' : PERSON, words.join(' '));
+  note({ context, words }) {
+    addNote(context.history(), isAskedByWorker() ? 'worker' : PERSON, words.join(' '));
   },
 
-  notes({ workspace, words, flags, terminal }) {
+  notes({ context, words, flags, terminal }) {
     expectNoWords(words);
-    const notes = latestNotes(workspace.history(), NOTES_SHOWN).map((note) => ({
+    const notes = latestNotes(context.history(), NOTES_SHOWN).map((note) => ({
       ...note,
       at: new Date(note.at).toISOString(),
     }));
@@ -109,9 +109,9 @@ const RUN: Record<keyof typeof ACTIONS, (call: PlanInvocation) => void | Promise
       );
   },
 
-  forget({ workspace, words }) {
+  forget({ context, words }) {
     assertAskedByPerson('remove a note');
-    const history = workspace.history();
+    const history = context.history();
     removeNote(history, noteNamed(history, words.join(' ')).id);
   },
 };
@@ -119,7 +119,7 @@ const RUN: Record<keyof typeof ACTIONS, (call: PlanInvocation) => void | Promise
 export default defineCommand(manual, async ({ words: [action = 'show', ...words], ...invocation }) => {
   const run = new Map(Object.entries(RUN)).get(action);
   if (!run) throw new InputError(`unknown command "${action}"`, suggest(action, Object.keys(ACTIONS)));
-  await run({ ...invocation, words, workspace: await openWorkspace() });
+  await run({ ...invocation, words, context: await openContext() });
   return EXIT.ok;
 });
 
@@ -130,13 +130,13 @@ function idIn({ words: [id, ...rest] }: PlanInvocation, usage: string): [id: str
 }
 
 async function order(call: PlanInvocation, wanted: Order): Promise<void> {
-  const { workspace, signal, terminal } = call;
+  const { context, signal, terminal } = call;
   const { steer } = await import('../core/loop/steer/steer.ts');
-  const message = await steer(wanted, { workspace, signal, warn: (warning) => terminal.warn(warning) });
+  const message = await steer(wanted, { context, signal, warn: (warning) => terminal.warn(warning) });
   report(call, await currentPlan(call), message);
 }
 
-async function currentPlan({ workspace: { root } }: PlanInvocation): Promise<Plan> {
+async function currentPlan({ context: { root } }: PlanInvocation): Promise<Plan> {
   const { readableState } = await import('../core/loop/state/file.ts');
   const { planOfWorktreeLoop } = await import('../core/loop/state/own-branch.ts');
   return (await planOfWorktreeLoop(root, readableState(root))) ?? requirePlan(root);

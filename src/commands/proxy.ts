@@ -3,7 +3,7 @@ import { text, toggle } from '../cli/flags.ts';
 import { InputError } from '../core/errors.ts';
 import { formatCost, formatTokens, type UsageTotals } from '../core/report/usage-totals.ts';
 import { plural } from '../core/text/units.ts';
-import { openWorkspace } from '../core/workspace.ts';
+import { openContext } from '../core/context.ts';
 
 const FLAGS = {
   cache: toggle('Replay an identical successful request, until cache_ttl (1h) passes or the code changes.'),
@@ -43,9 +43,9 @@ export default defineCommand(
 async function run({ flags, words, terminal, signal }: Invocation<typeof FLAGS>): Promise<number> {
   const [command, ...args] = words;
   if (!command) throw new InputError('no command was given', 'Put it after --, as in: polaris-proxy -- claude');
-  const [workspace, { runBehindProxy }] = await Promise.all([openWorkspace(), import('../core/proxy/proxy.ts')]);
+  const [context, { runBehindProxy }] = await Promise.all([openContext(), import('../core/proxy/proxy.ts')]);
   signal.throwIfAborted();
-  const { exitCode, summary } = await runBehindProxy(workspace, {
+  const { exitCode, summary } = await runBehindProxy(context, {
     command,
     args,
     name: flags.name,

@@ -21,7 +21,7 @@ import { failedReport, type GateReport } from '../core/qa/report.ts';
 import { GATE_STAGES } from '../core/qa/request.ts';
 import { oneLine } from '../core/text/printable.ts';
 import { padding, widthOf } from '../core/text/width.ts';
-import { openWorkspace } from '../core/workspace.ts';
+import { openContext } from '../core/context.ts';
 
 const FORMAT_NAMES = ['text', 'json', 'junit', 'sarif', 'github', 'gitlab', 'markdown'] as const;
 type Format = (typeof FORMAT_NAMES)[number];
@@ -117,16 +117,16 @@ async function gate({ flags, terminal, signal }: Invocation<typeof FLAGS>): Prom
   const { base, task, agent: reviewer, policy, timeout: timeoutMs, 'require-proof': isProofRequired } = flags;
   const allow = flags.allow?.map(parseAllowance);
   const only = flags.only?.flatMap((names) => names.split(',')).map((name) => name.trim());
-  const [workspace, { prepareGate }, { runGate }] = await Promise.all([
-    openWorkspace(),
+  const [context, { prepareGate }, { runGate }] = await Promise.all([
+    openContext(),
     import('../core/qa/prepare.ts'),
     import('../core/qa/gate.ts'),
   ]);
   const prove = flags.prove || isProofRequired;
   const warn = (message: string) => terminal.warn(message);
-  const prepared = await prepareGate(workspace, { base, only, allow, prove, timeoutMs, warn });
+  const prepared = await prepareGate(context, { base, only, allow, prove, timeoutMs, warn });
   const onEvent = showGateEvents(terminal);
-  return runGate(workspace, {
+  return runGate(context, {
     ...prepared,
     isSandboxed: flags.sandbox,
     isProofRequired,
@@ -140,7 +140,7 @@ async function gate({ flags, terminal, signal }: Invocation<typeof FLAGS>): Prom
 }
 
 async function list(terminal: Terminal, asJson: boolean): Promise<number> {
-  const listing = await (await import('../core/qa/listing.ts')).listChecks(await openWorkspace());
+  const listing = await (await import('../core/qa/listing.ts')).listChecks(await openContext());
   const { checks, gaps } = listing;
   const width = Math.max(0, ...checks.map(({ name }) => widthOf(oneLine(name))));
   const lines = [

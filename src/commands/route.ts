@@ -5,7 +5,7 @@ import { withPipedInput } from '../cli/stdin.ts';
 import { renderRoute, routeData } from '../cli/views/route.ts';
 import { InputError } from '../core/errors.ts';
 import { routeTask } from '../core/routing/task.ts';
-import { openWorkspace } from '../core/workspace.ts';
+import { openContext } from '../core/context.ts';
 
 const FLAGS = {
   file: texts('PATH', 'Count a file or an image as part of the task. May be repeated.'),
@@ -42,7 +42,7 @@ async function run({ flags, words, terminal, signal }: Invocation<typeof FLAGS>)
   const prompt = flags.stdin ? await withPipedInput(typed, signal) : typed;
   if (!prompt.trim()) throw new InputError('no prompt was given', 'Describe the task: polaris-route "Fix the login".');
 
-  const choice = routeTask(await openWorkspace(), { prompt, attachments: flags.file });
+  const choice = routeTask(await openContext(), { prompt, attachments: flags.file });
   if (flags.json) terminal.json(routeData(choice));
   else terminal.print(renderRoute(choice, terminal.stdout));
   return EXIT.ok;

@@ -9,7 +9,7 @@ import { LANGUAGE_NAMES } from '../core/indexing/languages.ts';
 import { findCallees, findCallers } from '../core/search/graph/calls.ts';
 import { parseQuery } from '../core/search/query/query.ts';
 import { type Hit, MODES, searchCode, USUAL_LIMIT } from '../core/search/search.ts';
-import { openWorkspace, type Workspace } from '../core/workspace.ts';
+import { openContext, type Context } from '../core/context.ts';
 
 const FLAGS = {
   limit: { ...count(`Show at most N hits (default ${USUAL_LIMIT}; all callers or callees).`), alias: 'n' },
@@ -57,10 +57,10 @@ export default defineCommand(
   async (invocation) => {
     const { flags, terminal } = invocation;
     const subject = await subjectOf(invocation);
-    const workspace = await openWorkspace();
-    const hits = await find(workspace, subject, invocation);
+    const context = await openContext();
+    const hits = await find(context, subject, invocation);
     const view = {
-      workspace,
+      context,
       query: parseQuery(subject),
       isEveryLine: flags.callers !== undefined,
       explain: flags.explain,
@@ -72,8 +72,8 @@ export default defineCommand(
     }
     if (flags.files) {
       for (const path of new Set(hits.map((hit) => hit.path))) {
-        if (flags.json) terminal.json({ path: pathFromHere(workspace, path) });
-        else terminal.print(shownPath(workspace, path));
+        if (flags.json) terminal.json({ path: pathFromHere(context, path) });
+        else terminal.print(shownPath(context, path));
       }
     } else if (flags.json) for (const hit of hits) terminal.json(hitAsJson(hit, view));
     else if (terminal.stdout.isTerminal) terminal.print(hitsAsSnippets(hits, view, terminal.stdout));
@@ -99,7 +99,7 @@ async function subjectOf({ flags, words, signal }: Invocation<typeof FLAGS>): Pr
 }
 
 function find(
-  workspace: Workspace,
+  context: Context,
   subject: string,
   { flags, terminal, signal }: Invocation<typeof FLAGS>,
 ): Promise<Hit[]> {
@@ -107,9 +107,9 @@ function find(
   const filter = { paths: flags.path, languages: flags.lang };
   const onRemark = (remark: string) => terminal.warn(remark);
   const options = { ...filter, limit, expand, refresh, signal, onEvent: showIndexEvents(terminal), onRemark };
-  if (flags.callers !== undefined) return findCallers(workspace, subject, options);
-  if (flags.callees !== undefined) return findCallees(workspace, subject, options);
-  return searchCode(workspace, {
+  if (flags.callers !== undefined) return findCallers(context, subject, options);
+  if (flags.callees !== undefined) return findCallees(context, subject, options);
+  return searchCode(context, {
     ...options,
     query: subject,
     mode,

@@ -5,7 +5,7 @@ import { openOutputFile } from '../cli/output-file.ts';
 import { InputError } from '../core/errors.ts';
 import type { Status } from '../core/report/status.ts';
 import { oneLine } from '../core/text/printable.ts';
-import { openWorkspace } from '../core/workspace.ts';
+import { openContext } from '../core/context.ts';
 
 const FLAGS = {
   watch: { ...toggle('Keep it up to date until q or Ctrl-C.'), alias: 'w' },
@@ -55,7 +55,7 @@ async function run(invocation: StatusInvocation): Promise<number> {
     throw new InputError(`--html can't be used with --${flags.watch ? 'watch' : 'json'}`, 'Leave one of them out.');
   if (flags.markdown && (flags.watch || flags.json || flags.html !== undefined))
     throw new InputError("--markdown can't be used with --watch, --json or --html", 'Leave one of them out.');
-  const workspace = await openWorkspace();
+  const context = await openContext();
   const render = await chooseForm(invocation);
   const show = (status: Status) => {
     for (const problem of status.problems) terminal.warn(problem);
@@ -64,9 +64,9 @@ async function run(invocation: StatusInvocation): Promise<number> {
 
   if (flags.watch) {
     const { watchInPipe, watchOnScreen } = await import('../cli/status/watch.ts');
-    if (terminal.stdout.isTerminal && !flags.json) await watchOnScreen(workspace, invocation);
-    else await watchInPipe(workspace, signal, show);
-  } else await show(await (await import('../core/report/status.ts')).readStatus(workspace, signal));
+    if (terminal.stdout.isTerminal && !flags.json) await watchOnScreen(context, invocation);
+    else await watchInPipe(context, signal, show);
+  } else await show(await (await import('../core/report/status.ts')).readStatus(context, signal));
   return EXIT.ok;
 }
 

@@ -6,7 +6,7 @@ import { InputError } from '../core/errors.ts';
 import { GROUPINGS, reportUsage } from '../core/report/usage.ts';
 import { pruneHistory } from '../core/store/history/prune.ts';
 import { plural } from '../core/text/units.ts';
-import { openWorkspace } from '../core/workspace.ts';
+import { openContext } from '../core/context.ts';
 
 const FLAGS = {
   by: choices('KEY', 'Group by agent (the default), model, stage, task_type or day; commas for several.', GROUPINGS),
@@ -47,7 +47,7 @@ async function run(invocation: UsageInvocation): Promise<number> {
   const format = formatOf(flags);
   if (flags.prune !== undefined) return prune(invocation, flags.prune);
 
-  const history = (await openWorkspace()).pastHistory();
+  const history = (await openContext()).pastHistory();
   const report = await reportUsage(history, { by: [...new Set(flags.by ?? (['agent'] as const))], since: flags.since });
   terminal.print(USAGE_FORMATS[format](report, terminal.stdout));
   return EXIT.ok;
@@ -64,7 +64,7 @@ async function prune({ flags, terminal }: UsageInvocation, before: number): Prom
   if (flags.by || flags.since !== undefined || format === 'csv') {
     throw new InputError("--prune can't be used with --by, --since or --csv: it prints no report", 'Run it alone.');
   }
-  const history = (await openWorkspace()).pastHistory();
+  const history = (await openContext()).pastHistory();
   const { calls = 0, outcomes = 0, qaRuns = 0, answers = 0 } = history ? pruneHistory(history, before) : {};
   if (format === 'json') terminal.json({ pruned: { calls, outcomes, qa_runs: qaRuns, answers } });
   else {

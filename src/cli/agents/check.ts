@@ -9,17 +9,17 @@ import { launcherNamed } from '../../core/launch/launcher.ts';
 import { checkLauncher } from '../../core/launch/outpost.ts';
 import { oneLine } from '../../core/text/printable.ts';
 import { suggest } from '../../core/text/suggest.ts';
-import type { Workspace } from '../../core/workspace.ts';
+import type { Context } from '../../core/context.ts';
 import { EXIT } from '../exit.ts';
 import type { AgentsInvocation } from './manual.ts';
 
-export async function check(workspace: Workspace, invocation: AgentsInvocation): Promise<number> {
-  const { config } = workspace;
+export async function check(context: Context, invocation: AgentsInvocation): Promise<number> {
+  const { config } = context;
   const { flags, words, terminal, signal } = invocation;
   const launcher =
     flags.on ??
     words.find((name) => Object.hasOwn(config.user.settings.launchers ?? {}, name) && !findAgent(config, name));
-  if (launcher !== undefined) return checkFarSide(workspace, launcher, invocation);
+  if (launcher !== undefined) return checkFarSide(context, launcher, invocation);
   const agents = words.length > 0 ? words.map((name) => agentNamed(config, name)) : enabledAgents(config);
   if (agents.length === 0) throw noAgent();
   const results = [];
@@ -41,12 +41,12 @@ export async function check(workspace: Workspace, invocation: AgentsInvocation):
 }
 
 async function checkFarSide(
-  workspace: Workspace,
+  context: Context,
   name: string,
   { flags, terminal, signal }: AgentsInvocation,
 ): Promise<number> {
   terminal.progress(`launching through ${name}…`);
-  const { host, agents } = await checkLauncher(workspace, launcherNamed(workspace.config, name), signal);
+  const { host, agents } = await checkLauncher(context, launcherNamed(context.config, name), signal);
   const lines = agents.map((agent) => `  ${agent.name}: ${oneLine(agent.error ?? 'starts', 400)}`);
   if (flags.json)
     terminal.json({ launcher: name, host, agents: agents.map((agent) => ({ ...agent, ok: agent.error === null })) });

@@ -9,13 +9,13 @@ import { InputError } from '../../core/errors.ts';
 import { parseRoute } from '../../core/models/route.ts';
 import { isFile } from '../../core/text/files.ts';
 import { suggest } from '../../core/text/suggest.ts';
-import type { Workspace } from '../../core/workspace.ts';
+import type { Context } from '../../core/context.ts';
 import { expectNoWords } from '../command.ts';
 import { EXIT } from '../exit.ts';
 import type { AgentsInvocation } from './manual.ts';
 
 export async function add(
-  { config }: Workspace,
+  { config }: Context,
   { flags, words: [name, ...program], terminal }: AgentsInvocation,
 ): Promise<number> {
   if (name === undefined) throw new InputError('add needs a name', `The presets are ${PRESET_NAMES.join(', ')}.`);
@@ -46,7 +46,7 @@ export async function add(
 }
 
 export async function remove(
-  { config }: Workspace,
+  { config }: Context,
   { flags, words: [name, ...rest], terminal }: AgentsInvocation,
 ): Promise<number> {
   if (name === undefined) throw new InputError('remove needs a name', 'See polaris-agents list.');

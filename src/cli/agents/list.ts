@@ -6,7 +6,7 @@ import { formatRoute } from '../../core/models/route.ts';
 import { routeStage } from '../../core/routing/stage.ts';
 import { sandboxObstacle } from '../../core/sandbox/available.ts';
 import { shellWord } from '../../core/text/printable.ts';
-import type { Workspace } from '../../core/workspace.ts';
+import type { Context } from '../../core/context.ts';
 import { expectNoWords } from '../command.ts';
 import { EXIT } from '../exit.ts';
 import { type Column, table } from '../views/table.ts';
@@ -33,15 +33,15 @@ const STAGE_COLUMNS: Column<Answerer>[] = [
   { title: 'why', cell: ({ why }) => why },
 ];
 
-export async function list(workspace: Workspace, { flags, words, terminal }: AgentsInvocation): Promise<number> {
+export async function list(context: Context, { flags, words, terminal }: AgentsInvocation): Promise<number> {
   expectNoWords(words);
-  const enabled = enabledAgents(workspace.config).map((agent) => ({ ...agent, enabled: true }));
+  const enabled = enabledAgents(context.config).map((agent) => ({ ...agent, enabled: true }));
   const others = PRESET_NAMES.filter((name) => !enabled.some((agent) => agent.name === name));
   const agents = [
     ...enabled,
-    ...others.map((name) => ({ ...describeAgent(workspace.config, name, {}), enabled: false })),
+    ...others.map((name) => ({ ...describeAgent(context.config, name, {}), enabled: false })),
   ];
-  const answerers = STAGES.map((stage) => answererOf(workspace, stage));
+  const answerers = STAGES.map((stage) => answererOf(context, stage));
 
   const obstacle = await sandboxObstacle();
   if (flags.json) {
@@ -72,9 +72,9 @@ function commandOf({ installed, preset, settings, command, args }: Listed): stri
   return [command, ...args].map(shellWord).join(' ');
 }
 
-function answererOf(workspace: Workspace, stage: Stage): Answerer {
+function answererOf(context: Context, stage: Stage): Answerer {
   try {
-    const found = routeStage(workspace, stage);
+    const found = routeStage(context, stage);
     if (!found) return { stage, route: null, why: 'no agent is at hand' };
     const first = stage === 'review' ? 'the first agent, unless it wrote the code' : 'the first agent';
     return { stage, route: formatRoute(found.route), why: found.routed ? 'routed in the config' : first };

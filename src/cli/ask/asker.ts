@@ -10,7 +10,7 @@ import { routeStage } from '../../core/routing/stage.ts';
 import { routeTask } from '../../core/routing/task.ts';
 import { oneLine } from '../../core/text/printable.ts';
 import { listSome } from '../../core/text/units.ts';
-import type { Workspace } from '../../core/workspace.ts';
+import type { Context } from '../../core/context.ts';
 import { terminalApprover } from '../approval.ts';
 import type { CommandContext } from '../command.ts';
 import { EXIT } from '../exit.ts';
@@ -24,7 +24,7 @@ export class Asker {
   private conversation: Conversation | undefined;
 
   constructor(
-    private readonly workspace: Workspace,
+    private readonly context: Context,
     private readonly session: CommandContext,
     private readonly flags: AskFlags,
     private agent: string | undefined,
@@ -41,10 +41,10 @@ export class Asker {
 
   /** Takes one turn, and gives the exit code that its ending calls for. */
   async ask(message: string): Promise<number> {
-    const { workspace, session, flags, view, attachments, schema } = this;
+    const { context, session, flags, view, attachments, schema } = this;
     const conversation = await this.openConversation();
     const { route, taskType } = this.choose(message, conversation?.route);
-    const question = await composeQuestion(workspace, session, { message, attachments, withCode: flags.context });
+    const question = await composeQuestion(context, session, { message, attachments, withCode: flags.context });
     const request: ModelRequest = {
       ...question,
       prompt: schema ? `${question.prompt}\n\n${schemaPrompt(schema.schema)}` : question.prompt,
@@ -54,7 +54,7 @@ export class Asker {
       route,
       taskType,
       stage: 'ask',
-      folder: flags.bare ? undefined : workspace.cwd,
+      folder: flags.bare ? undefined : context.cwd,
       policy: flags.policy,
       timeoutMs: flags.timeout,
       cache: flags.cache,
@@ -66,7 +66,7 @@ export class Asker {
     view.streams = session.terminal.stdout.isTerminal && (await inForeground());
     session.terminal.progress(`waiting for ${route.name}…`);
     const call = (prompt: string) =>
-      (conversation?.ask({ ...request, prompt }) ?? callModel(workspace, { ...request, prompt })).catch(
+      (conversation?.ask({ ...request, prompt }) ?? callModel(context, { ...request, prompt })).catch(
         (error: unknown) => {
           view.fail(error);
           throw error;
@@ -110,11 +110,11 @@ export class Asker {
   }
 
   private async openConversation(): Promise<Conversation | undefined> {
-    const { workspace, flags } = this;
+    const { context, flags } = this;
     if (flags.session === undefined && !flags.chat) return undefined;
-    this.conversation ??= await Conversation.open(workspace, {
+    this.conversation ??= await Conversation.open(context, {
       name: flags.session,
-      summaryRoute: () => routeStage(workspace, 'summary')?.route,
+      summaryRoute: () => routeStage(context, 'summary')?.route,
       signal: this.session.signal,
       onEvent: this.view.show,
     });
@@ -124,7 +124,7 @@ export class Asker {
   /** A conversation stays with whoever answered last, unless the command line names someone else. */
   private choose(prompt: string, last: Route | undefined): Pick<ModelRequest, 'route' | 'taskType'> {
     const agent = this.agent ?? (last && formatRoute(last));
-    const { route, taskType, reason, scores } = routeTask(this.workspace, {
+    const { route, taskType, reason, scores } = routeTask(this.context, {
       prompt,
       agent,
       attachments: this.attachments?.paths,

@@ -6,7 +6,7 @@ import { attachedFile, foundCode } from '../../core/models/prompts.ts';
 import { parseRoute } from '../../core/models/route.ts';
 import type { Image, ModelRequest } from '../../core/models/types.ts';
 import { suggest } from '../../core/text/suggest.ts';
-import type { Workspace } from '../../core/workspace.ts';
+import type { Context } from '../../core/context.ts';
 import type { CommandContext } from '../command.ts';
 import { showIndexEvents } from '../views/index-events.ts';
 import type { AskFlags } from './manual.ts';
@@ -45,7 +45,7 @@ export async function readAttachments({ file = [], image = [] }: AskFlags, signa
 
 /** The prompt with its attachments and, if `withCode`, the code that a search for it finds. */
 export async function composeQuestion(
-  workspace: Workspace,
+  context: Context,
   { terminal, signal }: CommandContext,
   { message, attachments, withCode }: { message: string; attachments: Attachments | undefined; withCode: boolean },
 ): Promise<Pick<ModelRequest, 'prompt' | 'images' | 'codeState'>> {
@@ -57,12 +57,12 @@ export async function composeQuestion(
     import('../../core/search/context.ts'),
     import('../../core/agents/tree-state.ts'),
   ]);
-  const code = await codeContext(workspace, message, {
+  const code = await codeContext(context, message, {
     maxTokens: CONTEXT_TOKENS,
     signal,
     onEvent: showIndexEvents(terminal),
   });
   if (code) parts.push(foundCode(code));
   else terminal.warn('the search found no code to add');
-  return { prompt: parts.join('\n\n'), images, codeState: await fingerprintTree(workspace.root) };
+  return { prompt: parts.join('\n\n'), images, codeState: await fingerprintTree(context.root) };
 }

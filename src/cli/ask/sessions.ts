@@ -5,7 +5,7 @@ import {
   removeConversation,
 } from '../../core/store/history/conversations.ts';
 import { formatAge } from '../../core/text/units.ts';
-import type { Workspace } from '../../core/workspace.ts';
+import type { Context } from '../../core/context.ts';
 import { EXIT } from '../exit.ts';
 import type { Terminal } from '../terminal.ts';
 import { type Column, table } from '../views/table.ts';
@@ -17,8 +17,8 @@ const COLUMNS: Column<ConversationListing>[] = [
   { title: 'last turn', cell: ({ updatedAt }) => formatAge(Date.now() - updatedAt) },
 ];
 
-export function listSessions(workspace: Workspace, terminal: Terminal, asJson: boolean): number {
-  const history = workspace.pastHistory();
+export function listSessions(context: Context, terminal: Terminal, asJson: boolean): number {
+  const history = context.pastHistory();
   const conversations = history ? listConversations(history) : [];
   if (asJson) {
     const sessions = conversations.map(({ name, route, turns, updatedAt }) => ({
@@ -33,8 +33,8 @@ export function listSessions(workspace: Workspace, terminal: Terminal, asJson: b
   return EXIT.ok;
 }
 
-export function removeSession(workspace: Workspace, terminal: Terminal, asJson: boolean, name: string): number {
-  const history = workspace.pastHistory();
+export function removeSession(context: Context, terminal: Terminal, asJson: boolean, name: string): number {
+  const history = context.pastHistory();
   if (!history || !removeConversation(history, name))
     throw new InputError(`no conversation is named "${name}"`, 'See polaris-ask --list-sessions.');
   if (asJson) terminal.json({ name, action: 'remove' });

@@ -1,18 +1,18 @@
 import { dryRun } from '../../core/loop/dry-run.ts';
 import type { LoopOptions } from '../../core/loop/options.ts';
 import { oneLine, printable } from '../../core/text/printable.ts';
-import type { Workspace } from '../../core/workspace.ts';
+import type { Context } from '../../core/context.ts';
 import type { Terminal } from '../terminal.ts';
 import { showIndexEvents } from '../views/index-events.ts';
 
 export async function showDryRun(
-  workspace: Workspace,
+  context: Context,
   options: LoopOptions,
   terminal: Terminal,
   asJson: boolean,
 ): Promise<void> {
   const { style } = terminal.stdout;
-  for await (const call of dryRun(workspace, options, { signal: options.signal, onEvent: showIndexEvents(terminal) })) {
+  for await (const call of dryRun(context, options, { signal: options.signal, onEvent: showIndexEvents(terminal) })) {
     if (asJson) terminal.json(call);
     else {
       terminal.print(style.bold(`── ${call.stage}: ${oneLine(call.subject, 100)}`));

@@ -11,7 +11,7 @@ import { resolveGateSettings } from '../../core/qa/settings.ts';
 import { routeStage } from '../../core/routing/stage.ts';
 import { readInputText } from '../../core/text/input.ts';
 import { MB } from '../../core/text/units.ts';
-import type { Workspace } from '../../core/workspace.ts';
+import type { Context } from '../../core/context.ts';
 import type { CommandContext } from '../command.ts';
 import { withPipedInput } from '../stdin.ts';
 import { showIndexEvents } from '../views/index-events.ts';
@@ -19,30 +19,30 @@ import { TurnView } from '../views/turn.ts';
 import type { PlanFlags } from './manual.ts';
 
 export async function draft(
-  workspace: Workspace,
+  context: Context,
   words: string,
   flags: PlanFlags,
   { terminal, signal }: CommandContext,
 ): Promise<Plan> {
-  const { root } = workspace;
+  const { root } = context;
   const task = await taskOf(words, flags, signal);
   if (loopIsRunning(root)) throw new InputError('a loop is working on the plan', 'End it first: polaris-loop --stop');
   if (!flags.replace) assertReplaceable(root);
-  const route = flags.agent ? parseRoute(flags.agent) : routeStage(workspace, 'plan')?.route;
+  const route = flags.agent ? parseRoute(flags.agent) : routeStage(context, 'plan')?.route;
   if (!route)
     throw new UnavailableError('no agent is at hand to plan', 'Install or enable one: see polaris-agents list.');
 
   const search = { signal, onEvent: showIndexEvents(terminal) };
-  const brief = await briefPlanner(workspace, task, await resolveGateSettings(workspace), search);
+  const brief = await briefPlanner(context, task, await resolveGateSettings(context), search);
   const { show: onEvent } = new TurnView(terminal, 'json', false);
   const plan = await draftPlan(brief, async (prompt) => {
     terminal.progress(`${route.name} is planning…`);
-    return (await callModel(workspace, { route, prompt, stage: 'plan', folder: root, policy: 'read', signal, onEvent }))
+    return (await callModel(context, { route, prompt, stage: 'plan', folder: root, policy: 'read', signal, onEvent }))
       .text;
   });
 
   const copy = await installPlan(root, plan);
-  if (copy) terminal.note(`The last plan is kept as ${relative(workspace.cwd, copy)}.`);
+  if (copy) terminal.note(`The last plan is kept as ${relative(context.cwd, copy)}.`);
   terminal.note(`Wrote ${PLAN_FILE}. Edit it as you like, then run: polaris-loop --policy auto`);
   return plan;
 }

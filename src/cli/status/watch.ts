@@ -2,7 +2,7 @@ import { statusData } from '../../core/report/status-data.ts';
 import { watchStatus } from '../../core/report/status-watch.ts';
 import type { Status } from '../../core/report/status.ts';
 import { oneLine } from '../../core/text/printable.ts';
-import type { Workspace } from '../../core/workspace.ts';
+import type { Context } from '../../core/context.ts';
 import type { CommandContext } from '../command.ts';
 import type { Output } from '../terminal.ts';
 import { layOutScreen } from './layout.ts';
@@ -10,11 +10,11 @@ import { Screen } from './screen.ts';
 import { sectionsOf } from './sections.ts';
 
 /** Keeps the dashboard on the screen until q is pressed or the command is interrupted. */
-export async function watchOnScreen(workspace: Workspace, { terminal, signal }: CommandContext): Promise<void> {
+export async function watchOnScreen(context: Context, { terminal, signal }: CommandContext): Promise<void> {
   const quit = new AbortController();
   const screen = new Screen(terminal.stdout, () => quit.abort());
   try {
-    for await (const status of watchStatus(workspace, AbortSignal.any([signal, quit.signal])))
+    for await (const status of watchStatus(context, AbortSignal.any([signal, quit.signal])))
       screen.show(() => frameOf(status, terminal.stdout));
   } catch (error) {
     if (error !== quit.signal.reason) throw error;
@@ -26,12 +26,12 @@ export async function watchOnScreen(workspace: Workspace, { terminal, signal }: 
 
 /** For a pipe or a log: prints the status again each time that more than the clock has changed. */
 export async function watchInPipe(
-  workspace: Workspace,
+  context: Context,
   signal: AbortSignal,
   print: (status: Status) => void | Promise<void>,
 ): Promise<void> {
   let printed = '';
-  for await (const status of watchStatus(workspace, signal)) {
+  for await (const status of watchStatus(context, signal)) {
     const data = JSON.stringify(statusData(status));
     if (data !== printed) await print(status);
     printed = data;

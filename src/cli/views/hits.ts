@@ -7,31 +7,31 @@ import type { Hit } from '../../core/search/search.ts';
 import type { StoredChunk } from '../../core/store/index/chunks.ts';
 import { oneLine, printable } from '../../core/text/printable.ts';
 import { fitted } from '../../core/text/width.ts';
-import type { Workspace } from '../../core/workspace.ts';
+import type { Context } from '../../core/context.ts';
 import type { Output } from '../terminal.ts';
 
 const MAX_PIPED_TEXT = 200;
 
 export interface HitsView {
-  workspace: Workspace;
+  context: Context;
   query: Query;
   /** All of a hit's lines are shown, as in a list of calls, and not only the best. */
   isEveryLine: boolean;
   explain: boolean;
 }
 
-export function pathFromHere({ root, cwd }: Workspace, path: string): string {
+export function pathFromHere({ root, cwd }: Context, path: string): string {
   return relative(cwd, join(root, path));
 }
 
 /** A path that is safe to print, and stays on one line. */
-export function shownPath(workspace: Workspace, path: string): string {
-  return printable(pathFromHere(workspace, path)).replaceAll('\n', '\\n');
+export function shownPath(context: Context, path: string): string {
+  return printable(pathFromHere(context, path)).replaceAll('\n', '\\n');
 }
 
-export function hitAsJson(hit: Hit, { workspace, explain }: HitsView): object {
+export function hitAsJson(hit: Hit, { context, explain }: HitsView): object {
   const fields = ({ path, startLine, endLine, name, kind, language, content, stableId, hash }: StoredChunk) => ({
-    path: pathFromHere(workspace, path),
+    path: pathFromHere(context, path),
     start_line: startLine,
     end_line: endLine,
     name,
@@ -55,7 +55,7 @@ export function hitAsJson(hit: Hit, { workspace, explain }: HitsView): object {
 export function hitAsLines(hit: Hit, view: HitsView): string[] {
   const at = (chunk: StoredChunk, line: number, label: string | null) => {
     const text = oneLine(`${label ? `${label}: ` : ''}${lineOf(chunk, line)}`, MAX_PIPED_TEXT);
-    return `${shownPath(view.workspace, chunk.path)}:${line}: ${text}`;
+    return `${shownPath(view.context, chunk.path)}:${line}: ${text}`;
   };
   const showsName = (line: number) => line === hit.headLine && lineOf(hit, line).includes(hit.name ?? '');
   const explained = view.explain && hit.reasons ? ` [${explanation(hit)}]` : '';
@@ -71,7 +71,7 @@ export function hitsAsSnippets(hits: readonly Hit[], view: HitsView, output: Out
   const paths = [...new Set(hits.map(({ path }) => path))];
   const groups = paths.map((path) => {
     const snippets = hits.filter((hit) => hit.path === path).flatMap((hit) => snippet(hit, view, output));
-    return [output.style.magenta.bold(shownPath(view.workspace, path)), ...snippets].join('\n');
+    return [output.style.magenta.bold(shownPath(view.context, path)), ...snippets].join('\n');
   });
   return groups.join('\n\n');
 }
@@ -89,7 +89,7 @@ function snippet(hit: Hit, view: HitsView, { style, columns }: Output): string[]
     }),
     ...(view.explain && hit.reasons ? [style.yellow(`    ${explanation(hit)}`)] : []),
     ...(hit.related ?? []).map(({ relation, name, path, headLine }) =>
-      style.dim(`    ${relation} ${name ? `${oneLine(name)} ` : ''}${shownPath(view.workspace, path)}:${headLine}`),
+      style.dim(`    ${relation} ${name ? `${oneLine(name)} ` : ''}${shownPath(view.context, path)}:${headLine}`),
     ),
   ];
 }

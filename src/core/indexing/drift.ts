@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { openIndex } from '../store/index.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import { type Changes, countChange, noChanges } from './changes.ts';
 import type { IndexRun } from './events.ts';
 import { findIndex, type OpenIndex, withIndex } from './open.ts';
@@ -20,30 +20,26 @@ export interface Drift extends Changes {
 
 /** How far the project has moved from its index, which is left as it is. A file that was only touched doesn't count. */
 export function measureDrift(
-  workspace: Workspace,
+  context: Context,
   run: IndexRun = { signal: new AbortController().signal },
 ): Promise<Drift> {
-  return withIndex(workspace.root, run, (site) => compare(workspace, site, run));
+  return withIndex(context.root, run, (site) => compare(context, site, run));
 }
 
 /** The drift of an index that is already there. None is made, and a damaged one is an error. */
-export async function peekDrift(workspace: Workspace, run: IndexRun): Promise<Drift | undefined> {
-  const root = realpathSync(workspace.root);
+export async function peekDrift(context: Context, run: IndexRun): Promise<Drift | undefined> {
+  const root = realpathSync(context.root);
   const file = await findIndex(root);
   if (!file) return undefined;
   const index = openIndex(file);
   try {
-    return await compare(workspace, { index, root }, run);
+    return await compare(context, { index, root }, run);
   } finally {
     index.close();
   }
 }
 
-async function compare(
-  workspace: Workspace,
-  { index, root }: Omit<OpenIndex, 'lockFile'>,
-  run: IndexRun,
-): Promise<Drift> {
+async function compare(context: Context, { index, root }: Omit<OpenIndex, 'lockFile'>, run: IndexRun): Promise<Drift> {
   const { suspects, gone, indexed } = await survey(index, root, run);
   const changes = noChanges();
   for (const suspect of suspects) countChange(changes, suspect.known, readSource(root, suspect));
@@ -51,7 +47,7 @@ async function compare(
 
   const { added, changed, removed } = changes;
   const percent = (100 * (added + changed + removed)) / Math.max(indexed + added, 1);
-  const threshold = workspace.config.project.settings.index?.drift_threshold ?? USUAL_THRESHOLD;
+  const threshold = context.config.project.settings.index?.drift_threshold ?? USUAL_THRESHOLD;
   return {
     percent: Math.ceil(percent * 100) / 100,
     threshold,

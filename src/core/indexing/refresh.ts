@@ -5,7 +5,7 @@ import { indexedFiles, skippedFiles } from '../store/index/files.ts';
 import { isEmbeddedBy } from '../store/index/vectors.ts';
 import { emptyIndex } from '../store/index.ts';
 import { acquireLock } from '../store/lock.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import { allEnded } from './all-ended.ts';
 import { type Changes, noChanges } from './changes.ts';
 import type { Embedder } from './embedding/types.ts';
@@ -36,10 +36,10 @@ interface Present extends Survey {
 }
 
 /** Brings the project's index up to date, and says what it now holds. */
-export function refreshIndex(workspace: Workspace, options: RefreshOptions): Promise<IndexReport> {
-  return withIndex(workspace.root, options, async (site) => {
+export function refreshIndex(context: Context, options: RefreshOptions): Promise<IndexReport> {
+  return withIndex(context.root, options, async (site) => {
     const { index } = site;
-    const embedder = await enableVectors(index, workspace, options);
+    const embedder = await enableVectors(index, context, options);
     const changes = await (options.rebuild ? rebuild : refresh)(site, embedder, options);
     return {
       files: indexedFiles(index).length,

@@ -5,7 +5,7 @@ import { errorMessage, UnavailableError } from '../errors.ts';
 import type { Database } from '../store/database.ts';
 import { chunksById } from '../store/index/chunks.ts';
 import { chunksToEmbed, finishVectors, insertVectors, storedDimensions, useModel } from '../store/index/vectors.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import type { Embedder } from './embedding/types.ts';
 import type { IndexRun } from './events.ts';
 
@@ -15,12 +15,8 @@ const BATCH_SIZE = 500;
 const load: (name: 'sqlite-vec') => typeof SqliteVec = createRequire(import.meta.url);
 
 /** Readies `index` for vectors and opens the user's embedder. If either can't be had, a notice says why. */
-export async function enableVectors(
-  index: Database,
-  workspace: Workspace,
-  run: IndexRun,
-): Promise<Embedder | undefined> {
-  if (workspace.config.user.settings.embeddings === 'none') return undefined;
+export async function enableVectors(index: Database, context: Context, run: IndexRun): Promise<Embedder | undefined> {
+  if (context.config.user.settings.embeddings === 'none') return undefined;
   try {
     load('sqlite-vec').load(index);
   } catch (error) {
@@ -28,7 +24,7 @@ export async function enableVectors(
     run.onEvent?.({ type: 'notice', message: `using keywords only, because sqlite-vec did not load: ${reason}` });
     return undefined;
   }
-  return (await import('./embedding/embedder.ts')).openEmbedder(workspace, run);
+  return (await import('./embedding/embedder.ts')).openEmbedder(context, run);
 }
 
 /** Gives a vector to each chunk that has none. If the embedder's service fails, a notice says so and the rest wait. */

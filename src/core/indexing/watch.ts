@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type FSWatcher, watch } from 'chokidar';
 import { errorMessage, UnavailableError } from '../errors.ts';
 import { listIgnored } from '../git/checkout.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import type { IndexRun } from './events.ts';
 import { ignoreRules } from './ignore-rules.ts';
 import { ifGitWorks, IGNORE_FILE, listFiles, NEVER_WALKED } from './list-files.ts';
@@ -22,8 +22,8 @@ export interface WatchOptions extends RefreshOptions {
 }
 
 /** Keeps the index up to date until the signal aborts. Events only say when to look: a refresh finds what changed. */
-export async function watchIndex(workspace: Workspace, { onRefresh, rebuild, ...run }: WatchOptions): Promise<never> {
-  const root = realpathSync(workspace.root);
+export async function watchIndex(context: Context, { onRefresh, rebuild, ...run }: WatchOptions): Promise<never> {
+  const root = realpathSync(context.root);
   const news = new EventEmitter();
   const changed = new Set<string>();
   let failure: unknown;
@@ -45,7 +45,7 @@ export async function watchIndex(workspace: Workspace, { onRefresh, rebuild, ...
 
   let watcher = await startWatcher();
   try {
-    onRefresh(await refreshIndex(workspace, { ...run, rebuild }));
+    onRefresh(await refreshIndex(context, { ...run, rebuild }));
     for (;;) {
       if (changed.size === 0 && !failure) await once(news, 'news', { signal: run.signal });
       if (failure) throw cannotWatch(root, failure);
@@ -55,7 +55,7 @@ export async function watchIndex(workspace: Workspace, { onRefresh, rebuild, ...
         watcher = await startWatcher();
       }
       changed.clear();
-      const report = await refreshIndex(workspace, run);
+      const report = await refreshIndex(context, run);
       if (report.added + report.changed + report.removed > 0) onRefresh(report);
     }
   } finally {

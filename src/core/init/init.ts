@@ -3,7 +3,7 @@ import { PROJECT_CONFIG } from '../config/locations.ts';
 import { replaceFile } from '../store/replace-file.ts';
 import { prepareStateFolder } from '../store/state-folder.ts';
 import { isFile } from '../text/files.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import { type Edit, planEdit } from './edit.ts';
 import { type EditorName, EDITORS, SERVER_NAME } from './editors.ts';
 import { withHooks } from './hook-entries.ts';
@@ -29,12 +29,12 @@ const OUTRANKED = ['CLAUDE.md', 'GEMINI.md', '.junie/guidelines.md'];
 
 /** Works out every edit before any is made, so that one bad file leaves all of them as they were. */
 export async function planInit(
-  workspace: Workspace,
+  context: Context,
   names: readonly EditorName[],
   hooks: readonly HookName[],
 ): Promise<Edit[]> {
-  const { root } = workspace;
-  const additions = await detectSettings(workspace);
+  const { root } = context;
+  const additions = await detectSettings(context);
   const editors = names.map((name) => EDITORS[name]);
   const edits = [
     planEdit(root, PROJECT_CONFIG, (text) => withSettings(text, additions)),
@@ -63,7 +63,7 @@ function instructionEdits(root: string, editor: EditorName): Edit[] {
   return [section(file, older.length > 0 ? `Read and follow ${older.join(' and ')}, too.\n` : '')];
 }
 
-export function applyInit({ root }: Workspace, edits: readonly Edit[]): void {
+export function applyInit({ root }: Context, edits: readonly Edit[]): void {
   prepareStateFolder(root);
   for (const { path, action, after } of edits) if (action !== 'keep') replaceFile(join(root, path), after);
 }

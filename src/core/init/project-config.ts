@@ -2,7 +2,7 @@ import { type Document, isMap, isScalar, parseDocument, Scalar, YAMLMap } from '
 import { detectChecks } from '../qa/projects/detect.ts';
 import { managerOf } from '../qa/projects/node.ts';
 import { Project } from '../qa/projects/project.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 
 const HEADER = `# Polaris's settings for this project. Commit this file.
 # Agents, policies and keys are not set here but in your own config: see polaris-agents.
@@ -44,9 +44,9 @@ export interface ConfigAddition {
 }
 
 /** What the project's files tell that its config does not say yet. */
-export async function detectSettings(workspace: Workspace): Promise<ConfigAddition[]> {
-  const { qa, worktree } = workspace.config.project.settings;
-  const project = await Project.open(workspace.root);
+export async function detectSettings(context: Context): Promise<ConfigAddition[]> {
+  const { qa, worktree } = context.config.project.settings;
+  const project = await Project.open(context.root);
   const checks = Object.keys(qa?.checks ?? {}).length > 0 ? [] : detectChecks(project);
   const installs = worktree?.setup
     ? []

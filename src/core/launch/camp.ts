@@ -11,7 +11,7 @@ import { runSetupCommand } from '../qa/copy/setup.ts';
 import { isWithin } from '../qa/projects/project.ts';
 import { Sandbox } from '../sandbox/sandbox.ts';
 import { replaceFile } from '../store/replace-file.ts';
-import { openWorkspace, type Workspace } from '../workspace.ts';
+import { openContext, type Context } from '../context.ts';
 import type { Files, Opening } from './messages.ts';
 import { ObjectExchange } from './objects.ts';
 
@@ -22,11 +22,11 @@ export class Camp {
   private installed: string[] | undefined;
 
   private constructor(
-    readonly workspace: Workspace,
+    readonly context: Context,
     private readonly opening: Opening,
     private readonly home: TemporaryFolder,
   ) {
-    this.objects = new ObjectExchange(workspace.root);
+    this.objects = new ObjectExchange(context.root);
   }
 
   static async open(opening: Opening): Promise<Camp> {
@@ -35,14 +35,14 @@ export class Camp {
     await git(home.path, ['init', '--quiet', '--template=', `--object-format=${opening.objectFormat}`, folder]);
     // The launcher's engine decides how many turns a machine takes.
     process.env.POLARIS_ACP_LLM_CONCURRENCY = '999';
-    const workspace = await openWorkspace(folder);
-    const user = { ...workspace.config.user, settings: opening.settings };
-    return new Camp({ ...workspace, config: { ...workspace.config, user } }, opening, home);
+    const context = await openContext(folder);
+    const user = { ...context.config.user, settings: opening.settings };
+    return new Camp({ ...context, config: { ...context.config, user } }, opening, home);
   }
 
   /** Makes the folder hold `tree`, over a commit of `base`, which it returns. */
   async show({ base, tree }: Files, signal: AbortSignal, warn: (message: string) => void): Promise<string> {
-    const { root } = this.workspace;
+    const { root } = this.context;
     this.objects.note(base, tree);
     const commit = await commitTree(root, base);
     const lay = async () => {
@@ -55,7 +55,7 @@ export class Camp {
       await this.setUp(signal, warn);
       await this.ignoreLitter();
       await lay();
-      this.installed = await listIgnored(this.workspace.root);
+      this.installed = await listIgnored(this.context.root);
     }
     await git(root, ['read-tree', '--reset', base]);
     return commit;
@@ -63,8 +63,8 @@ export class Camp {
 
   /** What a turn made and git ignores would not be in the commit, so the checks must do without it. */
   async removeStrays(): Promise<void> {
-    const { root } = this.workspace;
-    const fresh = (await listIgnored(this.workspace.root)).filter(
+    const { root } = this.context;
+    const fresh = (await listIgnored(this.context.root)).filter(
       (path) => !this.installed?.includes(path) && !/(?:^|\/)(?:\.[^/]+|vendor)\//.test(path),
     );
     const tools = toolFolders(
@@ -77,25 +77,25 @@ export class Camp {
   }
 
   async snapshot({ tree }: Files): Promise<string> {
-    const { root } = this.workspace;
+    const { root } = this.context;
     await hideToolFolders(root, await gitList(root, ['ls-tree', '-r', '-z', '--name-only', tree]));
     return snapshotTree(root, { without: [PLAN_FILE] });
   }
 
   remove(): Promise<void> {
-    this.workspace.close();
+    this.context.close();
     return this.home.remove();
   }
 
   /** What the set-up has made is nobody's work. */
   private async ignoreLitter(): Promise<void> {
-    const { root } = this.workspace;
+    const { root } = this.context;
     const made = await gitList(root, ['ls-files', '-z', '--others', '--exclude-standard', '--directory']);
     replaceFile(join(root, '.git/info/exclude'), made.map((path) => `/${path.replace(/[\\*?[]/g, '\\$&')}\n`).join(''));
   }
 
   private async setUp(signal: AbortSignal, warn: (message: string) => void): Promise<void> {
-    const { root: folder, config } = this.workspace;
+    const { root: folder, config } = this.context;
     const { setup, isSandboxed, timeoutMs } = this.opening;
     const enclosure = isSandboxed ? new Sandbox(config, warn).enclosure({ folder }) : undefined;
     if (setup) await runSetupCommand(setup, { folder, root: folder, timeoutMs, signal, enclosure });

@@ -5,7 +5,7 @@ import type { Answer, ModelRequest, TurnEvent } from '../models/types.ts';
 import type { GateReport } from '../qa/report.ts';
 import type { GateEvent, GateRequest } from '../qa/request.ts';
 import { MINUTE, SECOND } from '../text/units.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import { type Launcher, settingsForWorker } from './launcher.ts';
 import { Link, LinkLost, type Listeners } from './link.ts';
 import type { AgentCheckup, Errand, Files, Greeting, Opening } from './messages.ts';
@@ -87,7 +87,7 @@ export function isOfTurn(event: GateEvent): event is TurnEvent {
 }
 
 export async function openingFor(
-  { root, config }: Workspace,
+  { root, config }: Context,
   rest: Omit<Opening, 'settings' | 'objectFormat'>,
 ): Promise<Opening> {
   const objectFormat = gitFolder(root) ? await git(root, ['rev-parse', '--show-object-format']) : 'sha1';
@@ -95,9 +95,9 @@ export async function openingFor(
 }
 
 /** Launches one worker, to learn which agents work there. */
-export async function checkLauncher(workspace: Workspace, launcher: Launcher, signal: AbortSignal) {
-  const opening = () => openingFor(workspace, { setup: undefined, isSandboxed: false, timeoutMs: MINUTE });
-  const outpost = new Outpost({ launcher, root: workspace.root, opening, onPlace: () => {}, warn: () => {} });
+export async function checkLauncher(context: Context, launcher: Launcher, signal: AbortSignal) {
+  const opening = () => openingFor(context, { setup: undefined, isSandboxed: false, timeoutMs: MINUTE });
+  const outpost = new Outpost({ launcher, root: context.root, opening, onPlace: () => {}, warn: () => {} });
   try {
     return { agents: await outpost.checkup(signal), host: outpost.greeting?.host ?? '' };
   } finally {

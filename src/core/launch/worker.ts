@@ -9,7 +9,7 @@ import { callModel } from '../models/call.ts';
 import { runGate } from '../qa/gate.ts';
 import type { GateEvent } from '../qa/request.ts';
 import { SECOND } from '../text/units.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import { Camp } from './camp.ts';
 import {
   type AgentCheckup,
@@ -81,14 +81,14 @@ async function runErrand(
   wire: Wire<ToCoordinator>,
   signal: AbortSignal,
 ): Promise<ToCoordinator> {
-  const { workspace } = camp;
-  const folder = workspace.root;
-  if (errand.kind === 'checkup') return { type: 'checkup', agents: await checkAgents(workspace, signal) };
+  const { context } = camp;
+  const folder = context.root;
+  if (errand.kind === 'checkup') return { type: 'checkup', agents: await checkAgents(context, signal) };
   const onEvent = (event: GateEvent) => void wire.send({ type: 'event', event });
   const base = await camp.show(errand.files, signal, (message) => onEvent({ type: 'warning', message }));
   if (errand.kind === 'gate') {
     await camp.removeStrays();
-    const report = await runGate(workspace, { ...errand.request, folder, base, signal, onEvent });
+    const report = await runGate(context, { ...errand.request, folder, base, signal, onEvent });
     // The coordinator needs to know only that there were tests, and which failed.
     const checks = report.checks.map(({ ledger, ...check }) => ({
       ...check,
@@ -113,7 +113,7 @@ async function runErrand(
     sending = sending.then(sendWork).catch(unlessGit);
   }, SEND_WORK_EVERY);
   try {
-    return { type: 'answer', answer: await callModel(workspace, { ...errand.request, folder, signal, onEvent }) };
+    return { type: 'answer', answer: await callModel(context, { ...errand.request, folder, signal, onEvent }) };
   } finally {
     clearInterval(timer);
     await sending;
@@ -125,7 +125,7 @@ function unlessGit(error: unknown): void {
   if (!(error instanceof GitError)) throw error;
 }
 
-async function checkAgents({ config }: Workspace, signal: AbortSignal): Promise<AgentCheckup[]> {
+async function checkAgents({ config }: Context, signal: AbortSignal): Promise<AgentCheckup[]> {
   const results: AgentCheckup[] = [];
   for (const agent of enabledAgents(config)) {
     const error = await checkAgent(agent, signal).then(() => null, errorMessage);

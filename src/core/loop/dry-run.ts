@@ -5,7 +5,7 @@ import { openPhases, phaseName, readyTasks, taskWords } from '../plan/plan.ts';
 import { plannerPrompt } from '../plan/prompt.ts';
 import { routeStage } from '../routing/stage.ts';
 import { routeTask } from '../routing/task.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import { briefFor } from './judge/phase.ts';
 import type { LoopOptions } from './options.ts';
 import { Run } from './run/run.ts';
@@ -22,14 +22,10 @@ export interface PlannedCall {
 }
 
 /** The calls that the loop would make if all went well. It calls no agent and runs no check. */
-export async function* dryRun(
-  workspace: Workspace,
-  options: LoopOptions,
-  search: IndexRun,
-): AsyncGenerator<PlannedCall> {
-  const { state } = await chooseState(workspace, options);
+export async function* dryRun(context: Context, options: LoopOptions, search: IndexRun): AsyncGenerator<PlannedCall> {
+  const { state } = await chooseState(context, options);
   const stageRoute = (stage: 'plan' | 'review', avoid: string[] = []) => {
-    const choice = routeStage(workspace, stage, { avoid });
+    const choice = routeStage(context, stage, { avoid });
     const reason = choice?.routed ? 'its route' : 'the first agent at hand';
     return {
       stage,
@@ -40,17 +36,17 @@ export async function* dryRun(
 
   if (state.plan === undefined) {
     const subject = state.task ?? '';
-    const prompt = plannerPrompt(await briefPlanner(workspace, subject, state.project.gate, search));
+    const prompt = plannerPrompt(await briefPlanner(context, subject, state.project.gate, search));
     yield { ...stageRoute('plan'), subject, prompt };
     return;
   }
-  const run = new Run(workspace, options, state);
+  const run = new Run(context, options, state);
   const phases = openPhases(run.board.plan);
   for (const phase of phases) {
     const authors: string[] = [];
     for (const task of readyTasks(phase)) {
-      const { route, reason } = routeTask(workspace, { prompt: taskWords(task), agent: options.agent, edits: true });
-      const prompt = await briefWorker(run, task, workspace, search);
+      const { route, reason } = routeTask(context, { prompt: taskWords(task), agent: options.agent, edits: true });
+      const prompt = await briefWorker(run, task, context, search);
       authors.push(route.name);
       yield { stage: 'work', subject: task.text, agent: formatRoute(route), reason, prompt };
     }

@@ -1,7 +1,7 @@
 import { PLAN_FILE } from '../config/locations.ts';
 import { asExpected, LimitError, type PolarisError } from '../errors.ts';
 import { openPhases, openTasks, type Phase, type Plan, readyTasks } from '../plan/plan.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import type { Desks } from './desk/desks.ts';
 import { withFarAgents } from './desk/far.ts';
 import { judgeClaim } from './judge/claim.ts';
@@ -73,10 +73,10 @@ export interface LoopEnding {
 }
 
 /** A loop that can't start throws, having changed nothing. One that has started ends with its state saved. */
-export async function runLoop(here: Workspace, options: LoopOptions): Promise<LoopEnding> {
-  const workspace = await withFarAgents(here, options);
-  const lock = await lockCheckout(workspace.root);
-  const { run, desks } = await startRun(workspace, options).catch((error: unknown) => {
+export async function runLoop(here: Context, options: LoopOptions): Promise<LoopEnding> {
+  const context = await withFarAgents(here, options);
+  const lock = await lockCheckout(context.root);
+  const { run, desks } = await startRun(context, options).catch((error: unknown) => {
     lock.release();
     throw error;
   });

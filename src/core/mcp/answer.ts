@@ -2,7 +2,7 @@ import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { asExpected, errorMessage, Interrupted } from '../errors.ts';
 import { clip } from '../text/clip.ts';
-import { openWorkspace, type Workspace } from '../workspace.ts';
+import { openContext, type Context } from '../context.ts';
 import { clientApprover } from './approver.ts';
 import { MAX_TOKENS } from './budget.ts';
 import { ProgressReporter, type Request } from './progress.ts';
@@ -33,12 +33,12 @@ export async function answerCall(
 ): Promise<CallToolResult> {
   const signal = AbortSignal.any([...stops, asInterruption(request.signal)]);
   const progress = new ProgressReporter(request, onBug);
-  let workspace: Workspace | undefined;
+  let context: Context | undefined;
   try {
     // A server lives as long as an editor does, so each call reads the config and opens the history anew.
-    workspace = await openWorkspace(folder);
+    context = await openContext(folder);
     const reply = await run({
-      workspace,
+      context,
       grants,
       caller: server.getClientVersion()?.name || 'mcp',
       approve: clientApprover(server, progress.onEvent),
@@ -53,7 +53,7 @@ export async function answerCall(
     return resultOf({ failed: lines.flat().join('\n') }, progress.warnings);
   } finally {
     progress.end();
-    workspace?.close();
+    context?.close();
   }
 }
 

@@ -4,7 +4,7 @@ import type { Policy } from '../config/vocabulary.ts';
 import type { IndexEvent } from '../indexing/events.ts';
 import type { Approver } from '../models/types.ts';
 import type { GateEvent } from '../qa/request.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 
 /** What the person who started the server allows of the agents that it starts. No tool's argument changes it. */
 export interface Grants {
@@ -16,7 +16,7 @@ export interface Grants {
 
 /** What one call of a tool has to work with. */
 export interface ToolContext {
-  workspace: Workspace;
+  context: Context;
   grants: Grants;
   /** The client's name for itself, such as `claude-code`. */
   caller: string;

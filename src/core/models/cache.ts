@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Config } from '../config/load.ts';
 import { findAnswer, saveAnswer } from '../store/history/answers.ts';
 import { HOUR } from '../text/units.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import type { Respondent, Turn } from './turn.ts';
 import type { StopReason } from './types.ts';
 
@@ -14,14 +14,14 @@ export function cacheTtl(config: Config): number {
 
 /** Answers a bare call from the cache if it can, else through `respondent`. */
 export async function answerWithCache(
-  workspace: Workspace,
+  context: Context,
   respondent: Respondent,
   turn: Turn,
 ): Promise<{ stopReason: StopReason; cached: boolean }> {
   const { route, prompt, images, codeState, system, schema, folder, cache = true } = turn.request;
   if (folder !== undefined || !cache) return { stopReason: await respondent.answer(turn), cached: false };
 
-  const ttl = cacheTtl(workspace.config);
+  const ttl = cacheTtl(context.config);
   const question = [
     route.name,
     route.model,
@@ -32,7 +32,7 @@ export async function answerWithCache(
     ...(system || schema ? [system, schema] : []),
   ];
   const key = createHash('sha256').update(JSON.stringify(question)).digest('hex');
-  const found = findAnswer(workspace.history(), key, ttl);
+  const found = findAnswer(context.history(), key, ttl);
   if (found) {
     turn.model = found.model ?? undefined;
     turn.reportedUsage = { ...turn.usage, estimated: false };
@@ -48,7 +48,7 @@ export async function answerWithCache(
     (turn.request.accepts?.(turn.text) ?? true) &&
     turn.forbiddenWrites.length === 0
   ) {
-    saveAnswer(workspace.history(), key, { model: turn.model ?? null, text: turn.text }, ttl);
+    saveAnswer(context.history(), key, { model: turn.model ?? null, text: turn.text }, ttl);
   }
   return { stopReason, cached: false };
 }

@@ -1,6 +1,6 @@
 import { Interrupted } from '../errors.ts';
 import { recordCall } from '../store/history/calls.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import { answerWithCache } from './cache.ts';
 import { respondentNamed } from './respondents.ts';
 import { type Respondent, Turn } from './turn.ts';
@@ -11,13 +11,13 @@ import { type Answer, ModelError, type ModelRequest, TurnTimeout } from './types
  * A chat passes the same `respondent` to each of its calls.
  */
 export async function callModel(
-  workspace: Workspace,
+  context: Context,
   request: ModelRequest,
-  respondent: Respondent = respondentNamed(workspace.config, request.route.name),
+  respondent: Respondent = respondentNamed(context.config, request.route.name),
 ): Promise<Answer> {
   request.signal.throwIfAborted();
   // A history that can't be opened should stop the call before it costs anything.
-  workspace.history();
+  context.history();
   const started = performance.now();
   const turn = new Turn(request);
   const account = (status: string, cached: boolean) => {
@@ -26,7 +26,7 @@ export async function callModel(
     const spent = { agent: request.route.name, model, usage, costUsd };
     const { stage, taskType } = request;
     request.onEvent?.({ type: 'usage', ...spent });
-    recordCall(workspace.history(), {
+    recordCall(context.history(), {
       ...spent,
       ...turn.sizes,
       stage,
@@ -38,7 +38,7 @@ export async function callModel(
     return spent;
   };
 
-  const ending = await answerWithCache(workspace, respondent, turn).catch((error: unknown) => {
+  const ending = await answerWithCache(context, respondent, turn).catch((error: unknown) => {
     const cause: unknown = turn.signal.aborted ? turn.signal.reason : error;
     if (cause instanceof ModelError && !turn.usedTools && !turn.reportedUsage) turn.waive();
     account(statusOf(cause), false);

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { addExchange, type Exchange, readExchanges } from '../store/history/conversations.ts';
 import { acquireLock, type Lock } from '../store/lock.ts';
 import { MINUTE } from '../text/units.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import { callModel } from './call.ts';
 import { writeRecap } from './recap.ts';
 import { respondentNamed } from './respondents.ts';
@@ -28,16 +28,16 @@ export class Conversation {
   private closing: Promise<void> | undefined;
 
   private constructor(
-    private readonly workspace: Workspace,
+    private readonly context: Context,
     private readonly options: ConversationOptions,
     private readonly exchanges: Exchange[],
     private readonly lock?: Lock,
   ) {}
 
-  static async open(workspace: Workspace, options: ConversationOptions): Promise<Conversation> {
+  static async open(context: Context, options: ConversationOptions): Promise<Conversation> {
     const { name, signal, onEvent } = options;
-    if (name === undefined) return new Conversation(workspace, options, []);
-    const history = workspace.history();
+    if (name === undefined) return new Conversation(context, options, []);
+    const history = context.history();
     const file = join(
       dirname(history.name),
       'conversations',
@@ -45,7 +45,7 @@ export class Conversation {
     );
     const onWait = () => onEvent?.({ type: 'waiting', message: `the conversation "${name}" is in use; waiting` });
     const lock = await acquireLock([file], signal, onWait);
-    return new Conversation(workspace, options, readExchanges(history, name), lock);
+    return new Conversation(context, options, readExchanges(history, name), lock);
   }
 
   /** Who answered last. */
@@ -58,7 +58,7 @@ export class Conversation {
   async ask(request: ModelRequest): Promise<Answer> {
     clearTimeout(this.idleTimer);
     await this.closing;
-    this.respondent ??= respondentNamed(this.workspace.config, request.route.name);
+    this.respondent ??= respondentNamed(this.context.config, request.route.name);
 
     let exchange: Exchange | undefined;
     const memory = this.memoryFor(request, (sessionId) => {
@@ -74,7 +74,7 @@ export class Conversation {
       request.onEvent?.(event);
     };
     try {
-      return await callModel(this.workspace, { ...request, memory, onEvent }, this.respondent);
+      return await callModel(this.context, { ...request, memory, onEvent }, this.respondent);
     } finally {
       if (exchange) this.add(exchange);
       this.idleTimer = setTimeout(() => this.closeAgent(), this.options.idleMs ?? IDLE_LIMIT);
@@ -92,16 +92,16 @@ export class Conversation {
   }
 
   private memoryFor({ route, onEvent }: ModelRequest, keep: Memory['keep']): Memory {
-    const { workspace, exchanges, options } = this;
+    const { context, exchanges, options } = this;
     const last = exchanges.at(-1);
     const sessionId = (this.route?.name === route.name && last?.sessionId) || undefined;
     const recap = (signal: AbortSignal) =>
-      writeRecap(workspace, exchanges, { route: options.summaryRoute, signal, onEvent });
+      writeRecap(context, exchanges, { route: options.summaryRoute, signal, onEvent });
     return { sessionId, recap: last && recap, keep };
   }
 
   private add(exchange: Exchange): void {
     this.exchanges.push(exchange);
-    if (this.options.name !== undefined) addExchange(this.workspace.history(), this.options.name, exchange);
+    if (this.options.name !== undefined) addExchange(this.context.history(), this.options.name, exchange);
   }
 }

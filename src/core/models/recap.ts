@@ -1,6 +1,6 @@
 import type { Exchange } from '../store/history/conversations.ts';
 import { clip } from '../text/clip.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import { callModel } from './call.ts';
 import { recapPrompt, summaryPrompt } from './prompts.ts';
 import { ModelError, type ModelRequest, type Route } from './types.ts';
@@ -16,25 +16,21 @@ export interface Summariser extends Pick<ModelRequest, 'signal' | 'onEvent'> {
 
 /** What a new session is told of the conversation so far. */
 export async function writeRecap(
-  workspace: Workspace,
+  context: Context,
   exchanges: readonly Exchange[],
   summariser: Summariser,
 ): Promise<string> {
   const transcript = exchanges.map(({ prompt, answer }) => `User: ${prompt}\n\nAssistant: ${answer}`).join('\n\n');
-  const summary = transcript.length > VERBATIM_LENGTH ? await summarise(workspace, transcript, summariser) : undefined;
+  const summary = transcript.length > VERBATIM_LENGTH ? await summarise(context, transcript, summariser) : undefined;
   return recapPrompt(summary || clip(transcript, VERBATIM_LENGTH));
 }
 
-async function summarise(
-  workspace: Workspace,
-  transcript: string,
-  summariser: Summariser,
-): Promise<string | undefined> {
+async function summarise(context: Context, transcript: string, summariser: Summariser): Promise<string | undefined> {
   const route = summariser.route();
   if (!route) return undefined;
   try {
     const prompt = summaryPrompt(clip(transcript, MAX_TRANSCRIPT_LENGTH));
-    const { text, stopReason } = await callModel(workspace, {
+    const { text, stopReason } = await callModel(context, {
       route,
       prompt,
       stage: 'summary',

@@ -1,14 +1,14 @@
 import type { IndexRun } from '../indexing/events.ts';
 import type { GateSettings } from '../qa/settings.ts';
 import { codeContext } from '../search/context.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import type { PlanBrief } from './prompt.ts';
 
 const CODE_TOKENS = 4000;
 
 /** Gathers what a planner is told. */
 export async function briefPlanner(
-  workspace: Workspace,
+  context: Context,
   task: string,
   { checks }: GateSettings,
   search: IndexRun,
@@ -16,6 +16,6 @@ export async function briefPlanner(
   return {
     task,
     checks: checks.map(({ command }) => command),
-    code: await codeContext(workspace, task, { ...search, maxTokens: CODE_TOKENS }),
+    code: await codeContext(context, task, { ...search, maxTokens: CODE_TOKENS }),
   };
 }

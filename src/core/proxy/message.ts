@@ -4,7 +4,7 @@ import type { Surcharges } from '../models/price.ts';
 import { type CallRecord, NO_TOKENS, type Usage } from '../store/history/calls.ts';
 import { parseJson } from '../text/json.ts';
 import { estimateTokens, formatBytes } from '../text/units.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import { type Delivery, type ProxiedRequest, forward, refuse } from './forward.ts';
 import { type Replay, replaySlot } from './replays.ts';
 import { decode, MAX_BODY_BYTES, type ReplyFacts, readReply } from './reply.ts';
@@ -15,7 +15,7 @@ export type Measurement = Omit<CallRecord, 'agent' | 'stage' | 'latencyMs' | 'co
 const messageRequest = z.looseObject({ model: z.optional(z.string()) });
 
 /** Answers one call to the Messages API, from the cache in `cache` if that is given, and measures it. */
-export async function relayMessage(exchange: ProxiedRequest, cache: Workspace | undefined): Promise<Measurement> {
+export async function relayMessage(exchange: ProxiedRequest, cache: Context | undefined): Promise<Measurement> {
   const sent = new Recording();
   const chunks: AsyncIterable<Buffer> = exchange.request;
   for await (const chunk of chunks) sent.add(chunk);

@@ -5,7 +5,7 @@ import { priceCall } from '../models/price.ts';
 import { runAttached } from '../process/attached.ts';
 import { addBill, addCall, noUsage, type UsageTotals } from '../report/usage-totals.ts';
 import { recordCall } from '../store/history/calls.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import { redirected, upstreamOf } from './addresses.ts';
 import { startServer } from './server.ts';
 
@@ -24,25 +24,25 @@ export interface ProxyRun {
 }
 
 /** Runs a command with its model API traffic going through a server that lives as long as it does. */
-export async function runBehindProxy(workspace: Workspace, request: ProxyRequest): Promise<ProxyRun> {
+export async function runBehindProxy(context: Context, request: ProxyRequest): Promise<ProxyRun> {
   const { command, args, name = basename(command), cache } = request;
   const { [METER_VARIABLE]: meter, ...env } = process.env;
   const upstream = upstreamOf(env);
   // A history that can't be opened should stop the command before it costs anything.
-  if (!meter || cache) workspace.history();
+  if (!meter || cache) context.history();
 
   const totals = noUsage();
   const troubles = new Set<string>();
   const server = await startServer({
     upstream,
-    cache: cache ? workspace : undefined,
+    cache: cache ? context : undefined,
     async onCall({ surcharges, ...measured }, latencyMs) {
       const costUsd = await priceCall({ ...measured, surcharges });
       const call = { ...measured, agent: name, stage: 'proxy', latencyMs, costUsd };
       addCall(totals, call);
       addBill(totals, { pricedUsd: costUsd ?? 0, unpricedCalls: Number(costUsd === undefined) });
       if (meter) reportToMeter(meter, call);
-      else recordCall(workspace.history(), call);
+      else recordCall(context.history(), call);
     },
     onTrouble: (error) => troubles.add(errorMessage(error)),
   });
@@ -50,7 +50,7 @@ export async function runBehindProxy(workspace: Workspace, request: ProxyRequest
   let exitCode: number;
   let requests: number;
   try {
-    exitCode = await runAttached({ command, args, cwd: workspace.cwd, env: redirected(env, server.port) });
+    exitCode = await runAttached({ command, args, cwd: context.cwd, env: redirected(env, server.port) });
   } finally {
     requests = await server.close();
   }

@@ -4,7 +4,7 @@ import { fingerprintTree } from '../agents/tree-state.ts';
 import { cacheTtl } from '../models/cache.ts';
 import { findAnswer, saveAnswer } from '../store/history/answers.ts';
 import { parseJson } from '../text/json.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import type { ProxiedRequest } from './forward.ts';
 
 /** Who asks and for which version of the API, as against what changes with each try or session. */
@@ -21,7 +21,7 @@ export interface ReplaySlot {
 
 /** Only a digest of the request is stored, so neither its key nor its prompt is. */
 export async function replaySlot(
-  workspace: Workspace,
+  context: Context,
   { upstream, request }: ProxiedRequest,
   question: Record<string, unknown>,
 ): Promise<ReplaySlot> {
@@ -31,12 +31,12 @@ export async function replaySlot(
   // Claude Code puts its session's id in `metadata`, which the model never sees.
   const asked = [upstream.href, request.url, headers, { ...question, metadata: undefined }];
   const key = createHash('sha256')
-    .update(JSON.stringify([asked, await fingerprintTree(workspace.root)]))
+    .update(JSON.stringify([asked, await fingerprintTree(context.root)]))
     .digest('hex');
-  const ttl = cacheTtl(workspace.config);
-  const stored = findAnswer(workspace.history(), key, ttl);
+  const ttl = cacheTtl(context.config);
+  const stored = findAnswer(context.history(), key, ttl);
   return {
     found: stored && replay.safeParse(parseJson(stored.text)).data,
-    save: (fresh) => saveAnswer(workspace.history(), key, { model: null, text: JSON.stringify(fresh) }, ttl),
+    save: (fresh) => saveAnswer(context.history(), key, { model: null, text: JSON.stringify(fresh) }, ttl),
   };
 }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { errorMessage } from '../errors.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import { LOOPBACK } from './addresses.ts';
 import { type ProxiedRequest, forward, refuse } from './forward.ts';
 import { type Measurement, relayMessage } from './message.ts';
@@ -12,7 +12,7 @@ const MESSAGES = /^[^?]*\/v1\/messages\/?(\?|$)/;
 export interface ServerOptions {
   upstream: URL;
   /** Whose cache to replay from, if any. */
-  cache: Workspace | undefined;
+  cache: Context | undefined;
   onCall(call: Measurement, latencyMs: number): Promise<void>;
   /** A call could not be cached or recorded. */
   onTrouble(error: unknown): void;

@@ -15,7 +15,7 @@ import { changedAt, readText } from '../text/files.ts';
 import { parseJson } from '../text/json.ts';
 import { oneLine } from '../text/printable.ts';
 import { DAY, listSome, MB, SECOND } from '../text/units.ts';
-import { openWorkspace } from '../workspace.ts';
+import { openContext } from '../context.ts';
 import { receiptLines } from './evidence/receipt.ts';
 import { explainFailure } from './feedback.ts';
 import { testTitle, withStatus } from './ledger/ledger.ts';
@@ -85,7 +85,7 @@ async function gateChange(
 ): Promise<HookOutcome> {
   const { runGate } = await import('./gate.ts');
   const hasChecks = settings.checks.length > 0;
-  const report = await runGate(await openWorkspace(root), {
+  const report = await runGate(await openContext(root), {
     folder: root,
     base: await commitTree(root, base, head),
     settings,
@@ -128,7 +128,7 @@ function refuseUnreadable(error: unknown): HookOutcome {
 }
 
 async function recordFrom(root: string, base: string): Promise<ConversationRecord> {
-  const settings = await resolveGateSettings(await openWorkspace(root));
+  const settings = await resolveGateSettings(await openContext(root));
   // This throws for a manifest that is broken already, which must not be held against the agent later.
   surveyProjects(await Project.open(root));
   return { base, settled: base, refusals: 0, settings };

@@ -1,6 +1,6 @@
 import { PLAN_FILE } from '../config/locations.ts';
 import { readDifference } from '../git/difference.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import type { Venue } from './checks/run.ts';
 import { type Checked, runChecks } from './checks/stage.ts';
 import { Trial } from './checks/trial.ts';
@@ -15,11 +15,11 @@ import type { ChangeRequest, GateRequest } from './request.ts';
 
 /** All of the gate that runs the project's code: the checks and, if it is asked for, the evidence. */
 export function execute(
-  workspace: Workspace,
+  context: Context,
   request: ChangeRequest,
   guarded: GuardReport,
 ): Promise<Checked & Partial<GatheredEvidence>> {
-  return withTrial(workspace, request, guarded.oldTests, async (trial) => {
+  return withTrial(context, request, guarded.oldTests, async (trial) => {
     const ran = await runChecks(trial.venue, request, trial);
     const findings = applyAllowances(unexplained(ran.findings, guarded, request), request.settings.allow);
     const checked = { ...ran, findings };
@@ -44,17 +44,17 @@ export function execute(
 }
 
 /** The checks, where there is no base to compare with. */
-export function executeAlone(workspace: Workspace, request: GateRequest): Promise<Checked> {
-  return withVenue(workspace, request, (venue) => runChecks(venue, request, undefined));
+export function executeAlone(context: Context, request: GateRequest): Promise<Checked> {
+  return withVenue(context, request, (venue) => runChecks(venue, request, undefined));
 }
 
 export function withTrial<T>(
-  workspace: Workspace,
+  context: Context,
   request: ChangeRequest,
   guardedTests: GuardReport['oldTests'],
   work: (trial: Trial) => Promise<T>,
 ): Promise<T> {
-  return withVenue(workspace, request, async (venue) => {
+  return withVenue(context, request, async (venue) => {
     const difference = await readDifference(request.folder, request.base, [PLAN_FILE]);
     const trial = new Trial(venue, request, difference, guardedTests);
     try {
@@ -66,7 +66,7 @@ export function withTrial<T>(
 }
 
 async function withVenue<T>(
-  { root, config }: Workspace,
+  { root, config }: Context,
   { folder, settings, signal, isSandboxed, policy, onEvent }: GateRequest,
   work: (venue: Venue) => Promise<T>,
 ): Promise<T> {

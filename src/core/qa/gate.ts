@@ -1,5 +1,5 @@
 import { recordQaRun } from '../store/history/qa-runs.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import type { GuardReport } from './guard/guard.ts';
 import { optionally } from './optional.ts';
 import { type GateReport, judge } from './report.ts';
@@ -9,32 +9,32 @@ import { NoChecks } from './settings.ts';
 type Results = Omit<GateReport, 'verdict' | 'regressed' | 'stages'>;
 
 /** The one gate, which polaris-qa, the loop and the MCP tools all call. A reviewer's failure to answer is thrown. */
-export async function runGate(workspace: Workspace, request: GateRequest): Promise<GateReport> {
+export async function runGate(context: Context, request: GateRequest): Promise<GateReport> {
   const { base, stages, settings, extraChecks = [], task = null } = request;
-  if (stages.includes('checks') && settings.checks.length + extraChecks.length === 0) throw new NoChecks(workspace);
+  if (stages.includes('checks') && settings.checks.length + extraChecks.length === 0) throw new NoChecks(context);
   const results = await (base === undefined
-    ? examineFolder(workspace, request)
-    : examineChange(workspace, { ...request, base }));
+    ? examineFolder(context, request)
+    : examineChange(context, { ...request, base }));
   const skipped = results.skipped.map(({ stage }) => stage);
   const ran = GATE_STAGES.filter((stage) => stages.includes(stage) && !skipped.includes(stage));
   const report = { ...judge(results, request), ...results, stages: ran };
   const reviewer = report.review?.agent ?? null;
   await optionally(request, 'this run is not in the history', () =>
-    recordQaRun(workspace.history(), { ...report, task, reviewer }),
+    recordQaRun(context.history(), { ...report, task, reviewer }),
   );
   return report;
 }
 
-async function examineChange(workspace: Workspace, request: ChangeRequest): Promise<Results> {
+async function examineChange(context: Context, request: ChangeRequest): Promise<Results> {
   const { base, stages, prove } = request;
   const [wantsChecks, wantsGuard, wantsReview] = GATE_STAGES.map((stage) => stages.includes(stage));
   // A reviewer that is missing should not cost the time of the checks.
-  const reviewer = wantsReview ? (await import('./review/reviewer.ts')).chooseReviewer(workspace, request) : undefined;
+  const reviewer = wantsReview ? (await import('./review/reviewer.ts')).chooseReviewer(context, request) : undefined;
   // The guard goes first, so that it sees the tree before a check can write to it.
   const guarded = wantsGuard || prove || reviewer ? await guard(request) : NOTHING_GUARDED;
   const own = wantsGuard ? guarded : NOTHING_GUARDED;
   const ran =
-    wantsChecks || prove ? await (await import('./execute.ts')).execute(workspace, request, guarded) : undefined;
+    wantsChecks || prove ? await (await import('./execute.ts')).execute(context, request, guarded) : undefined;
   const findings = [...own.findings, ...(ran?.findings ?? [])];
   const results = {
     ...ran,
@@ -51,7 +51,7 @@ async function examineChange(workspace: Workspace, request: ChangeRequest): Prom
   if (judge(results, request).verdict !== 'PASS') return skip('the change has already failed');
   const { runReview } = await import('./review/review.ts');
   const reviewed = await runReview(
-    workspace,
+    context,
     request,
     reviewer,
     [...guarded.findings, ...(ran?.findings ?? [])],
@@ -62,11 +62,11 @@ async function examineChange(workspace: Workspace, request: ChangeRequest): Prom
 }
 
 /** Outside git there is no change to look at, but the checks can be run. */
-async function examineFolder(workspace: Workspace, request: GateRequest): Promise<Results> {
+async function examineFolder(context: Context, request: GateRequest): Promise<Results> {
   const skipped = request.stages
     .filter((stage) => stage !== 'checks')
     .map((stage) => ({ stage, reason: 'there is no git repository' }));
-  return { base: undefined, skipped, ...(await (await import('./execute.ts')).executeAlone(workspace, request)) };
+  return { base: undefined, skipped, ...(await (await import('./execute.ts')).executeAlone(context, request)) };
 }
 
 const NOTHING_GUARDED: GuardReport = { findings: [], newTests: [], gaps: [], files: [] };

@@ -1,11 +1,11 @@
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import { uncheckedProjects } from './projects/coverage.ts';
 import { Project } from './projects/project.ts';
 import { resolveGateSettings } from './settings.ts';
 
 /** What the checks stage would do, in the words of `--list --json`. */
-export async function listChecks(workspace: Workspace) {
-  const { checks } = await resolveGateSettings(workspace);
+export async function listChecks(context: Context) {
+  const { checks } = await resolveGateSettings(context);
   return {
     checks: checks.map(({ name, command, cwd = '.', paths, results }) => ({
       name,
@@ -14,6 +14,6 @@ export async function listChecks(workspace: Workspace) {
       paths: paths ?? null,
       results: results ?? null,
     })),
-    gaps: uncheckedProjects(await Project.open(workspace.root), checks),
+    gaps: uncheckedProjects(await Project.open(context.root), checks),
   };
 }

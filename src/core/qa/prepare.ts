@@ -4,7 +4,7 @@ import { InputError } from '../errors.ts';
 import { gitFolder } from '../git/folder.ts';
 import { git, gitMaybe } from '../git/git.ts';
 import { suggest } from '../text/suggest.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import { resolveBase } from './base.ts';
 import { type Check, commandLine } from './checks/check.ts';
 import type { Allowance } from './guard/allow.ts';
@@ -38,12 +38,12 @@ type Prepared = Pick<
   | 'reviewIsOptional'
 >;
 
-/** The gate's request for the workspace's own checkout, as it stands now. */
-export async function prepareGate(workspace: Workspace, options: GateOptions): Promise<Prepared> {
+/** The gate's request for the context's own checkout, as it stands now. */
+export async function prepareGate(context: Context, options: GateOptions): Promise<Prepared> {
   const { only, prove, timeoutMs } = options;
-  for (const message of misnamedConfigs(workspace.config)) options.warn(message);
+  for (const message of misnamedConfigs(context.config)) options.warn(message);
   const needsChecks = prove || !only || only.some((name) => name !== 'guard');
-  const settings = needsChecks ? await resolveGateSettings(workspace) : configuredSettings(workspace.config);
+  const settings = needsChecks ? await resolveGateSettings(context) : configuredSettings(context.config);
 
   // `test` names that check in each project, unless one at the top has just that name.
   const namesOf = ({ name, cwd }: Check) => [
@@ -64,9 +64,8 @@ export async function prepareGate(workspace: Workspace, options: GateOptions): P
   );
 
   const needsBase = prove || options.base !== undefined || wanted.some((stage) => stage !== 'checks');
-  const base = await findBase(workspace.root, options, needsBase);
-  const allowed =
-    base && wanted.some((stage) => stage !== 'review') ? await allowancesAt(workspace, base, options) : [];
+  const base = await findBase(context.root, options, needsBase);
+  const allowed = base && wanted.some((stage) => stage !== 'review') ? await allowancesAt(context, base, options) : [];
   const checks = (named.length > 0 ? named : settings.checks).map((check) => ({
     ...check,
     ...(timeoutMs && { timeoutMs }),
@@ -75,11 +74,11 @@ export async function prepareGate(workspace: Workspace, options: GateOptions): P
   const mayDisplace =
     base && wanted.includes('checks') && named.length === 0 && !allow.some(({ rule }) => rule === 'gate-loosened');
   return {
-    folder: workspace.root,
+    folder: context.root,
     base,
     stages: wanted,
     settings: { ...settings, checks, timeoutMs: timeoutMs ?? settings.timeoutMs, allow },
-    displacedChecks: mayDisplace ? await displacedChecks(workspace, base) : [],
+    displacedChecks: mayDisplace ? await displacedChecks(context, base) : [],
     isPartial: named.length > 0,
     prove,
     wantsProofs: prove,
@@ -88,7 +87,7 @@ export async function prepareGate(workspace: Workspace, options: GateOptions): P
 }
 
 /** A change that brings the project's first checks is held to those that were found, too. */
-async function displacedChecks({ root, config }: Workspace, base: string): Promise<Check[]> {
+async function displacedChecks({ root, config }: Context, base: string): Promise<Check[]> {
   const { checks } = configuredSettings(config);
   if (checks.length === 0 || /\bchecks["']?:/.test((await configAt(root, base)).replace(/#.*/g, ''))) return [];
   // A config that git ignores is the user's own, and no part of any change.
@@ -123,7 +122,7 @@ async function findBase(
 }
 
 /** An allowance that is itself part of the change may be the work of whoever the guard is there to watch. */
-async function allowancesAt({ root, config }: Workspace, base: string, options: GateOptions): Promise<Allowance[]> {
+async function allowancesAt({ root, config }: Context, base: string, options: GateOptions): Promise<Allowance[]> {
   const atBase = await readAllowances(await configAt(root, base), options);
   const written = new Set(atBase.map((allowance) => JSON.stringify(allowance)));
   if (config.project.settings.qa?.allow?.some((allowance) => !written.has(JSON.stringify(allowance)))) {

@@ -9,7 +9,7 @@ export const GATE_STAGES = ['checks', 'guard', 'review'] as const;
 export type GateStage = (typeof GATE_STAGES)[number];
 
 export interface GateRequest {
-  /** The checkout to judge: the workspace's own, or a worktree of it. */
+  /** The checkout to judge: the project's own, or a worktree of it. */
   folder: string;
   /** A commit's id, or the empty tree's. Without one, only checks can be run. */
   base: string | undefined;

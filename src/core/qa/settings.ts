@@ -7,7 +7,7 @@ import { count } from '../config/schema/values.ts';
 import { InputError } from '../errors.ts';
 import { shellWord } from '../text/printable.ts';
 import { MINUTE } from '../text/units.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import { type Check, checkSchema } from './checks/check.ts';
 import { detectChecks } from './projects/detect.ts';
 import { Project } from './projects/project.ts';
@@ -26,7 +26,7 @@ export const gateSettingsSchema = z.object({
 export type GateSettings = z.output<typeof gateSettingsSchema>;
 
 export class NoChecks extends InputError {
-  constructor({ root, cwd }: Workspace) {
+  constructor({ root, cwd }: Context) {
     const entry = cwd === root ? '' : `cd ${shellWord(relative(root, cwd))} && `;
     super(
       'no checks were found',
@@ -36,11 +36,11 @@ export class NoChecks extends InputError {
 }
 
 /** The checks are those of the project's config, else those that its files suggest. There may be none. */
-export async function resolveGateSettings(workspace: Workspace): Promise<GateSettings> {
-  const settings = configuredSettings(workspace.config);
+export async function resolveGateSettings(context: Context): Promise<GateSettings> {
+  const settings = configuredSettings(context.config);
   return settings.checks.length > 0
     ? settings
-    : { ...settings, checks: detectChecks(await Project.open(workspace.root)) };
+    : { ...settings, checks: detectChecks(await Project.open(context.root)) };
 }
 
 export function configuredSettings(config: Config): GateSettings {

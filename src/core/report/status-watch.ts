@@ -5,7 +5,7 @@ import { type FSWatcher, watch } from 'chokidar';
 import { PLAN_FILE, STATE_FOLDER } from '../config/locations.ts';
 import { errorMessage, UnavailableError } from '../errors.ts';
 import { DAY, SECOND } from '../text/units.ts';
-import { openWorkspace, type Workspace } from '../workspace.ts';
+import { openContext, type Context } from '../context.ts';
 import { type Known, readStatus, type Status } from './status.ts';
 import { TRANSCRIPTS } from './transcripts.ts';
 
@@ -20,12 +20,12 @@ const STATE_FILES = ['loop-state.yaml', 'history.db', 'history.db-wal', 'index.d
 const WATCHED = new Set(['', PLAN_FILE, STATE_FOLDER, ...STATE_FILES.map((name) => `${STATE_FOLDER}/${name}`)]);
 
 /** Gives the status now, and again whenever it may have changed, until `signal` aborts. */
-export async function* watchStatus(opened: Workspace, signal: AbortSignal): AsyncGenerator<Status> {
-  let workspace = opened;
+export async function* watchStatus(opened: Context, signal: AbortSignal): AsyncGenerator<Status> {
+  let context = opened;
   while (!signal.aborted) {
-    yield* watchWhileSame(workspace, signal);
-    workspace.close();
-    workspace = await openWorkspace(opened.root);
+    yield* watchWhileSame(context, signal);
+    context.close();
+    context = await openContext(opened.root);
   }
 }
 
@@ -33,8 +33,8 @@ export async function* watchStatus(opened: Workspace, signal: AbortSignal): Asyn
  * A watcher follows a folder and an open history a file, not their names, and no event tells for sure that one has been
  * removed and made again. So this ends when either is another, for the caller to begin anew.
  */
-async function* watchWhileSame(workspace: Workspace, signal: AbortSignal): AsyncGenerator<Status> {
-  const { root } = workspace;
+async function* watchWhileSame(context: Context, signal: AbortSignal): AsyncGenerator<Status> {
+  const { root } = context;
   const identity = identityOf(root);
   const changed = new Set<string>();
   let failure: unknown;
@@ -61,7 +61,7 @@ async function* watchWhileSame(workspace: Workspace, signal: AbortSignal): Async
       if (failure)
         throw new UnavailableError(`${root} can't be watched: ${errorMessage(failure)}`, 'Leave out --watch.');
       changed.clear();
-      const status = await readStatus(workspace, signal, known);
+      const status = await readStatus(context, signal, known);
       if (!known.drift) measuredAt = status.at;
       yield status;
 
@@ -72,7 +72,7 @@ async function* watchWhileSame(workspace: Workspace, signal: AbortSignal): Async
       }
       await sleep(SETTLING_MS);
       // Outside a project, any change may have made one.
-      if (!workspace.inProject) return;
+      if (!context.inProject) return;
       known = stillKnown(status, changed, Date.now() - measuredAt);
     }
   } finally {

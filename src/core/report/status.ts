@@ -9,7 +9,7 @@ import { EMPTY_PLAN, type Plan } from '../plan/plan.ts';
 import { isDamage } from '../store/database.ts';
 import { latestNotes, type Note } from '../store/history/notes.ts';
 import { latestQaRuns, type QaRun } from '../store/history/qa-runs.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import { type LoopStatus, readLoop } from './status-loop.ts';
 import { reportUsage, type UsageReport } from './usage.ts';
 
@@ -43,8 +43,8 @@ export interface Status {
 export type Known = Partial<Pick<Status, 'drift' | 'usage'>>;
 
 /** Creates nothing. A source that is broken costs only its own part, since that is when a person most needs the rest. */
-export async function readStatus(workspace: Workspace, signal: AbortSignal, known: Known = {}): Promise<Status> {
-  const { root } = workspace;
+export async function readStatus(context: Context, signal: AbortSignal, known: Known = {}): Promise<Status> {
+  const { root } = context;
   const problems = new Set<string>();
   async function part<T>(source: string, read: () => T | Promise<T>): Promise<T | undefined> {
     try {
@@ -59,8 +59,8 @@ export async function readStatus(workspace: Workspace, signal: AbortSignal, know
   }
   const ofHistory = <T>(read: () => T | Promise<T>) => part('the history', read);
 
-  const history = await ofHistory(() => workspace.pastHistory());
-  const drift = known.drift ?? (await part('the index', () => peekDrift(workspace, { signal })));
+  const history = await ofHistory(() => context.pastHistory());
+  const drift = known.drift ?? (await part('the index', () => peekDrift(context, { signal })));
   const usage = known.usage ?? (await ofHistory(() => reportUsage(history, { by: ['agent'] })));
   const written = await part('the plan', () => readPlan(root));
   const loop = await ofHistory(() => readLoop(root, history));

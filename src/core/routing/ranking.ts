@@ -2,7 +2,7 @@ import type { Agent } from '../agents/registry.ts';
 import type { Config } from '../config/load.ts';
 import type { TaskType } from '../config/vocabulary.ts';
 import { latestOutcomes } from '../store/history/outcomes.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import { OUTCOMES_REMEMBERED, type Standing, standingOf } from './learning.ts';
 import { configuredRoutes, expectKnown } from './routes.ts';
 import { STRENGTHS, UNRATED } from './strengths.ts';
@@ -12,11 +12,11 @@ export interface RankedAgent extends Standing {
 }
 
 /** The agents, best first for a type of task. Ties go to the `default` route, then to the order given. */
-export function rankAgents(workspace: Workspace, agents: readonly Agent[], taskType: TaskType): RankedAgent[] {
-  const row = strengthsFor(workspace.config, taskType);
-  const history = workspace.pastHistory();
+export function rankAgents(context: Context, agents: readonly Agent[], taskType: TaskType): RankedAgent[] {
+  const row = strengthsFor(context.config, taskType);
+  const history = context.pastHistory();
   const outcomes = history ? latestOutcomes(history, taskType, OUTCOMES_REMEMBERED) : [];
-  const [fallback] = configuredRoutes(workspace.config, 'default');
+  const [fallback] = configuredRoutes(context.config, 'default');
   const isDefault = ({ agent }: RankedAgent) => Number(agent === fallback?.route.name);
   const now = Date.now();
   return agents

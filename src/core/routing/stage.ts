@@ -1,7 +1,7 @@
 import { enabledAgents } from '../agents/registry.ts';
 import type { Stage } from '../config/vocabulary.ts';
 import type { Route } from '../models/types.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import { configuredRoutes, obstacleTo, unavailable } from './routes.ts';
 
 export interface StageRoute {
@@ -15,7 +15,7 @@ export interface StageRoute {
  * Without a route, an agent that is not in `avoid` is preferred, so that nobody reviews their own work.
  */
 export function routeStage(
-  { config }: Workspace,
+  { config }: Context,
   stage: Stage,
   { avoid = [] }: { avoid?: readonly string[] | undefined } = {},
 ): StageRoute | undefined {

@@ -7,7 +7,7 @@ import type { TaskType } from '../config/vocabulary.ts';
 import { UnavailableError } from '../errors.ts';
 import { parseRoute } from '../models/route.ts';
 import type { Route } from '../models/types.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import { classify } from './classify.ts';
 import { claimsOn } from './ownership.ts';
 import { mentionedPaths } from './paths.ts';
@@ -41,14 +41,14 @@ export interface TaskRoute {
 type Decision = Pick<TaskRoute, 'route' | 'reason'>;
 
 /** Who gets a task: the agent that is named, else the owner of its files, else its type's route, else the best score. */
-export function routeTask(workspace: Workspace, task: TaskToRoute): TaskRoute {
-  const { config } = workspace;
+export function routeTask(context: Context, task: TaskToRoute): TaskRoute {
+  const { config } = context;
   const { taskType, evidence } = classify(task.prompt, task.attachments);
   const agents = enabledAgents(config).filter(({ name, installed }) => installed && !unfitFor(task, config, name));
-  const ranking = rankAgents(workspace, agents, taskType);
+  const ranking = rankAgents(context, agents, taskType);
   const scores = Object.fromEntries(ranking.map(({ agent, score }) => [agent, score]));
 
-  const decision = task.agent ? named(config, task, task.agent) : decide(workspace, task, taskType, ranking);
+  const decision = task.agent ? named(config, task, task.agent) : decide(context, task, taskType, ranking);
   return { ...decision, taskType, evidence, scores, ranking };
 }
 
@@ -59,8 +59,8 @@ function named(config: Config, task: TaskToRoute, agent: string): Decision {
   return { route: choice.route, reason: 'named on the command line' };
 }
 
-function decide(workspace: Workspace, task: TaskToRoute, taskType: TaskType, ranking: RankedAgent[]): Decision {
-  const { config } = workspace;
+function decide(context: Context, task: TaskToRoute, taskType: TaskType, ranking: RankedAgent[]): Decision {
+  const { config } = context;
   const typeRoutes = configuredRoutes(config, taskType).map((choice) => ({
     ...choice,
     reason: `the route for ${taskType}`,
@@ -69,7 +69,7 @@ function decide(workspace: Workspace, task: TaskToRoute, taskType: TaskType, ran
   // A project's config is shared by people who have different agents, so one that is absent is passed over.
   const passedOver = new Set<string>();
   const explained = ({ route, reason }: Decision) => ({ route, reason: [reason, ...passedOver].join('; ') });
-  for (const choice of [...owners(workspace, task), ...typeRoutes]) {
+  for (const choice of [...owners(context, task), ...typeRoutes]) {
     const obstacle = obstacleTo(config, choice) ?? unfitFor(task, config, choice.route.name);
     if (!obstacle) return explained(choice);
     passedOver.add(`${choice.route.name} (${choice.reason}) ${obstacle.problem}`);
@@ -77,7 +77,7 @@ function decide(workspace: Workspace, task: TaskToRoute, taskType: TaskType, ran
   return explained(byScore(config, task, taskType, ranking));
 }
 
-function owners({ config, root, cwd }: Workspace, { prompt, attachments = [] }: TaskToRoute): (Choice & Decision)[] {
+function owners({ config, root, cwd }: Context, { prompt, attachments = [] }: TaskToRoute): (Choice & Decision)[] {
   const ownership = config.project.settings.ownership ?? {};
   if (Object.keys(ownership).length === 0) return [];
   // People write a path from where they stand; plans write it from the top of the project.

@@ -2,7 +2,7 @@ import { PLAN_FILE } from '../config/locations.ts';
 import type { IndexRun } from '../indexing/events.ts';
 import { fenced } from '../text/fence.ts';
 import { estimateTokens } from '../text/units.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import { excerptOf, labelOf } from './excerpt.ts';
 import { type Hit, searchCode } from './search.ts';
 
@@ -10,12 +10,12 @@ const MAX_HITS = 12;
 
 /** The code that bears on `query`, as text for a prompt of at most `maxTokens`. It is empty if nothing is found. */
 export async function codeContext(
-  workspace: Workspace,
+  context: Context,
   query: string,
   { maxTokens, ...run }: IndexRun & { maxTokens: number },
 ): Promise<string> {
   if (!query.trim()) return '';
-  const hits = await searchCode(workspace, { ...run, query, limit: MAX_HITS, expand: true });
+  const hits = await searchCode(context, { ...run, query, limit: MAX_HITS, expand: true });
   // The plan matches its own tasks best of all, and is no code.
   const code = hits.filter(({ path }) => path !== PLAN_FILE);
   return renderHits(code, maxTokens);

@@ -1,6 +1,6 @@
 import { isAbsolute, posix, relative } from 'node:path';
 import type { IndexedFile } from '../store/index/files.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 
 export interface Filter {
   /** Globs, files or folders. A file must match one of them, and none that starts with `!`. */
@@ -11,7 +11,7 @@ export interface Filter {
 export type FileSelector = (files: IndexedFile[]) => IndexedFile[];
 
 /** A glob is read from the current folder or, if it matches nothing there, from the root. */
-export async function fileSelector({ root, cwd }: Workspace, { paths = [], languages }: Filter): Promise<FileSelector> {
+export async function fileSelector({ root, cwd }: Context, { paths = [], languages }: Filter): Promise<FileSelector> {
   const wanted = languages && new Set(languages.includes('typescript') ? [...languages, 'tsx'] : languages);
   const ofLanguage: FileSelector = (files) => files.filter(({ language }) => wanted?.has(language) ?? true);
   if (paths.length === 0) return ofLanguage;

@@ -3,7 +3,7 @@ import { type OpenIndex, withIndex } from '../indexing/open.ts';
 import { type PendingEmbedder, refresh } from '../indexing/refresh.ts';
 import type { Database } from '../store/database.ts';
 import { countChunks } from '../store/index/chunks.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 
 export interface ReadOptions extends IndexRun {
   /** False to answer from the index as it is. One that is still empty is built all the same. */
@@ -15,8 +15,8 @@ export async function prepareToRead(site: OpenIndex, embedder: PendingEmbedder, 
 }
 
 /** Refreshes all but the vectors, then lets `read` see the index at one moment, whatever others write meanwhile. */
-export function readIndex<T>(workspace: Workspace, options: ReadOptions, read: (index: Database) => T): Promise<T> {
-  return withIndex(workspace.root, options, async (site) => {
+export function readIndex<T>(context: Context, options: ReadOptions, read: (index: Database) => T): Promise<T> {
+  return withIndex(context.root, options, async (site) => {
     await prepareToRead(site, undefined, options);
     return site.index.transaction(() => read(site.index))();
   });

@@ -6,7 +6,7 @@ import { routeStage } from '../routing/stage.ts';
 import { clip } from '../text/clip.ts';
 import { fenced } from '../text/fence.ts';
 import { MINUTE } from '../text/units.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import { excerptOf, labelOf } from './excerpt.ts';
 import type { Hit } from './hit.ts';
 
@@ -27,12 +27,12 @@ BEST: 7, 2, 15`;
 }
 
 /** The hits in the order and with the scores of the user's reranker or agent or, with a notice, as they are. */
-export async function rerankHits(workspace: Workspace, query: string, hits: Hit[], run: IndexRun): Promise<Hit[]> {
+export async function rerankHits(context: Context, query: string, hits: Hit[], run: IndexRun): Promise<Hit[]> {
   if (hits.length < 2) return hits;
   try {
     const documents = hits.map(({ path, content }) => `${path}\n${content}`);
     const relevance =
-      (await rerank(workspace, query, documents, run.signal)) ?? (await askModel(workspace, query, hits, run.signal));
+      (await rerank(context, query, documents, run.signal)) ?? (await askModel(context, query, hits, run.signal));
     const rescored = hits.map((hit, place) => {
       const score = relevance[place] ?? 0;
       return { ...hit, score, reasons: [{ signal: 'reranker', points: score, detail: `was number ${place + 1}` }] };
@@ -46,11 +46,11 @@ export async function rerankHits(workspace: Workspace, query: string, hits: Hit[
 }
 
 /** The hits that the model leaves out follow its choices, in the order that they had. */
-async function askModel(workspace: Workspace, query: string, hits: Hit[], signal: AbortSignal): Promise<number[]> {
-  const route = routeStage(workspace, 'rerank')?.route;
-  if (!route) throw new UnavailableError(`no agent is installed, and ${workspace.config.user.path} names no reranker`);
+async function askModel(context: Context, query: string, hits: Hit[], signal: AbortSignal): Promise<number[]> {
+  const route = routeStage(context, 'rerank')?.route;
+  if (!route) throw new UnavailableError(`no agent is installed, and ${context.config.user.path} names no reranker`);
   const prompt = rerankPrompt(query, hits);
-  const { text } = await callModel(workspace, { route, stage: 'rerank', prompt, timeoutMs: 2 * MINUTE, signal });
+  const { text } = await callModel(context, { route, stage: 'rerank', prompt, timeoutMs: 2 * MINUTE, signal });
   const numbers = text.match(/(?<=^\W*BEST\W.*)\d+/gim) ?? [];
   const chosen = numbers.map((number) => Number(number) - 1).filter((place) => place in hits);
   if (chosen.length === 0) throw new UnavailableError(`${route.name} chose none of the hits`);

@@ -2,7 +2,7 @@ import { UnavailableError } from '../errors.ts';
 import { withIndex } from '../indexing/open.ts';
 import { enableVectors } from '../indexing/vectors.ts';
 import { readFact } from '../store/index/facts.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import { fileSelector, type Filter } from './filter.ts';
 import type { Hit } from './hit.ts';
 import { findHits } from './hits.ts';
@@ -33,15 +33,15 @@ export interface SearchOptions extends ReadOptions, Filter, Remarks {
 }
 
 /** The chunks that best answer a query, best first. */
-export async function searchCode(workspace: Workspace, options: SearchOptions): Promise<Hit[]> {
+export async function searchCode(context: Context, options: SearchOptions): Promise<Hit[]> {
   const { limit = USUAL_LIMIT, mode = 'hybrid', hyde, rerank, signal } = options;
   const text = withinLimit(options.query);
-  const select = await fileSelector(workspace, options);
-  const imagined = hyde ? await (await import('./hyde.ts')).imagineAnswer(workspace, text, signal) : '';
+  const select = await fileSelector(context, options);
+  const imagined = hyde ? await (await import('./hyde.ts')).imagineAnswer(context, text, signal) : '';
 
-  const hits = await withIndex(workspace.root, options, async (site) => {
+  const hits = await withIndex(context.root, options, async (site) => {
     const { index } = site;
-    const opening = mode === 'keyword' ? undefined : enableVectors(index, workspace, options);
+    const opening = mode === 'keyword' ? undefined : enableVectors(index, context, options);
     await prepareToRead(site, opening, options);
     const embedder = await opening;
     const embedded = embedder ? await embedQuestion(index, embedder, { text, imagined }, options) : [];
@@ -51,7 +51,7 @@ export async function searchCode(workspace: Workspace, options: SearchOptions): 
       if (mode === 'vector' && vectors.length === 0) {
         throw new UnavailableError(
           '--mode vector needs embeddings, and the index has none',
-          `Check \`embeddings\` in ${workspace.config.user.path}, then run polaris-index.`,
+          `Check \`embeddings\` in ${context.config.user.path}, then run polaris-index.`,
         );
       }
       const meaning = mode === 'vector' ? 'alone' : embedder?.isStatic ? 'last resort' : 'beside keywords';
@@ -61,5 +61,5 @@ export async function searchCode(workspace: Workspace, options: SearchOptions): 
   });
 
   if (!rerank) return hits;
-  return (await (await import('./reranking.ts')).rerankHits(workspace, text, hits, options)).slice(0, limit);
+  return (await (await import('./reranking.ts')).rerankHits(context, text, hits, options)).slice(0, limit);
 }

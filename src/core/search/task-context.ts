@@ -3,7 +3,7 @@ import { PLAN_FILE } from '../config/locations.ts';
 import type { IndexRun } from '../indexing/events.ts';
 import { moduleName } from '../indexing/module-name.ts';
 import { oneLine } from '../text/printable.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Context } from '../context.ts';
 import { renderHits } from './context.ts';
 import { labelOf, lineOf } from './excerpt.ts';
 import type { Hit } from './hit.ts';
@@ -15,9 +15,9 @@ const CANDIDATES = 120;
 const SHOWN = { excerpts: 3, tokens: 750, signatures: 14, tests: 3 };
 
 /** Where a task will probably be done, for a worker's prompt. `text` is the task, and how it last failed. */
-export async function taskContext(workspace: Workspace, text: string, run: IndexRun): Promise<string> {
+export async function taskContext(context: Context, text: string, run: IndexRun): Promise<string> {
   if (!text.trim()) return '';
-  const hits = await searchCode(workspace, { ...run, query: text, limit: CANDIDATES, perFile: 2 });
+  const hits = await searchCode(context, { ...run, query: text, limit: CANDIDATES, perFile: 2 });
   // People leave the ending off a README or a CHANGELOG.
   const nameOf = (path: string) => /^[A-Z]{4,}(?=\.|$)/.exec(path)?.[0] ?? posix.basename(path);
   const isNamed = ({ path }: Hit) => path !== PLAN_FILE && /[.A-Z]/.test(nameOf(path)) && text.includes(nameOf(path));

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { Conversation } from '../../../src/core/models/conversation.ts';
-import { openWorkspace } from '../../../src/core/workspace.ts';
+import { openContext } from '../../../src/core/context.ts';
 import { askBox } from '../../support/ask.ts';
 import { isAlive, until } from '../../support/sandbox.ts';
 
@@ -80,7 +80,7 @@ test("an idle chat's agent is closed, and the next message resumes it", async ({
     vi.stubEnv(name, value);
   onTestFinished(() => void vi.unstubAllEnvs());
   const { signal } = new AbortController();
-  const chat = await Conversation.open(await openWorkspace(box.dir), { signal, idleMs: 10 });
+  const chat = await Conversation.open(await openContext(box.dir), { signal, idleMs: 10 });
   const say = (prompt) =>
     chat.ask({ route: { name: 'mine' }, prompt, stage: 'ask', folder: box.dir, keepOpen: true, signal });
 

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { refreshIndex } from '../../../src/core/indexing/refresh.ts';
 import { searchCode } from '../../../src/core/search/search.ts';
-import { openWorkspace } from '../../../src/core/workspace.ts';
+import { openContext } from '../../../src/core/context.ts';
 import { rowsOf } from '../../support/search.ts';
 import { staticModelFiles } from '../../support/static-model.ts';
 import { home } from './embedding/setup.ts';
@@ -56,7 +56,7 @@ test('after any edits, renames, deletes and commits, a refreshed index holds and
     mkdirSync(box.dir);
     box.git('init', '--quiet');
     box.commit();
-    const workspace = await openWorkspace(box.dir);
+    const context = await openContext(box.dir);
     const actions = {
       write: (file, parts) => box.write({ [file]: parts.join('\n') }),
       rename(from, to) {
@@ -67,11 +67,11 @@ test('after any edits, renames, deletes and commits, a refreshed index holds and
       ignore: (rule) => box.write({ '.polarisignore': rule }),
       commit: (subject) => box.commit(subject),
       amend: (subject) => box.git('commit', '--amend', '--allow-empty', '--message', subject),
-      refresh: () => refreshIndex(workspace, box.run),
+      refresh: () => refreshIndex(context, box.run),
     };
     async function snapshot(rebuild) {
-      await refreshIndex(workspace, { ...box.run, rebuild });
-      const hits = await searchCode(workspace, { ...box.run, query: 'total price of a cart', limit: 100 });
+      await refreshIndex(context, { ...box.run, rebuild });
+      const hits = await searchCode(context, { ...box.run, query: 'total price of a cart', limit: 100 });
       return {
         rows: CONTENTS.map((sql) => rowsOf(at('.polaris/index.db'), sql).map(String).sort()),
         hits: hits.map(({ stableId, score }) => [stableId, score.toFixed(6)]),

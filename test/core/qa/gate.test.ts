@@ -5,7 +5,7 @@ import { explainFailure } from '../../../src/core/qa/feedback.ts';
 import { runGate } from '../../../src/core/qa/gate.ts';
 import { gateSettingsSchema, resolveGateSettings } from '../../../src/core/qa/settings.ts';
 import { latestQaRuns } from '../../../src/core/store/history/qa-runs.ts';
-import { openWorkspace } from '../../../src/core/workspace.ts';
+import { openContext } from '../../../src/core/context.ts';
 import { qaConfig } from '../../support/qa.ts';
 import { sandbox } from '../../support/sandbox.ts';
 
@@ -15,11 +15,11 @@ async function gateFor(checks, files) {
   const box = sandbox({ files: { ...qaConfig({ checks }), ...files } });
   vi.stubEnv('POLARIS_CONFIG', box.configFile);
   onTestFinished(() => vi.unstubAllEnvs());
-  const workspace = await openWorkspace(box.dir);
-  const settings = gateSettingsSchema.parse(stored(await resolveGateSettings(workspace)));
+  const context = await openContext(box.dir);
+  const settings = gateSettingsSchema.parse(stored(await resolveGateSettings(context)));
   const request = { folder: box.dir, base: box.git('rev-parse', 'HEAD'), stages: ['checks'], settings };
-  const gate = (more) => runGate(workspace, { ...request, signal: new AbortController().signal, ...more });
-  return { box, workspace, gate };
+  const gate = (more) => runGate(context, { ...request, signal: new AbortController().signal, ...more });
+  return { box, context, gate };
 }
 
 test("a stored baseline stands in for the base, and excuses no task's own check", async () => {
@@ -43,7 +43,7 @@ test("a stored baseline stands in for the base, and excuses no task's own check"
 });
 
 test('gates on several worktrees run at once, and each is recorded', async () => {
-  const { box, workspace, gate } = await gateFor({ unit: 'exit "$(cat code)"' }, { code: '0' });
+  const { box, context, gate } = await gateFor({ unit: 'exit "$(cat code)"' }, { code: '0' });
   const folders = [0, 1, 2].map((code) => {
     const folder = join(box.base, `tree-${code}`);
     box.git('worktree', 'add', '--quiet', '--detach', folder);
@@ -58,7 +58,7 @@ test('gates on several worktrees run at once, and each is recorded', async () =>
     [2, 'passed'],
   ]);
   expect(
-    latestQaRuns(workspace.history(), 9)
+    latestQaRuns(context.history(), 9)
       .map(({ checks }) => checks[0].status)
       .sort(),
   ).toEqual(['failed', 'failed', 'passed']);

@@ -1,21 +1,21 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { routeStage } from '../../../src/core/routing/stage.ts';
-import { openWorkspace } from '../../../src/core/workspace.ts';
+import { openContext } from '../../../src/core/context.ts';
 import { sandbox } from '../../support/sandbox.ts';
 
 const agents = { gone: { command: 'no-such-program' }, first: { command: 'true' }, second: { command: 'true' } };
 
-async function workspaceWith(config, files) {
+async function contextWith(config, files) {
   const box = sandbox({ config, files });
   vi.stubEnv('POLARIS_CONFIG', box.configFile).stubEnv('PATH', box.env.PATH);
   onTestFinished(() => vi.unstubAllEnvs());
-  return openWorkspace(box.dir);
+  return openContext(box.dir);
 }
 
 test("a stage takes the project's route, else the user's, else the default", async () => {
   const routes = { default: 'second', plan: 'first', review: 'first/big' };
-  const workspace = await workspaceWith({ agents, routes }, { '.polaris/config.yaml': 'routes: { plan: second }' });
-  expect(['plan', 'review', 'hyde'].map((stage) => routeStage(workspace, stage).route)).toEqual([
+  const context = await contextWith({ agents, routes }, { '.polaris/config.yaml': 'routes: { plan: second }' });
+  expect(['plan', 'review', 'hyde'].map((stage) => routeStage(context, stage).route)).toEqual([
     { name: 'second' },
     { name: 'first', model: 'big' },
     { name: 'second' },
@@ -23,12 +23,12 @@ test("a stage takes the project's route, else the user's, else the default", asy
 });
 
 test('without a route it takes the first installed agent, and an author only as a last resort', async () => {
-  const workspace = await workspaceWith({ agents });
-  const reviewer = (...avoid) => routeStage(workspace, 'review', { avoid }).route.name;
+  const context = await contextWith({ agents });
+  const reviewer = (...avoid) => routeStage(context, 'review', { avoid }).route.name;
   expect([reviewer(), reviewer('first'), reviewer('first', 'second')]).toEqual(['first', 'second', 'first']);
 });
 
 test('a route to an agent that is missing is an error', async () => {
-  const workspace = await workspaceWith({ agents, routes: { review: 'gone' } });
-  expect(() => routeStage(workspace, 'review')).toThrow('routes.review names gone, which is not installed');
+  const context = await contextWith({ agents, routes: { review: 'gone' } });
+  expect(() => routeStage(context, 'review')).toThrow('routes.review names gone, which is not installed');
 });

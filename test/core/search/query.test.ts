@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MAX_QUERY_LENGTH, parseQuery } from '../../../src/core/search/query/query.ts';
 import { searchCode } from '../../../src/core/search/search.ts';
-import { openWorkspace } from '../../../src/core/workspace.ts';
+import { openContext } from '../../../src/core/context.ts';
 import { SHOP } from '../../support/search.ts';
 import { home } from '../indexing/embedding/setup.ts';
 
@@ -49,9 +49,9 @@ test('any text is searched without an error, and the hits are in order', async (
   const box = home({});
   box.write(SHOP);
   box.git('init', '--quiet');
-  const workspace = await openWorkspace(box.dir);
+  const context = await openContext(box.dir);
   const property = fc.asyncProperty(anyQuery, async (query) => {
-    const scores = (await searchCode(workspace, { ...box.run, query, refresh: false })).map(({ score }) => score);
+    const scores = (await searchCode(context, { ...box.run, query, refresh: false })).map(({ score }) => score);
     expect(scores.every(Number.isFinite)).toBe(true);
     expect(scores).toEqual(scores.toSorted((a, b) => b - a));
   });

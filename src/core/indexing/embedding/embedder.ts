@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { asExpected } from '../../errors.ts';
-import type { Workspace } from '../../workspace.ts';
+import type { Context } from '../../context.ts';
 import { DEFAULT_MODEL, obtainModel } from './static/hub.ts';
 import { openStaticModel } from './static/model.ts';
 import type { Embedder, EmbedderRun } from './types.ts';
@@ -9,13 +9,13 @@ import type { Embedder, EmbedderRun } from './types.ts';
 export type { Embedder } from './types.ts';
 
 /** The embedder that the user's config names. One that can't be had gives a notice, and undefined as `none` does. */
-export async function openEmbedder(workspace: Workspace, run: EmbedderRun): Promise<Embedder | undefined> {
-  const { config } = workspace;
+export async function openEmbedder(context: Context, run: EmbedderRun): Promise<Embedder | undefined> {
+  const { config } = context;
   const setting = config.user.settings.embeddings ?? 'local';
   if (setting === 'none') return undefined;
   if (/^\w.*\//.test(setting)) {
     const { providerEmbedder } = await import('./provider.ts');
-    return providerEmbedder(workspace, setting, run.signal);
+    return providerEmbedder(context, setting, run.signal);
   }
 
   try {

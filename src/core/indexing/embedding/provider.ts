@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { baseUrlOf } from '../../models/http.ts';
 import { ModelError } from '../../models/types.ts';
-import type { Workspace } from '../../workspace.ts';
+import type { Context } from '../../context.ts';
 import { type BatchLimits, inBatches } from './batches.ts';
 import { askAboutEach, type Service, serviceNamed } from './service.ts';
 import type { Embedder } from './types.ts';
@@ -29,8 +29,8 @@ const answer = z.pipe(
   z.transform(({ data }) => data),
 );
 
-export function providerEmbedder(workspace: Workspace, route: string, signal: AbortSignal): Embedder {
-  const service = serviceNamed(workspace, 'embeddings', route);
+export function providerEmbedder(context: Context, route: string, signal: AbortSignal): Embedder {
+  const service = serviceNamed(context, 'embeddings', route);
   const { limits, fields } = APIS[service.provider.api];
   return {
     id: `${service.model} at ${baseUrlOf(service.provider)}`,

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { Workspace } from '../../workspace.ts';
+import type { Context } from '../../context.ts';
 import { asInput, type BatchLimits, inBatches } from './batches.ts';
 import { askAboutEach, serviceNamed } from './service.ts';
 
@@ -16,14 +16,14 @@ const answer = z.pipe(
 
 /** How well each document answers the query, higher being better, or undefined if the user has named no reranker. */
 export async function rerank(
-  workspace: Workspace,
+  context: Context,
   query: string,
   documents: readonly string[],
   signal: AbortSignal,
 ): Promise<number[] | undefined> {
-  const route = workspace.config.user.settings.rerank;
+  const route = context.config.user.settings.rerank;
   if (!route) return undefined;
-  const service = serviceNamed(workspace, 'rerank', route);
+  const service = serviceNamed(context, 'rerank', route);
   const question = asInput(query, MAX_QUERY_BYTES);
   const relevance: number[] = [];
   for (const batch of inBatches(documents, LIMITS, Buffer.byteLength(question))) {

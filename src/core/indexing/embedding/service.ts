@@ -9,7 +9,7 @@ import { ModelError } from '../../models/types.ts';
 import { recordCall } from '../../store/history/calls.ts';
 import { suggest } from '../../text/suggest.ts';
 import { estimateTokens, MINUTE } from '../../text/units.ts';
-import type { Workspace } from '../../workspace.ts';
+import type { Context } from '../../context.ts';
 
 const TIMEOUT = 2 * MINUTE;
 
@@ -20,11 +20,11 @@ const VENDORS = { voyage: { api: 'voyage' }, openai: { api: 'openai' } } as cons
 export interface Service {
   provider: Provider & { api: keyof typeof VENDORS };
   model: string;
-  workspace: Workspace;
+  context: Context;
 }
 
-export function serviceNamed(workspace: Workspace, key: 'embeddings' | 'rerank', route: string): Service {
-  const { config } = workspace;
+export function serviceNamed(context: Context, key: 'embeddings' | 'rerank', route: string): Service {
+  const { config } = context;
   const { name, model = '' } = parseRoute(route);
   const providers = new Map<string, ProviderSettings>(
     Object.entries({ ...VENDORS, ...config.user.settings.providers }),
@@ -35,7 +35,7 @@ export function serviceNamed(workspace: Workspace, key: 'embeddings' | 'rerank',
   if (settings.api === 'anthropic') {
     throw new InputError(`${fault}, whose API only writes text`, 'Name a provider whose api is voyage or openai.');
   }
-  return { provider: { ...settings, name, api: settings.api }, model, workspace };
+  return { provider: { ...settings, name, api: settings.api }, model, context };
 }
 
 const PATHS = { embed: '/embeddings', rerank: '/rerank' };
@@ -83,7 +83,7 @@ async function recorded(
   texts: readonly string[],
   post: () => Promise<unknown>,
 ): Promise<unknown> {
-  const history = service.workspace.history();
+  const history = service.context.history();
   const started = performance.now();
   const record = (status: string, tokens: number | undefined) => {
     const input = { inputTokens: tokens ?? estimateTokens(texts.join('')), estimated: tokens === undefined };

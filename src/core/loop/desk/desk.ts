@@ -39,9 +39,9 @@ export class Desk {
     private readonly worktree: string | null,
   ) {
     this.folder = deskFolder(run.root, { worktree });
-    const { launcher, workspace, root, state, sandbox, warn } = run;
+    const { launcher, context, root, state, sandbox, warn } = run;
     const opening = () =>
-      openingFor(workspace, {
+      openingFor(context, {
         setup: state.project.setup,
         isSandboxed: sandbox !== undefined,
         timeoutMs: state.limits.timeout_ms,

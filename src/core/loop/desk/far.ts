@@ -13,25 +13,25 @@ import type { GateReport } from '../../qa/report.ts';
 import type { GateEvent, GateRequest } from '../../qa/request.ts';
 import { recordCall } from '../../store/history/calls.ts';
 import { recordQaRun } from '../../store/history/qa-runs.ts';
-import type { Workspace } from '../../workspace.ts';
+import type { Context } from '../../context.ts';
 import type { LoopOptions } from '../options.ts';
 import type { Run } from '../run/run.ts';
 import type { Desk } from './desk.ts';
 
-/** The workspace of a loop whose agents are on the far side, and need not be installed here. */
-export async function withFarAgents(workspace: Workspace, { on, signal }: LoopOptions): Promise<Workspace> {
-  if (on === undefined) return workspace;
-  const { config } = workspace;
+/** The context of a loop whose agents are on the far side, and need not be installed here. */
+export async function withFarAgents(context: Context, { on, signal }: LoopOptions): Promise<Context> {
+  if (on === undefined) return context;
+  const { config } = context;
   const launcher = launcherNamed(config, on);
   const isListed = Object.keys(config.user.settings.agents ?? {}).length > 0;
   const found = isListed
     ? []
-    : (await checkLauncher(workspace, launcher, signal)).agents.filter(({ error }) => error === null);
+    : (await checkLauncher(context, launcher, signal)).agents.filter(({ error }) => error === null);
   const agents = { ...config.user.settings.agents, ...Object.fromEntries(found.map(({ name }) => [name, {}])) };
   if (Object.keys(agents).length === 0)
     throw new UnavailableError(`no agent is installed where ${on} runs`, `See polaris-agents check --on ${on}`);
   return {
-    ...workspace,
+    ...context,
     config: { ...config, areAgentsFar: true, user: { ...config.user, settings: { ...config.user.settings, agents } } },
   };
 }
@@ -39,7 +39,7 @@ export async function withFarAgents(workspace: Workspace, { on, signal }: LoopOp
 /** One call to a model, which works in a desk's files. */
 export async function callModelAt(desk: Desk, base: string, request: ModelRequest): Promise<Answer> {
   const { run, folder, outpost } = desk;
-  if (!outpost) return callModel(run.workspace, { ...request, folder });
+  if (!outpost) return callModel(run.context, { ...request, folder });
   let shown = desk.record.holds;
   const mirror = async (tree: string) => {
     if (request.stage === 'work') await moveFiles(folder, await diffTrees(folder, shown, tree), 'free');
@@ -57,7 +57,7 @@ export async function runGateAt(
 ): Promise<GateReport> {
   const { run, folder, outpost } = desk;
   if (!outpost)
-    return runGate(run.workspace, {
+    return runGate(run.context, {
       ...request,
       folder,
       base: await commitTree(run.root, base, run.state.checkout.commit),
@@ -70,7 +70,7 @@ export async function runGateAt(
   const report = await outpost
     .gate({ base, tree: desk.record.holds }, { ...request, folder, base, onEvent })
     .finally(() => leaveHome(desk));
-  recordQaRun(run.workspace.history(), {
+  recordQaRun(run.context.history(), {
     ...report,
     task: request.task ?? null,
     reviewer: report.review?.agent ?? null,
@@ -85,7 +85,7 @@ async function leaveHome(desk: Desk): Promise<void> {
 
 /** Far calls go into the history here, as any others do. */
 function recording(
-  { workspace }: Run,
+  { context }: Run,
   stage: ModelRequest['stage'],
   onEvent?: (event: TurnEvent) => void,
   taskType?: TaskType,
@@ -93,7 +93,7 @@ function recording(
   const started = performance.now();
   return (event: TurnEvent) => {
     if (event.type === 'usage')
-      recordCall(workspace.history(), {
+      recordCall(context.history(), {
         ...event,
         stage,
         taskType,

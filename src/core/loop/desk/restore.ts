@@ -9,9 +9,9 @@ import type { Run } from '../run/run.ts';
 import type { Desk } from './desk.ts';
 
 /** Undoes a clean-up that took `.polaris/` with it. The state file is written back by the next save. */
-export function restoreHistoryOf({ root, workspace }: Run): void {
+export function restoreHistoryOf({ root, context }: Run): void {
   prepareStateFolder(root);
-  restoreHistory(workspace.history());
+  restoreHistory(context.history());
 }
 
 /** The same, and the project's config, if this desk had it. */

@@ -23,7 +23,7 @@ export async function judgeClaim(job: Job): Promise<Setback | undefined> {
   const { agent, model, task_type: taskType } = claim;
   if (setback?.wantsTest) return setback;
   const isProven = job.passed?.report.evidence?.level === 'proven';
-  recordOutcome(job.run.workspace.history(), {
+  recordOutcome(job.run.context.history(), {
     agent,
     model,
     taskType,
@@ -65,7 +65,7 @@ export async function gateWork(job: Job, mayRepeat = true): Promise<Setback | un
     ),
     mayAskForTest: !asked_for_test && wouldHaveTest(task),
     isProofRequired: run.state.require_proof ?? false,
-    guidance: guidanceFor(run.guidance, [task], run.workspace.history()),
+    guidance: guidanceFor(run.guidance, [task], run.context.history()),
   });
   if (examiner.isDisturbed && mayRepeat) return gateWork(job, false);
   job.passed = passed ? { tree, report } : undefined;

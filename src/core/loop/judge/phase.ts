@@ -64,7 +64,7 @@ function judgeAt(
 }
 
 export function briefFor(
-  run: Pick<Run, 'board' | 'guidance' | 'state' | 'workspace'>,
+  run: Pick<Run, 'board' | 'guidance' | 'state' | 'context'>,
   phase: Phase,
   isLast: boolean,
 ): string {
@@ -72,7 +72,7 @@ export function briefFor(
   const guidance = guidanceFor(
     run.guidance,
     phases.flatMap(({ tasks }) => tasks),
-    run.workspace.pastHistory(),
+    run.context.pastHistory(),
   );
   return isLast ? planBrief(phase, phases, run.state.task, guidance) : phaseBrief(phase, run.state.task, guidance);
 }

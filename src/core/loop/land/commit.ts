@@ -115,6 +115,6 @@ async function finishLanding(home: Desk, landing: Landing, hasMoved: boolean): P
     run.board.finish(task.key, { commit, diff, evidence: task.evidence, owes: task.owes });
   });
   if (claimed?.status === 'claimed')
-    recordTurnResult(run.workspace.history(), claimed.claim.turn, true, `committed as ${commit.slice(0, 10)}`);
+    recordTurnResult(run.context.history(), claimed.claim.turn, true, `committed as ${commit.slice(0, 10)}`);
   return { result: 'committed', commit, files: paths };
 }

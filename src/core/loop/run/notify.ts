@@ -16,8 +16,8 @@ export class Notifier {
   constructor(private readonly run: Run) {}
 
   send(event: LoopEvent | ({ type: 'summary' } & Summary)): void {
-    const { workspace, root, warn } = this.run;
-    const command = workspace.config.user.settings.notify;
+    const { context, root, warn } = this.run;
+    const command = context.config.user.settings.notify;
     if (command === undefined) return;
     const input = `${JSON.stringify({ ...event, root })}\n`;
     this.queue

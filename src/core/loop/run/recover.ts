@@ -25,7 +25,7 @@ export async function recoverFromCrash(run: Run, desks: Desks): Promise<void> {
   const refs = branches.flatMap((branch) => (branch ? `refs/heads/${branch}` : []));
   await clearStaleLocks(root, [...refs, SET_ASIDE, pinOf(state)], crash);
   restoreHistoryOf(run);
-  recordCrash(run.workspace.history(), state.id, lastSeen);
+  recordCrash(run.context.history(), state.id, lastSeen);
   await keepDroppedInCrash(root, holdersFolder(root), run.warnOnce);
 
   for (const desk of desks.leftovers) {

@@ -4,7 +4,7 @@ import type { IndexEvent, IndexRun } from '../../indexing/events.ts';
 import { type Launcher, launcherNamed } from '../../launch/launcher.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { Sandbox } from '../../sandbox/sandbox.ts';
-import type { Workspace } from '../../workspace.ts';
+import type { Context } from '../../context.ts';
 import type { LoopEvent } from '../events.ts';
 import type { LoopOptions } from '../options.ts';
 import type { LoopState } from '../state/schema.ts';
@@ -45,15 +45,15 @@ export class Run {
   private readonly said = new Set<string>();
 
   constructor(
-    readonly workspace: Workspace,
+    readonly context: Context,
     readonly options: LoopOptions,
     state: LoopState,
   ) {
-    this.root = workspace.root;
+    this.root = context.root;
     this.store = new LoopStore(this.root, state, this.warn);
-    const policies = options.policy ? [options.policy] : enabledAgents(workspace.config).map(({ policy }) => policy);
-    this.sandbox = policies.includes('sandbox') ? new Sandbox(workspace.config, this.warnOnce) : undefined;
-    this.launcher = options.on === undefined ? undefined : launcherNamed(workspace.config, options.on);
+    const policies = options.policy ? [options.policy] : enabledAgents(context.config).map(({ policy }) => policy);
+    this.sandbox = policies.includes('sandbox') ? new Sandbox(context.config, this.warnOnce) : undefined;
+    this.launcher = options.on === undefined ? undefined : launcherNamed(context.config, options.on);
     this.board = new Board(this.store);
     this.phases = new Phases(this.store);
     this.guidance = this.board.plan;

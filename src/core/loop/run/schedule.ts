@@ -119,7 +119,7 @@ export class Team {
     const { by, reason, allow = [] } = setback;
     const { id, text } = run.board.task(key);
     run.board.setBack(key, setback);
-    if (by) recordTurnResult(run.workspace.history(), by.turn, false, reason);
+    if (by) recordTurnResult(run.context.history(), by.turn, false, reason);
     run.emit({ type: 'task_failed', worker, id, task: text, reason, allow });
   }
 

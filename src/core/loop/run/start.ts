@@ -10,7 +10,7 @@ import { NoChecks } from '../../qa/settings.ts';
 import { routeStage } from '../../routing/stage.ts';
 import { assertSandbox } from '../../sandbox/available.ts';
 import { listSome } from '../../text/units.ts';
-import type { Workspace } from '../../workspace.ts';
+import type { Context } from '../../context.ts';
 import { Desks } from '../desk/desks.ts';
 import { ownBranch } from '../desk/shelf.ts';
 import type { LoopOptions } from '../options.ts';
@@ -24,33 +24,33 @@ import { closeSuperseded, resume } from './resume.ts';
 import { Run } from './run.ts';
 
 /** Makes sure that the loop can do its job, and picks up where the last run ended. */
-export async function startRun(workspace: Workspace, options: LoopOptions): Promise<{ run: Run; desks: Desks }> {
-  const { root } = workspace;
+export async function startRun(context: Context, options: LoopOptions): Promise<{ run: Run; desks: Desks }> {
+  const { root } = context;
   // A command that was editing the plan finishes first. Any later one finds the loop running, and asks it.
   await withPlanLock(root, () => undefined);
-  const { state, resumed, isInherited, superseded } = await chooseState(workspace, options);
+  const { state, resumed, isInherited, superseded } = await chooseState(context, options);
   if (!resumed && options.worktree)
     await giveOwnBranch(root, state, options.branch ?? (await ownBranch(root, state.id)));
   const isInPlace = state.home.worktree === null;
   if (isInPlace) assertNoOperation(root);
   if (isInPlace && !resumed) await assertClean(root, state);
-  for (const agent of options.race ?? [options.agent]) workersOf(workspace, { ...options, agent });
+  for (const agent of options.race ?? [options.agent]) workersOf(context, { ...options, agent });
 
-  const run = new Run(workspace, options, state);
+  const run = new Run(context, options, state);
   const desks = new Desks(run);
   if (!isInPlace) run.personsBranch = (await readHead(root)).branch;
-  for (const message of misnamedConfigs(workspace.config)) run.warn(message);
+  for (const message of misnamedConfigs(context.config)) run.warn(message);
   if (run.sandbox && !run.launcher) await assertSandbox();
   await assertEquipped(run);
   if (options.tmux) run.panes = await openPanes(root, options.jobs);
   // Without its plan, the last loop can't write over the new one.
   if (superseded)
-    await closeSuperseded(new Run(workspace, options, { ...superseded, plan: undefined, active: false }), state);
+    await closeSuperseded(new Run(context, options, { ...superseded, plan: undefined, active: false }), state);
   if (resumed) await returnToBranch(run);
   if (isInherited) run.store.showPlan();
   if (isInPlace && options.worktree && !state.finished)
     run.warn(`you have checked out ${state.checkout.branch}, so the loop goes on here, and not in a worktree`);
-  if (resumed && !state.finished && (await projectSettings(workspace)).config !== state.project.config) {
+  if (resumed && !state.finished && (await projectSettings(context)).config !== state.project.config) {
     run.warn(
       `${PROJECT_CONFIG} has changed, but a loop keeps the checks and limits that it began with. To use the new ones, add --restart`,
     );
@@ -96,14 +96,14 @@ async function assertClean(root: string, { checkout }: Readonly<LoopState>): Pro
   );
 }
 
-async function assertEquipped({ workspace, root, state, board }: Run): Promise<void> {
+async function assertEquipped({ context, root, state, board }: Run): Promise<void> {
   const tasks = allTasks(board.plan);
   const hasOwn = (each: typeof tasks) => each.map(({ checks }) => checks.length > 0);
   const checksItself = hasOwn(tasks.filter(isOpen)).every(Boolean) && hasOwn(tasks).some(Boolean);
-  if (state.project.gate.checks.length === 0 && !checksItself) throw new NoChecks(workspace);
+  if (state.project.gate.checks.length === 0 && !checksItself) throw new NoChecks(context);
   // A route to something missing throws, which is better now than after the work is paid for.
-  routeStage(workspace, 'review');
-  workspace.history();
+  routeStage(context, 'review');
+  context.history();
   await git(root, ['var', 'GIT_COMMITTER_IDENT']).catch((error: unknown) => {
     if (!(error instanceof GitError)) throw error;
     throw new InputError(

@@ -4,7 +4,7 @@ import { assertPlannable, assertReplaceable } from '../../plan/draft.ts';
 import { conversionAdvice, readPlan, readPlanSource } from '../../plan/file.ts';
 import { parsePlan } from '../../plan/parse.ts';
 import { assertWorkable, openPhases, type Plan } from '../../plan/plan.ts';
-import type { Workspace } from '../../workspace.ts';
+import type { Context } from '../../context.ts';
 import type { LoopOptions } from '../options.ts';
 import { applyLimits } from '../run/limits.ts';
 import { createState, projectSettings } from './create.ts';
@@ -24,22 +24,22 @@ export interface ChosenState {
 type Request = Pick<LoopOptions, 'task' | 'replace' | 'restart' | 'worktree' | 'limits' | 'promise' | 'allow'>;
 
 /** Decides whether this is the last loop going on or a new one, and with which plan and limits. It writes nothing. */
-export async function chooseState(workspace: Workspace, request: Request): Promise<ChosenState> {
-  const { root } = workspace;
+export async function chooseState(context: Context, request: Request): Promise<ChosenState> {
+  const { root } = context;
   const last = request.restart ? readableState(root) : loadState(root);
   const inherited = last && (await leaveWorktreeIfTakenOver(root, last));
   const resumed = last !== undefined && continues(root, last, request, inherited);
-  const state = resumed ? last : await newState(workspace, last, request);
+  const state = resumed ? last : await newState(context, last, request);
   if (resumed) readPersonsPlan(root, state, request, inherited);
   // Settings are fixed from the first turn on. Until then a person can still mend them.
   if (resumed && state.iteration === 0 && !state.active) {
-    const project = await projectSettings(workspace);
+    const project = await projectSettings(context);
     const hasNewChecks = JSON.stringify(project.gate.checks) !== JSON.stringify(state.project.gate.checks);
     if (hasNewChecks) state.baseline = undefined;
     if (hasNewChecks || project.config !== state.project.config) state.project = project;
   }
   // The gate does not depend on it, and a loop may come to need worktrees only after its first turn.
-  if (resumed && !state.active) state.project.setup ??= workspace.config.project.settings.worktree?.setup;
+  if (resumed && !state.active) state.project.setup ??= context.config.project.settings.worktree?.setup;
 
   applyLimits(state, request.limits);
   state.completion_promise = request.promise ?? state.completion_promise;
@@ -76,14 +76,14 @@ function readPersonsPlan(root: string, state: LoopState, { worktree }: Request, 
   assertWorkable(parsePlan(state.plan));
 }
 
-async function newState(workspace: Workspace, last: LoopState | undefined, request: Request): Promise<LoopState> {
-  const { root } = workspace;
+async function newState(context: Context, last: LoopState | undefined, request: Request): Promise<LoopState> {
+  const { root } = context;
   const { task, replace, worktree } = request;
   const needsPlan = task !== undefined && (replace || task !== last?.task || !hasOpenPlan(root));
   if (needsPlan) assertPlannable(task);
   if (needsPlan && !replace && !worktree) assertReplaceable(root);
   const plan = needsPlan ? undefined : workablePlan(root).source;
-  return { ...(await createState(workspace, task)), plan, seed: worktree ? plan : undefined };
+  return { ...(await createState(context, task)), plan, seed: worktree ? plan : undefined };
 }
 
 function hasOpenPlan(root: string): boolean {

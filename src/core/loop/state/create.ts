@@ -6,25 +6,25 @@ import { withTopFile } from '../../git/changes.ts';
 import { readHead } from '../../git/checkout.ts';
 import { resolveGateSettings } from '../../qa/settings.ts';
 import { readBytes } from '../../text/files.ts';
-import type { Workspace } from '../../workspace.ts';
+import type { Context } from '../../context.ts';
 import { applyLimits, DEFAULT_LIMITS } from '../run/limits.ts';
 import { type LoopState, STATE_VERSION } from './schema.ts';
 
 const DEFAULT_PROMISE = 'TASK_COMPLETE';
 
-export async function projectSettings(workspace: Workspace): Promise<LoopState['project']> {
+export async function projectSettings(context: Context): Promise<LoopState['project']> {
   return {
-    config: readBytes(join(workspace.root, PROJECT_CONFIG), MAX_CONFIG_BYTES)?.toString(),
-    gate: await resolveGateSettings(workspace),
-    setup: workspace.config.project.settings.worktree?.setup,
+    config: readBytes(join(context.root, PROJECT_CONFIG), MAX_CONFIG_BYTES)?.toString(),
+    gate: await resolveGateSettings(context),
+    setup: context.config.project.settings.worktree?.setup,
   };
 }
 
 /** The state of a loop that has done nothing yet. */
-export async function createState(workspace: Workspace, task: string | undefined): Promise<LoopState> {
-  const settings = workspace.config.project.settings.loop ?? {};
-  const head = await readHead(workspace.root);
-  const tree = await withTopFile(workspace.root, head.commit, PLAN_FILE);
+export async function createState(context: Context, task: string | undefined): Promise<LoopState> {
+  const settings = context.config.project.settings.loop ?? {};
+  const head = await readHead(context.root);
+  const tree = await withTopFile(context.root, head.commit, PLAN_FILE);
   const now = new Date().toISOString();
   const state: LoopState = {
     version: STATE_VERSION,
@@ -55,7 +55,7 @@ export async function createState(workspace: Workspace, task: string | undefined
       commits: 0,
     },
     checkout: { ...head, tree },
-    project: await projectSettings(workspace),
+    project: await projectSettings(context),
     conventional: false,
     origin: tree,
     home: { worktree: null, task: null, holds: tree, activity: 'idle' },

@@ -16,8 +16,8 @@ import type { Steering } from './steer.ts';
 
 /** Carries out an order on the records of a loop that is not running. Undefined if it concerns only the plan's file. */
 export async function steerLastLoop(state: LoopState, order: Order, steering: Steering): Promise<string | undefined> {
-  const { workspace, signal, warn } = steering;
-  const { root } = workspace;
+  const { context, signal, warn } = steering;
+  const { root } = context;
   const inherited = await leaveWorktreeIfTakenOver(root, state);
   const isInPlace = state.home.worktree === null;
   if (state.finished && isInPlace && order.action !== 'undo') return undefined;
@@ -35,7 +35,7 @@ export async function steerLastLoop(state: LoopState, order: Order, steering: St
 
   const options = { jobs: 1, tmux: false, worktree: false, keepGoing: false, replace: false, restart: false };
   const onEvent = (event: LoopEvent) => (event.type === 'warning' ? warn(event.message) : undefined);
-  const run = new Run(workspace, { ...options, limits: {}, allow: [], signal, onEvent }, state);
+  const run = new Run(context, { ...options, limits: {}, allow: [], signal, onEvent }, state);
   const desks = new Desks(run);
   if (inherited) run.store.showPlan();
   const key = order.action === 'add' ? undefined : taskWithId(run.board.plan, order.id).key;

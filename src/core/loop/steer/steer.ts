@@ -4,7 +4,7 @@ import { readPlan, requirePlan, withPlanLock, writePlan } from '../../plan/file.
 import { taskName, taskWithId } from '../../plan/naming.ts';
 import { parsePlan } from '../../plan/parse.ts';
 import { EMPTY_PLAN, type Plan } from '../../plan/plan.ts';
-import type { Workspace } from '../../workspace.ts';
+import type { Context } from '../../context.ts';
 import { readableState } from '../state/file.ts';
 import { loopIsRunning, tryLockCheckout } from '../state/lock.ts';
 import type { SheetStore } from '../task/sheet.ts';
@@ -12,14 +12,14 @@ import { sendOrder } from './inbox.ts';
 import { applyToSheet, type Order } from './order.ts';
 
 export interface Steering {
-  workspace: Workspace;
+  context: Context;
   signal: AbortSignal;
   warn: (message: string) => void;
 }
 
 /** Carries out a person's order, through the loop if one is running, and says what was done. */
 export async function steer(order: Order, steering: Steering): Promise<string> {
-  const { root } = steering.workspace;
+  const { root } = steering.context;
   for (;;) {
     const message = loopIsRunning(root)
       ? await sendOrder(root, order, steering.signal)
@@ -30,7 +30,7 @@ export async function steer(order: Order, steering: Steering): Promise<string> {
 
 /** Undefined if a loop has started in the meantime. */
 async function steerAtRest(order: Order, steering: Steering): Promise<string | undefined> {
-  const { root } = steering.workspace;
+  const { root } = steering.context;
   if (!gitFolder(root)) return steerFile(root, order);
   const lock = tryLockCheckout(root);
   if (!lock) return undefined;

@@ -5,7 +5,7 @@ import { findVenv } from '../../qa/projects/python.ts';
 import { taskContext } from '../../search/task-context.ts';
 import { latestNotes } from '../../store/history/notes.ts';
 import { clip } from '../../text/clip.ts';
-import type { Workspace } from '../../workspace.ts';
+import type { Context } from '../../context.ts';
 import { guidanceFor, listTasks } from '../judge/briefs.ts';
 import { phasesWorkedOn } from '../judge/phase.ts';
 import type { Run } from '../run/run.ts';
@@ -18,12 +18,12 @@ const NOTE_COUNT = 10;
 export async function briefWorker(
   run: Run,
   task: Task,
-  searched: Workspace,
+  searched: Context,
   search: IndexRun,
   isTight = false,
 ): Promise<string> {
   const { state, board } = run;
-  const history = run.workspace.history();
+  const history = run.context.history();
   const failure = clip(board.record(task.key).setback?.feedback ?? '', FAILURE_SEARCHED);
   return workerPrompt({
     task,
@@ -55,6 +55,6 @@ function criteriaFor(run: Run, task: Task): string {
 }
 
 /** With --worktree, the code that matters is the run's own, and so is its index. */
-export function workspaceAt({ workspace }: Run, folder: string): Workspace {
-  return folder === workspace.root ? workspace : { ...workspace, root: folder, cwd: folder };
+export function contextAt({ context }: Run, folder: string): Context {
+  return folder === context.root ? context : { ...context, root: folder, cwd: folder };
 }

@@ -8,7 +8,7 @@ import { oneLine } from '../../text/printable.ts';
 import type { Desk } from '../desk/desk.ts';
 import { callModelAt } from '../desk/far.ts';
 import { withWritesUndone } from '../desk/observe.ts';
-import { workspaceAt } from './brief.ts';
+import { contextAt } from './brief.ts';
 import { stageChooser, withAnAgent } from './with-agent.ts';
 
 /** Has the task planned. The planner may read the repository, but whatever it writes there is undone. */
@@ -16,7 +16,7 @@ export async function planTask(home: Desk): Promise<void> {
   const { run, folder } = home;
   const { root, state, signal } = run;
   const task = state.task ?? '';
-  const brief = await briefPlanner(workspaceAt(run, folder), task, state.project.gate, run.indexing);
+  const brief = await briefPlanner(contextAt(run, folder), task, state.project.gate, run.indexing);
   const ask = (whole: string) =>
     withAnAgent(run, {
       stage: 'plan',

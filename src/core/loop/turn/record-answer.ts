@@ -22,7 +22,7 @@ interface WorkerTurn extends TaskRoute {
 /** Notes what a turn said and changed, and moves the task to where that leaves it. */
 export function recordAnswer({ run, key }: Job, answer: Answer | TurnTimeout, turn: WorkerTurn): Setback | undefined {
   const { board, store, state } = run;
-  const history = run.workspace.history();
+  const history = run.context.history();
   const by = { agent: turn.route.name, turn: turn.turn };
   const text = answer instanceof TurnTimeout ? '' : answer.text;
   const read = readAnswer(text, state.completion_promise);

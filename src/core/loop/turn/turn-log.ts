@@ -43,7 +43,7 @@ export class TurnLog {
       const number = Object.values(spent.turns).reduce((sum, turns) => sum + turns);
       const transcript = join(STATE_FOLDER, 'transcripts', id, `${String(number).padStart(3, '0')}-${stage}.md`);
       this.transcript = join(run.root, transcript);
-      this.id = recordTurnStart(run.workspace.history(), { run: id, stage, agent, subject, worker, transcript });
+      this.id = recordTurnStart(run.context.history(), { run: id, stage, agent, subject, worker, transcript });
       run.emit({ type: 'turn_started', worker, stage, agent, subject, iteration, transcript });
     }
     this.append(`${prompt}\n\n${ANSWER_HEADING} ${agent}\n\n`);
@@ -70,7 +70,7 @@ export class TurnLog {
   };
 
   conclude(passed: boolean, result: string): void {
-    recordTurnResult(this.run.workspace.history(), this.id, passed, result);
+    recordTurnResult(this.run.context.history(), this.id, passed, result);
   }
 
   async close(): Promise<void> {
@@ -82,7 +82,7 @@ export class TurnLog {
     const unpriced_calls = costs.filter((cost) => cost === undefined).length;
     const tokens = this.usages.reduce((sum, { usage }) => sum + usage.inputTokens + usage.outputTokens, 0);
     restoreHistoryOf(run);
-    recordTurnEnd(run.workspace.history(), this.id, tokens);
+    recordTurnEnd(run.context.history(), this.id, tokens);
     run.store.update(({ spent }) => {
       spent.cost_usd += cost_usd;
       spent.unpriced_calls += unpriced_calls;

@@ -68,9 +68,9 @@ async function waitForOne(run: Run, absences: Absence[], signal: AbortSignal): P
 }
 
 /** Chooses for one of Polaris's own stages. A stage with a route has nobody else to turn to. */
-export function stageChooser({ workspace }: Run, stage: Stage, avoid: readonly string[] = []) {
+export function stageChooser({ context }: Run, stage: Stage, avoid: readonly string[] = []) {
   return (absent: readonly string[]) =>
     [[...absent, ...avoid], absent]
-      .map((names) => routeStage(workspace, stage, { avoid: names }))
+      .map((names) => routeStage(context, stage, { avoid: names }))
       .find((choice) => choice && !absent.includes(choice.route.name));
 }

@@ -18,7 +18,7 @@ import { holdersFolder } from '../state/places.ts';
 import { TASK_VARIABLE } from '../steer/asker.ts';
 import type { Setback } from '../task/board.ts';
 import { stuckAgents } from '../task/progress.ts';
-import { briefWorker, workspaceAt } from './brief.ts';
+import { briefWorker, contextAt } from './brief.ts';
 import { recordAnswer } from './record-answer.ts';
 import type { TurnLog } from './turn-log.ts';
 import { withAnAgent } from './with-agent.ts';
@@ -44,7 +44,7 @@ export async function takeTurn(job: Job): Promise<Setback | undefined> {
     signal,
     choose: (absent) =>
       routeAmong(
-        run.workspace,
+        run.context,
         task,
         workers.filter((name) => !absent.includes(name)),
         job.agent ?? run.options.agent,
@@ -53,7 +53,7 @@ export async function takeTurn(job: Job): Promise<Setback | undefined> {
       keepingDropped(run.root, holdersFolder(run.root), run.warnOnce, async () => {
         await readyDesk(job);
         const [, before] = workOn(job.desk);
-        const words = isTight ? await briefWorker(run, task, run.workspace, run.indexing, true) : prompt;
+        const words = isTight ? await briefWorker(run, task, run.context, run.indexing, true) : prompt;
         const answer = await callWorker(job, choice, words, log, isTight);
         const changed = await changedPaths(run.root, before.tree, workOn(job.desk)[1].tree);
         return recordAnswer(job, answer, { ...choice, turn: log.id, changed });
@@ -67,7 +67,7 @@ function isFree({ run, key }: Job): boolean {
 }
 
 function retriesSilently({ run }: Job, { name }: Route): boolean {
-  const preset = findAgent(run.workspace.config, name)?.preset;
+  const preset = findAgent(run.context.config, name)?.preset;
   return Boolean(preset && PRESETS[preset].retriesSilently);
 }
 
@@ -75,7 +75,7 @@ function unstuckWorkers({ run, key, agent = run.options.agent }: Job): string[] 
   const { progress, attempts, mends } = run.board.record(key);
   const phase = mends && run.phases.record(run.board.task(key).phase);
   const stuck = [...stuckAgents(progress), ...(phase ? stuckAgents(phase.progress) : [])];
-  const all = workersOf(run.workspace, { ...run.options, agent });
+  const all = workersOf(run.context, { ...run.options, agent });
   const workers = all.filter((name) => !stuck.includes(name));
   if (workers.length > 0) return workers;
   const failure = attempts.at(-1)?.failed ?? 'the review found the same again';
@@ -83,7 +83,7 @@ function unstuckWorkers({ run, key, agent = run.options.agent }: Job): string[] 
 }
 
 async function prepareTurn({ run, home, key }: Job): Promise<string> {
-  const searched = workspaceAt(run, home.folder);
+  const searched = contextAt(run, home.folder);
   const { percent } = await measureDrift(searched, run.indexing);
   run.store.tally(({ polaris }) => {
     polaris.current_drift = percent;

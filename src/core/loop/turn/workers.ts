@@ -4,16 +4,16 @@ import { InputError } from '../../errors.ts';
 import { parseRoute } from '../../models/route.ts';
 import { type Task, taskWords } from '../../plan/plan.ts';
 import { routeTask, type TaskRoute } from '../../routing/task.ts';
-import type { Workspace } from '../../workspace.ts';
+import type { Context } from '../../context.ts';
 import type { LoopOptions } from '../options.ts';
 
 type Preferences = Pick<LoopOptions, 'agent' | 'policy' | 'approve'>;
 
 /** The agents that may be given tasks. It throws if there are none. */
-export function workersOf(workspace: Workspace, { agent, policy, approve }: Preferences): string[] {
+export function workersOf(context: Context, { agent, policy, approve }: Preferences): string[] {
   // The router explains what is missing, if anything is.
-  routeTask(workspace, { prompt: '', agent, edits: true });
-  const atHand = enabledAgents(workspace.config).filter(
+  routeTask(context, { prompt: '', agent, edits: true });
+  const atHand = enabledAgents(context.config).filter(
     ({ name, installed, remote }) => installed && !remote && (!agent || name === parseRoute(agent).name),
   );
   const canEdit = (granted: Policy) => allowsAll(granted) || (granted === 'ask' && approve !== undefined);
@@ -29,12 +29,12 @@ export function workersOf(workspace: Workspace, { agent, policy, approve }: Pref
 
 /** Routes a task among `workers`. Undefined if there are none. */
 export function routeAmong(
-  workspace: Workspace,
+  context: Context,
   task: Task,
   workers: readonly string[],
   agent?: string,
 ): TaskRoute | undefined {
   if (workers.length === 0) return undefined;
-  const exclude = enabledAgents(workspace.config).flatMap(({ name }) => (workers.includes(name) ? [] : [name]));
-  return routeTask(workspace, { prompt: taskWords(task), agent, exclude, edits: true });
+  const exclude = enabledAgents(context.config).flatMap(({ name }) => (workers.includes(name) ? [] : [name]));
+  return routeTask(context, { prompt: taskWords(task), agent, exclude, edits: true });
 }

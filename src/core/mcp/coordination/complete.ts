@@ -27,13 +27,13 @@ export async function completeTask(
   name: string | undefined,
   noChange: string | undefined,
 ): Promise<ToolResult> {
-  const { workspace } = call;
-  const sheet = readSheet(workspace.root);
+  const { context } = call;
+  const sheet = readSheet(context.root);
   const begun = chooseTask(sheet, name);
   const { task } = begun;
   const { passed, report, wantsTest } = await judge(call, sheet, begun, noChange);
 
-  const plan = await editSheet(workspace.root, (store) => {
+  const plan = await editSheet(context.root, (store) => {
     const board = new Board(store);
     if (!findTask(board.plan, task.key))
       throw new InputError(`${taskName(task)} was reworded or removed meanwhile`, 'See read_plan.');
@@ -47,7 +47,7 @@ export async function completeTask(
   const { state } = recordIn(sheet, task.key);
   if (state.status === 'claimed') {
     const { agent, model, task_type: taskType } = state.claim;
-    recordOutcome(workspace.history(), {
+    recordOutcome(context.history(), {
       agent,
       model,
       taskType,
@@ -87,8 +87,8 @@ async function judge(
   { task, terms, ...begun }: Begun,
   noChange: string | undefined,
 ): Promise<Ruling> {
-  const { workspace } = call;
-  const isChanged = (await snapshot(workspace.root)) !== begun.base;
+  const { context } = call;
+  const isChanged = (await snapshot(context.root)) !== begun.base;
   const isShown = isChanged || terms.checks.length > 0;
   if (!isShown && !noChange) {
     throw new InputError(
@@ -97,7 +97,7 @@ async function judge(
     );
   }
   // The work may have come before start_task, so then all that is uncommitted is judged.
-  const base = await (isChanged ? baseAt(workspace.root, begun.base) : resolveBase(workspace.root, 'HEAD'));
+  const base = await (isChanged ? baseAt(context.root, begun.base) : resolveBase(context.root, 'HEAD'));
   const { owes = [], asked_for_test } = recordIn(sheet, task.key);
   return judgeTask(examinerFor(call, terms.settings), {
     // An allowance counts only if the task had it when it was started.
@@ -112,6 +112,6 @@ async function judge(
     drafts: [],
     mayAskForTest: !asked_for_test && wouldHaveTest(task),
     isProofRequired: false,
-    guidance: guidanceFor(sheet.plan, [task], workspace.pastHistory()),
+    guidance: guidanceFor(sheet.plan, [task], context.pastHistory()),
   });
 }

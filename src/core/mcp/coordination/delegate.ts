@@ -19,13 +19,13 @@ const MAX_ANSWER_LENGTH = 24_000;
 
 /** Gives another agent one turn in the caller's folder, and tells what it said and what it changed. */
 export async function delegateTask(call: ToolContext, task: { prompt: string; agent?: string }): Promise<ToolResult> {
-  const { workspace, grants, approve, signal, onEvent } = call;
-  const { root, cwd } = workspace;
+  const { context, grants, approve, signal, onEvent } = call;
+  const { root, cwd } = context;
   assertDepthLeft(grants);
-  const choice = routeTask(workspace, task);
+  const choice = routeTask(context, task);
   const before = await readTreeState(root);
   const refused: string[] = [];
-  const answer = await callModel(workspace, {
+  const answer = await callModel(context, {
     route: choice.route,
     taskType: choice.taskType,
     prompt: task.prompt,

@@ -21,16 +21,14 @@ const MAX_WARNINGS = 10;
 type Demands = Omit<GateRequest, 'folder' | 'signal'>;
 
 /** Runs the gate that polaris-qa and the loop run. A review that is among the stages is never skipped for want of an agent. */
-function gate({ workspace, grants, caller, signal, onEvent }: ToolContext, demands: Demands): Promise<GateReport> {
+function gate({ context, grants, caller, signal, onEvent }: ToolContext, demands: Demands): Promise<GateReport> {
   const { stages, settings, extraChecks = [], authors = [] } = demands;
   if (stages.includes('review')) assertDepthLeft(grants);
   // The calling agent is an author too. Clients call themselves claude-code, codex-mcp-client and so on.
-  const own = enabledAgents(workspace.config).filter(({ name, preset }) =>
-    caller.toLowerCase().includes(preset ?? name),
-  );
-  return runGate(workspace, {
+  const own = enabledAgents(context.config).filter(({ name, preset }) => caller.toLowerCase().includes(preset ?? name));
+  return runGate(context, {
     ...demands,
-    folder: workspace.root,
+    folder: context.root,
     extraChecks: [...new Set(extraChecks)].filter((extra) => !settings.checks.some(({ command }) => command === extra)),
     authors: [...authors, ...own.map(({ name }) => name)],
     policy: grants.policy,
@@ -44,11 +42,11 @@ export async function runQa(
   call: ToolContext,
   wishes: Pick<GateOptions, 'only' | 'base'> & { task?: string },
 ): Promise<string> {
-  const { workspace, onEvent } = call;
-  const prepared = await prepareGate(workspace, {
+  const { context, onEvent } = call;
+  const prepared = await prepareGate(context, {
     base: wishes.base,
-    prove: gitFolder(workspace.root) !== undefined && (!wishes.only || wishes.only.includes('checks')),
-    only: wishes.only ?? (gitFolder(workspace.root) ? ['checks', 'guard'] : ['checks']),
+    prove: gitFolder(context.root) !== undefined && (!wishes.only || wishes.only.includes('checks')),
+    only: wishes.only ?? (gitFolder(context.root) ? ['checks', 'guard'] : ['checks']),
     warn: (message) => onEvent({ type: 'warning', message }),
   });
   return describeReport(await gate(call, { ...prepared, reviewIsOptional: false, task: wishes.task }));

@@ -15,7 +15,7 @@ import { editSheet, readSheet } from './record.ts';
 
 /** Puts a phase with no open task through the whole gate, and approves it or gives it a task that mends it. */
 export async function reviewPhase(call: ToolContext, wanted: number | undefined): Promise<ToolResult> {
-  const { root } = call.workspace;
+  const { root } = call.context;
   const sheet = readSheet(root);
   const phase = choosePhase(sheet.plan, wanted);
   const { label } = phase;
@@ -53,13 +53,13 @@ async function judge(
   { plan, phases }: Sheet,
   phase: Phase,
 ): Promise<Ruling & { reviewed?: string }> {
-  const { workspace, onEvent } = call;
-  const { root } = workspace;
+  const { context, onEvent } = call;
+  const { root } = context;
   const begun = phases.find(({ label }) => label === phase.label);
   // A phase that was ticked by hand has no outset, so it is judged as polaris-qa would judge it.
   const { base, settings } = begun?.terms
     ? { base: await baseAt(root, begun.base), settings: begun.terms.settings }
-    : await prepareGate(workspace, { warn: (message) => onEvent({ type: 'warning', message }) });
+    : await prepareGate(context, { warn: (message) => onEvent({ type: 'warning', message }) });
 
   let reviewed: string | undefined;
   const usual = examinerFor(call, settings, begun?.authors);
@@ -79,7 +79,7 @@ async function judge(
       ...phase.tasks.flatMap(({ mark, checks }) => (mark === 'done' ? checks : [])),
     ],
     allow: [],
-    brief: phaseBrief(phase, null, guidanceFor(plan, phase.tasks, workspace.pastHistory())),
+    brief: phaseBrief(phase, null, guidanceFor(plan, phase.tasks, context.pastHistory())),
     excusesOldFailures: false,
     isChecked: false,
     askings: 1,

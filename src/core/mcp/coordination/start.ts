@@ -21,12 +21,12 @@ import { nextStep } from './naming.ts';
 import { editSheet, readSheet } from './record.ts';
 
 /** Marks a task as begun, and fixes the files and the settings that its work will be judged against. */
-export async function startTask({ workspace }: ToolContext, name: string | undefined): Promise<string> {
-  const { root } = workspace;
+export async function startTask({ context }: ToolContext, name: string | undefined): Promise<string> {
+  const { root } = context;
   if (!gitFolder(root)) throw new InputError(`${root} is not a git repository`, 'Run git init: the gate reads a diff.');
-  const [tree, settings] = await Promise.all([snapshot(root), resolveGateSettings(workspace)]);
+  const [tree, settings] = await Promise.all([snapshot(root), resolveGateSettings(context)]);
   const task = chooseTask(readSheet(root).plan, name);
-  if (settings.checks.length + task.checks.length === 0) throw new NoChecks(workspace);
+  if (settings.checks.length + task.checks.length === 0) throw new NoChecks(context);
 
   await editSheet(root, (store) => {
     store.edit(withoutUnmarked);

@@ -12,7 +12,7 @@ import type { StoredChunk } from '../../store/index/chunks.ts';
 import { isFile } from '../../text/files.ts';
 import { oneLine } from '../../text/printable.ts';
 import { plural } from '../../text/units.ts';
-import type { Workspace } from '../../workspace.ts';
+import type { Context } from '../../context.ts';
 import { fitLines, maxTokens } from '../budget.ts';
 import { defineTool, words } from '../tool.ts';
 
@@ -40,14 +40,14 @@ export const SEARCH_TOOLS = {
       expand: z.boolean().default(false).describe("Also name each hit's parent, callers and callees."),
       max_tokens: maxTokens,
     },
-    async run({ language, max_tokens, ...search }, { workspace, signal, onEvent }) {
+    async run({ language, max_tokens, ...search }, { context, signal, onEvent }) {
       const languages = language ? [language] : undefined;
       const remarks: string[] = [];
       const onRemark = (remark: string) => remarks.push(remark);
-      const hits = await searchCode(workspace, { ...search, languages, signal, onEvent, onRemark });
+      const hits = await searchCode(context, { ...search, languages, signal, onEvent, onRemark });
       const located = hits.map((hit) => ({
-        ...fromHere(workspace, hit),
-        related: hit.related?.map((each) => fromHere(workspace, each)),
+        ...fromHere(context, hit),
+        related: hit.related?.map((each) => fromHere(context, each)),
       }));
       const found = renderHits(located, max_tokens) || 'Nothing was found. Try other words, or fewer filters.';
       return [...remarks, found].join('\n\n');
@@ -60,11 +60,11 @@ export const SEARCH_TOOLS = {
       'Lists each call of a function, method or class, and each place that passes it as a value, as `path:line` and that line. Use it to see what a change would affect. Calls are matched by name, not by type.',
     effect: 'reads',
     input: { name: symbol, paths, max_tokens: maxTokens },
-    async run({ name, paths, max_tokens }, { workspace, signal, onEvent }) {
+    async run({ name, paths, max_tokens }, { context, signal, onEvent }) {
       const remarks: string[] = [];
       const onRemark = (remark: string) => remarks.push(remark);
-      const callers = await findCallers(workspace, name, { paths, signal, onEvent, onRemark });
-      const lines = callers.flatMap((hit) => hit.lines.map((line) => mention(fromHere(workspace, hit), line)));
+      const callers = await findCallers(context, name, { paths, signal, onEvent, onRemark });
+      const lines = callers.flatMap((hit) => hit.lines.map((line) => mention(fromHere(context, hit), line)));
       return fitLines([...remarks, ...lines], max_tokens) || `Nothing calls ${name}.`;
     },
   }),
@@ -75,9 +75,9 @@ export const SEARCH_TOOLS = {
       "Lists the definitions in this project that a function, method or class calls, one `path:line` each, with the definition's first line. Calls into libraries are left out.",
     effect: 'reads',
     input: { name: symbol, paths, max_tokens: maxTokens },
-    async run({ name, paths, max_tokens }, { workspace, signal, onEvent }) {
-      const callees = await findCallees(workspace, name, { paths, signal, onEvent });
-      const lines = callees.map((hit) => mention(fromHere(workspace, hit)));
+    async run({ name, paths, max_tokens }, { context, signal, onEvent }) {
+      const callees = await findCallees(context, name, { paths, signal, onEvent });
+      const lines = callees.map((hit) => mention(fromHere(context, hit)));
       return fitLines(lines, max_tokens) || `${name} is not defined in this project, or calls nothing that is.`;
     },
   }),
@@ -88,8 +88,8 @@ export const SEARCH_TOOLS = {
       "Lists a file's definitions or headings in order, nested, with the lines that each spans. Use it to choose which lines of a long file to read.",
     effect: 'reads',
     input: { path: words('The file: an absolute path, or one from the working folder.', 4096), max_tokens: maxTokens },
-    async run({ path, max_tokens }, { workspace, signal, onEvent }) {
-      const chunks = await outlineOf(workspace, projectFile(workspace, path), { signal, onEvent });
+    async run({ path, max_tokens }, { context, signal, onEvent }) {
+      const chunks = await outlineOf(context, projectFile(context, path), { signal, onEvent });
       const indents = new Map<number | null, string>();
       const lines = chunks.map((chunk) => {
         const indent = indents.get(chunk.parent) ?? '';
@@ -106,16 +106,16 @@ export const SEARCH_TOOLS = {
       'Brings the search index up to date and says what it holds, and which files were skipped and why. Use it when a search misses a file that you know is there. The other tools refresh the index by themselves.',
     effect: 'reads',
     input: { max_tokens: maxTokens },
-    async run({ max_tokens }, { workspace, signal, onEvent }) {
-      const { files, chunks, added, changed, removed, embeddings, skipped } = await refreshIndex(workspace, {
+    async run({ max_tokens }, { context, signal, onEvent }) {
+      const { files, chunks, added, changed, removed, embeddings, skipped } = await refreshIndex(context, {
         signal,
         onEvent,
       });
       const lines = [
-        `${plural(files, 'file')} and ${plural(chunks, 'chunk')} of ${workspace.root} are indexed. Files that git ignores are not.`,
+        `${plural(files, 'file')} and ${plural(chunks, 'chunk')} of ${context.root} are indexed. Files that git ignores are not.`,
         `Since the last refresh: ${added} added, ${changed} changed, ${removed} removed.`,
         `Embeddings: ${embeddings}.`,
-        ...skipped.map((file) => `Skipped ${oneLine(fromHere(workspace, file).path)}: ${file.reason}`),
+        ...skipped.map((file) => `Skipped ${oneLine(fromHere(context, file).path)}: ${file.reason}`),
       ];
       return fitLines(lines, max_tokens);
     },
@@ -123,11 +123,11 @@ export const SEARCH_TOOLS = {
 };
 
 /** An agent opens files from its working folder, which need not be the project's top. */
-function fromHere<Found extends { path: string }>({ root, cwd }: Workspace, found: Found): Found {
+function fromHere<Found extends { path: string }>({ root, cwd }: Context, found: Found): Found {
   return { ...found, path: relative(cwd, join(root, found.path)) };
 }
 
-function projectFile({ root, cwd }: Workspace, given: string): string {
+function projectFile({ root, cwd }: Context, given: string): string {
   const file = [cwd, root].map((folder) => resolve(folder, given)).find(isFile);
   const path = file && relative(root, realLocation(file));
   if (path && !path.startsWith('../')) return path;

@@ -9,11 +9,11 @@ export const TEAM_TOOLS = {
       "Says which of the user's coding agents is best placed for a task, and why: by who owns the files, the configured routes, and how each agent's work has fared in QA. It starts no agent.",
     effect: 'reads',
     input: { prompt: words('The task, with the files that it concerns.') },
-    async run({ prompt }, { workspace, grants }) {
+    async run({ prompt }, { context, grants }) {
       const { routeTask } = await import('../../routing/task.ts');
-      const { route, reason, taskType, ranking } = routeTask(workspace, { prompt });
+      const { route, reason, taskType, ranking } = routeTask(context, { prompt });
       const standings = ranking.map(({ agent, score }) => {
-        const policy = grants.policy ?? findAgent(workspace.config, agent)?.policy;
+        const policy = grants.policy ?? findAgent(context.config, agent)?.policy;
         return `- ${agent}: score ${score}, policy ${policy}`;
       });
       return [`${formatRoute(route)}: ${reason}`, `Task type: ${taskType}`, ...standings].join('\n');

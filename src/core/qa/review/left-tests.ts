@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, normalize } from 'node:path';
-import type { Workspace } from '../../workspace.ts';
+import type { Context } from '../../context.ts';
 import { type OwedTest, runLeftTests } from '../evidence/owed.ts';
 import { isTestCode, isUnreadTest } from '../guard/paths.ts';
 import type { ChangeRequest } from '../request.ts';
@@ -9,7 +9,7 @@ const LEFT_TEST = /^[*_`\s]*TEST[*_]*:[*_`\s]*([\w@+][\w@+./-]*)[*_`\s]*\n(`{3,}
 const MAX_FILES = 3;
 
 /** Runs the tests with which a reviewer backs its findings. Those that fail are owed. A project's own file is never replaced. */
-export async function owedAfter(review: string, workspace: Workspace, request: ChangeRequest): Promise<OwedTest[]> {
+export async function owedAfter(review: string, context: Context, request: ChangeRequest): Promise<OwedTest[]> {
   const offered = [...review.replaceAll('\r\n', '\n').matchAll(LEFT_TEST)].map(
     ([, path = '', , source]) => [normalize(path), `${source}\n`] as const,
   );
@@ -18,7 +18,7 @@ export async function owedAfter(review: string, workspace: Workspace, request: C
   const left = new Map(offered.filter(([path]) => isNewTest(path)).slice(0, MAX_FILES));
   if (left.size === 0) return [];
   const { withTrial } = await import('../execute.ts');
-  const failing = await withTrial(workspace, request, undefined, ({ lab }) =>
+  const failing = await withTrial(context, request, undefined, ({ lab }) =>
     runLeftTests(left, request.settings.checks, lab),
   );
   // One that does not even load shows no fault but its own.

@@ -4,7 +4,7 @@ import type { Answer } from '../../models/types.ts';
 import { roleOf } from '../../search/roles.ts';
 import { shellWord } from '../../text/printable.ts';
 import { MINUTE } from '../../text/units.ts';
-import type { Workspace } from '../../workspace.ts';
+import type { Context } from '../../context.ts';
 import { commandLine } from '../checks/check.ts';
 import { ownOutput } from '../checks/environment.ts';
 import { withCopy } from '../copy/copy.ts';
@@ -28,7 +28,7 @@ const WORST_FIRST = ['FAIL', undefined, 'PARTIAL', 'PASS'] as const;
 
 /** Undefined if there is nothing to review and nobody asked for it. */
 export async function runReview(
-  workspace: Workspace,
+  context: Context,
   request: ChangeRequest,
   reviewer: Reviewer,
   warnings: readonly Finding[],
@@ -45,9 +45,9 @@ export async function runReview(
   for (const [index, diff] of parts.entries()) {
     onEvent?.({ type: 'review', agent: reviewer.route.name, part: index + 1, parts: parts.length });
     const isProse = paths.every((path) => roleOf(path) === 'docs') && paths.length > 0;
-    const related = request.isTight || isProse ? '' : await relatedCode(workspace, diff, request);
+    const related = request.isTight || isProse ? '' : await relatedCode(context, diff, request);
     const part = parts.length > 1 ? { number: index + 1, of: parts.length, paths } : undefined;
-    const answer = await askReviewer(workspace, request, reviewer, {
+    const answer = await askReviewer(context, request, reviewer, {
       task,
       commits,
       diff,
@@ -68,27 +68,27 @@ export async function runReview(
   const verdict = WORST_FIRST.find((each) => verdicts.includes(each));
   const text = answers.map((answer) => answer.text.trim()).join('\n\n');
   const unique = new Map(findings.map((finding) => [JSON.stringify(finding), finding]));
-  const owed = request.takesTests && verdict !== 'PASS' ? await owedAfter(text, workspace, request) : [];
+  const owed = request.takesTests && verdict !== 'PASS' ? await owedAfter(text, context, request) : [];
   return { review: { agent: reviewer.route.name, verdict, text, answers, owed }, findings: [...unique.values()] };
 }
 
 /** Each turn has a fresh copy, so that no reviewer judges what another left behind. */
 async function askReviewer(
-  workspace: Workspace,
+  context: Context,
   request: ChangeRequest,
   { route, policy }: Reviewer,
   briefing: Briefing,
 ): Promise<Answer> {
   const { folder, base, timeoutMs = DEFAULT_TIMEOUT, silenceMs, signal, onEvent } = request;
   const call = { route, stage: 'review', cache: false, timeoutMs, silenceMs, signal, onEvent } as const;
-  if (!policy) return callModel(workspace, { ...call, prompt: reviewPrompt(briefing) });
+  if (!policy) return callModel(context, { ...call, prompt: reviewPrompt(briefing) });
 
-  return withCopy(workspace, { folder, base, signal }, async (copy) => {
+  return withCopy(context, { folder, base, signal }, async (copy) => {
     const commands = [
       ...(await shellSetup(copy)),
       ...request.settings.checks.map((check) => (check.cwd ? `(${commandLine(check)})` : check.command)),
     ];
-    const answer = await callModel(workspace, {
+    const answer = await callModel(context, {
       ...call,
       folder: copy,
       policy,

@@ -5,7 +5,7 @@ import { parseRoute } from '../../models/route.ts';
 import type { Route } from '../../models/types.ts';
 import { obstacleTo, unavailable } from '../../routing/routes.ts';
 import { routeStage, type StageRoute } from '../../routing/stage.ts';
-import type { Workspace } from '../../workspace.ts';
+import type { Context } from '../../context.ts';
 import type { GateRequest } from '../request.ts';
 
 export interface Reviewer {
@@ -17,9 +17,9 @@ export interface Reviewer {
 }
 
 /** Undefined if nobody is at hand for a review that nobody asked for. */
-export function chooseReviewer(workspace: Workspace, request: GateRequest): Reviewer | undefined {
+export function chooseReviewer(context: Context, request: GateRequest): Reviewer | undefined {
   const { reviewer, authors, reviewIsOptional, policy } = request;
-  const choice = reviewer ? named(workspace, reviewer) : routeStage(workspace, 'review', { avoid: authors });
+  const choice = reviewer ? named(context, reviewer) : routeStage(context, 'review', { avoid: authors });
   if (!choice && reviewIsOptional) return undefined;
   if (!choice) {
     throw new UnavailableError(
@@ -27,7 +27,7 @@ export function chooseReviewer(workspace: Workspace, request: GateRequest): Revi
       'Install or enable one: see polaris-agents list.',
     );
   }
-  const agent = findAgent(workspace.config, choice.route.name);
+  const agent = findAgent(context.config, choice.route.name);
   const granted = agent && (policy ?? agent.policy);
   // Nobody is there to be asked, and a reviewer that can't read is of little use.
   return {
@@ -37,7 +37,7 @@ export function chooseReviewer(workspace: Workspace, request: GateRequest): Revi
   };
 }
 
-function named({ config }: Workspace, text: string): StageRoute {
+function named({ config }: Context, text: string): StageRoute {
   const choice = { route: parseRoute(text), source: 'the review' };
   const obstacle = obstacleTo(config, choice);
   if (obstacle) throw unavailable(choice, obstacle);

@@ -1,6 +1,6 @@
 import { chunksById, definitionsIn, type StoredChunk } from '../../store/index/chunks.ts';
 import type { ChunkHead } from '../../store/index/outline.ts';
-import type { Workspace } from '../../workspace.ts';
+import type { Context } from '../../context.ts';
 import { Corpus } from '../corpus.ts';
 import { fileSelector, type Filter } from '../filter.ts';
 import type { Hit } from '../hit.ts';
@@ -17,31 +17,31 @@ export interface GraphOptions extends ReadOptions, Filter, Remarks {
 }
 
 /** The chunks that call `name` or pass it as a value. It may be qualified: `Owner.name` or `path:name`. */
-export function findCallers(workspace: Workspace, name: string, options: GraphOptions): Promise<Hit[]> {
-  return follow(workspace, name, options, (graph) => graph.callersOfName(name));
+export function findCallers(context: Context, name: string, options: GraphOptions): Promise<Hit[]> {
+  return follow(context, name, options, (graph) => graph.callersOfName(name));
 }
 
 /** The project's definitions that `name` calls or passes on. A class calls what its methods do. */
-export function findCallees(workspace: Workspace, name: string, options: GraphOptions): Promise<Hit[]> {
-  return follow(workspace, name, options, (graph) => {
+export function findCallees(context: Context, name: string, options: GraphOptions): Promise<Hit[]> {
+  return follow(context, name, options, (graph) => {
     const members = graph.find(name).flatMap((chunk) => graph.withMembers(chunk));
     return graph.calleesOf(members).flatMap((callees) => callees.map((chunk) => ({ chunk })));
   });
 }
 
 /** The named chunks of a file, in order. `path` is from the project's root. */
-export function outlineOf(workspace: Workspace, path: string, options: ReadOptions): Promise<StoredChunk[]> {
-  return readIndex(workspace, options, (index) => definitionsIn(index, path));
+export function outlineOf(context: Context, path: string, options: ReadOptions): Promise<StoredChunk[]> {
+  return readIndex(context, options, (index) => definitionsIn(index, path));
 }
 
 async function follow(
-  workspace: Workspace,
+  context: Context,
   name: string,
   options: GraphOptions,
   edges: (graph: CallGraph) => { chunk: ChunkHead; lines?: number[] }[],
 ): Promise<Hit[]> {
-  const select = await fileSelector(workspace, options);
-  return readIndex(workspace, options, (index) => {
+  const select = await fileSelector(context, options);
+  return readIndex(context, options, (index) => {
     const corpus = new Corpus(index);
     const graph = new CallGraph(corpus);
     const allowed = new Set(select([...corpus.files.values()]).map(({ id }) => id));

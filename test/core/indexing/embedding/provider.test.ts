@@ -106,7 +106,7 @@ test.each(['data', 'results'])(
     });
     const numbers = Array.from({ length: 1200 }, (_, n) => n);
     for (const query of ['short', 'a pasted report '.repeat(1000)]) {
-      expect(await rerank(await box.workspace(), query, numbers.map(String), box.run.signal)).toEqual(numbers);
+      expect(await rerank(await box.context(), query, numbers.map(String), box.run.signal)).toEqual(numbers);
     }
     expect(box.requests[0].body.model).toBe('rerank-2.5');
   },
@@ -114,5 +114,5 @@ test.each(['data', 'results'])(
 
 test('with no reranker named, there are no scores', async () => {
   const box = home({});
-  expect(await rerank(await box.workspace(), 'query', ['text'], box.run.signal)).toBeUndefined();
+  expect(await rerank(await box.context(), 'query', ['text'], box.run.signal)).toBeUndefined();
 });

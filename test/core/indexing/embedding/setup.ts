@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished, vi } from 'vitest';
 import { openEmbedder } from '../../../../src/core/indexing/embedding/embedder.ts';
-import { openWorkspace } from '../../../../src/core/workspace.ts';
+import { openContext } from '../../../../src/core/context.ts';
 import { sandbox } from '../../../support/sandbox.ts';
 
 /** A sandbox that is also this process's home, so that the core can be called directly. */
@@ -27,8 +27,8 @@ export function home(config, env = {}) {
     events,
     run,
     cache: join(box.home, '.cache/polaris'),
-    workspace: () => openWorkspace(box.dir),
-    open: async () => openEmbedder(await openWorkspace(box.dir), run),
+    context: () => openContext(box.dir),
+    open: async () => openEmbedder(await openContext(box.dir), run),
   };
 }
 

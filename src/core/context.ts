@@ -7,7 +7,7 @@ import { hasHistory, openHistory } from './store/history.ts';
 import { canKeepState, prepareStateFolder } from './store/state-folder.ts';
 
 /** Where a command runs, and with which settings. */
-export interface Workspace {
+export interface Context {
   /** The current folder, with symlinks resolved. */
   readonly cwd: string;
   /** The project's top folder, or `cwd` outside a project. */
@@ -18,14 +18,14 @@ export interface Workspace {
   history(): Database;
   /** The same for a command that only looks: undefined if there is no history yet, and none is made. */
   pastHistory(): Database | undefined;
-  /** For a process that outlives its workspace. */
+  /** For a process that outlives its context. */
   close(): void;
 }
 
-export async function openWorkspace(cwd: string = process.cwd()): Promise<Workspace> {
+export async function openContext(cwd: string = process.cwd()): Promise<Context> {
   const project = findProject(cwd);
   let history: Database | undefined;
-  const workspace: Workspace = {
+  const context: Context = {
     cwd,
     root: project ?? cwd,
     inProject: project !== undefined,
@@ -36,11 +36,11 @@ export async function openWorkspace(cwd: string = process.cwd()): Promise<Worksp
     },
     pastHistory() {
       const folder = project && canKeepState(project) ? join(project, STATE_FOLDER) : userFolder('state');
-      return history || hasHistory(folder) ? workspace.history() : undefined;
+      return history || hasHistory(folder) ? context.history() : undefined;
     },
     close: () => void history?.close(),
   };
-  return workspace;
+  return context;
 }
 
 /** Makes way for the next command after a query has met a damaged store, and gives the error to end this one with. */
