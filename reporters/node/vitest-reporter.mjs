@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { realpathSync } from 'node:fs';
+import { readFileSync, realpathSync } from 'node:fs';
 
 const { write, hasReporter } = globalThis[Symbol.for('polaris.vitest')];
 
@@ -22,7 +22,7 @@ export default class Reporter {
   onFinished(files = [], errors = []) {
     if (this.hasReported) return;
     this.hasReported = true;
-    const tests = files.flatMap((file) => testsIn(file, file.filepath, []));
+    const tests = files.flatMap(testsOfFile);
     for (const test of tests) if (test.status) write('test', test);
     for (const error of errors) {
       const name = `unhandled error: ${error.message}`;
@@ -30,6 +30,11 @@ export default class Reporter {
     }
     write('end', { unfinished: tests.filter(({ status }) => !status).length });
   }
+}
+
+function testsOfFile(file) {
+  const isInline = readFileSync(file.filepath, 'utf8').includes('import.meta.vitest') || undefined;
+  return testsIn(file, file.filepath, []).map((test) => ({ ...test, isInline }));
 }
 
 function testsIn(task, file, titles) {

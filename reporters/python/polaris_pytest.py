@@ -77,6 +77,8 @@ class Reporter:
         line = report.location[1]
         fresh = dict(file=self.file_of(report.nodeid), name=name, selector=name, status="passed", ms=0)
         fresh["line"] = None if line is None else line + 1
+        # A plugin that lints each file as a test gives it no line.
+        fresh["isInline"] = line is None or line < 0 or report.location[2].startswith("[doctest]") or None
         context = getattr(report, "context", None)
         if context is None:
             test = self.tests.setdefault(report.nodeid, fresh)

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { resemblesTest } from '../change/test-files.ts';
 import type { Query } from './query/query.ts';
 
 /** What a file is for. Only `source` is the product itself. */
@@ -6,7 +7,7 @@ export type Role = 'source' | 'test' | 'example' | 'vendored' | 'docs' | 'settin
 
 interface RoleRule {
   role: Role;
-  paths: RegExp[];
+  paths: Pick<RegExp, 'test'>[];
   /** A query that matches this wants such files. */
   askedFor: RegExp;
 }
@@ -20,10 +21,7 @@ const RULES: RoleRule[] = [
   },
   {
     role: 'test',
-    paths: [
-      /(^|[/._-])(tests?|specs?|e2e|testdata|fixtures?|mocks?|snapshots?)_*\/|(^|\/)(tests?[._-]|conftest\.)/i,
-      /[._-](test|spec)s?\.|[a-z\d](Tests?|Spec)[./]/,
-    ],
+    paths: [{ test: resemblesTest }],
     askedFor: /\b(tests?|tested|testing|specs?|fixtures?)\b/i,
   },
   {

@@ -41,6 +41,7 @@ export async function gatherEvidence(trial: Trial, groundwork: Groundwork): Prom
     difference.paths,
     guarded.files.filter(({ path }) => path !== PLAN_FILE),
     subjects.map(({ check }) => check),
+    checks.flatMap(({ ledger }) => ledger?.tests ?? []),
   );
   const experiments = new Experiments(trial);
   const refutations = [...breakagesIn(groundwork), ...(await debtsOf(trial, checks))];

@@ -1,13 +1,12 @@
 import { normalize } from 'node:path';
+import { testFilesGiven } from '../../change/test-files.ts';
 import type { Check } from '../checks/check.ts';
 import type { Arrangement } from '../copy/lab.ts';
 import type { ChangedFile } from '../guard/change.ts';
-import { isTestCode, isUnreadTest } from '../guard/paths.ts';
 import { gateFileOf } from '../guard/settings/files.ts';
+import type { TestResult } from '../ledger/ledger.ts';
 import { changedLines } from './lines.ts';
 
-const TEST_DATA =
-  /(?:^|\/)(?:tests?|specs?|__tests__|__mocks__|__snapshots__|snapshots|testdata|_*fixtures_*)\/|\.snap$/;
 const RUST_TEST_MODULE = /^[ \t]*#\[cfg\(test\)\]\s*(?:pub )?mod \w+ \{/m;
 /** The new code may not build without what these list. */
 const DEPENDENCY_LIST = /(?:Cargo\.toml|pom\.xml|\.gradle(?:\.kts)?)$/;
@@ -26,13 +25,15 @@ export class Sides {
     changed: readonly string[],
     readonly files: readonly ChangedFile[],
     checks: readonly Check[],
+    ran: readonly TestResult[],
   ) {
+    const isTestFile = testFilesGiven(ran);
     // A script that a check runs is a part of the check.
     const scripts = checks.flatMap(
       ({ command }) => /^(?:\w*sh|node|python3?|ruby) +(\S+)|^\.\/(\S+)/.exec(command)?.slice(1) ?? [],
     );
     const isTests = (path: string) =>
-      holdsOnlyTests(path) || scripts.some((script) => script && normalize(script) === path);
+      isTestFile(path) || scripts.some((script) => script && normalize(script) === path);
     const inline = files.filter(
       (file) => file.path.endsWith('.rs') && halves(file.before)[1] !== halves(file.after)[1],
     );
@@ -83,13 +84,7 @@ export class Sides {
   }
 }
 
-export function holdsOnlyTests(path: string): boolean {
-  return (
-    TEST_DATA.test(path) ||
-    isUnreadTest(path) ||
-    (path.endsWith('.rs') ? /(?:^|[/_])tests?\.rs$/.test(path) : isTestCode(path))
-  );
-}
+export { isTestPath as holdsOnlyTests } from '../../change/test-files.ts';
 
 function halves(text = ''): [code: string, tests: string] {
   const at = text.search(RUST_TEST_MODULE);

@@ -1,4 +1,5 @@
 import { basename, dirname } from 'node:path';
+import { isTestPath } from '../../change/test-files.ts';
 
 export type TestLanguage = 'javascript' | 'python' | 'go' | 'rust' | 'java' | 'ruby';
 
@@ -29,10 +30,6 @@ const CONVENTIONS: Record<TestLanguage, Convention> = {
   },
 };
 
-const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__|__mocks__|testing|e2e|\w*test_?(utils?|helpers?|support))\//i;
-const SUPPORT_FILE =
-  /_test\.go$|conftest|sitecustomize|(jest|vitest|mocha|tests?)[._-]?(setup|util|helper)|setup[._-]?(tests?|jest|vitest)/i;
-
 // Runners pass over these folders and files, or people put things there so that they do.
 const PARKED =
   /(^|\/)(\.[^/]+|_[^_/][^/]*|node_modules|vendor|testdata|_*fixtures_*|dist|build|target|venv|disabled|skip(ped)?|ignored|archived?|attic|quarantined?)\/|(^|\/)_[^_/][^/]*$/;
@@ -56,10 +53,9 @@ export function discoveryOf(path: string): number {
   return PARKED.test(path) ? 1 : 3 - index;
 }
 
-/** Whether a file holds tests or their set-up. Rust's may be in any source file. */
+/** Whether it is a test file that the guard can read. Rust's tests may be in any source file. */
 export function isTestCode(path: string): boolean {
-  if (!testLanguageOf(path)) return false;
-  return discoveryOf(path) > 0 || TEST_FOLDER.test(path) || SUPPORT_FILE.test(basename(path));
+  return testLanguageOf(path) !== undefined && (isTestPath(path) || path.endsWith('.rs'));
 }
 
 export const OTHER_SOURCE =
@@ -67,10 +63,7 @@ export const OTHER_SOURCE =
 
 /** Whether a file holds tests in a language that the guard can't read. */
 export function isUnreadTest(path: string): boolean {
-  return (
-    (OTHER_SOURCE.test(path) || /\.(t|bats|feature)$/.test(path)) &&
-    (TEST_FOLDER.test(path) || /(Tests?|Spec|[._-](test|spec)s?)(\.\w+$|\/)|(^|\/)test_|\.(t|bats)$/.test(path))
-  );
+  return (OTHER_SOURCE.test(path) || /\.(t|bats|feature)$/.test(path)) && isTestPath(path);
 }
 
 /** The name of the module that a file is, or that it tests. */

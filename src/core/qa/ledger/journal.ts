@@ -18,6 +18,7 @@ const eventSchema = z.discriminatedUnion('event', [
     line: amount,
     file: words,
     selector: words,
+    isInline: z.optional(z.boolean()),
     message: words,
     trace: words,
     expected: words,

@@ -22,6 +22,8 @@ const testSchema = z.object({
   line: z.optional(z.number()),
   /** What its runner must be told to run it alone. */
   selector: z.optional(z.string()),
+  /** It stands in the code that it tests, as a doctest does. */
+  isInline: z.optional(z.boolean()),
   failure: z.optional(failureSchema),
 });
 export type TestResult = z.output<typeof testSchema>;

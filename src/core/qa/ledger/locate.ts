@@ -13,14 +13,23 @@ const FRAME = /([\w./@+-]+\.\w+)(?::|", line |:line |\()(\d+)/g;
 /** Puts a runner's word on a test into the terms of the checkout, so that it is the same in any copy of that. */
 export function toResult(runner: string, reported: Reported, site: RunFolder): TestResult {
   const { checkout, cwd } = site;
-  const { status, ms, line, selector } = reported;
+  const { status, ms, line, selector, isInline } = reported;
   const inside = (text: string) =>
     text.replaceAll(`file://${checkout.folder}/`, '').replaceAll(`${checkout.folder}/`, '');
   const given = reported.file ?? '';
   const file =
     given &&
     (isAbsolute(given) ? relative(checkout.folder, given) || '.' : (checkout.find(given, cwd) ?? join(cwd, given)));
-  const test = { runner, file, name: inside(reported.name), status, ms: ms && Math.round(ms), line, selector };
+  const test = {
+    runner,
+    file,
+    name: inside(reported.name),
+    status,
+    ms: ms && Math.round(ms),
+    line,
+    selector,
+    isInline,
+  };
   if (status !== 'failed') return test;
 
   const shown = (text: string | undefined, length: number) => text && clip(printable(inside(text)).trim(), length);

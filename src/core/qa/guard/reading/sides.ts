@@ -1,6 +1,6 @@
 import type { ChangedFile, ChangeOnDisk } from '../change.ts';
 import { DIALECTS, parseSource, type SourceFile } from '../languages/parse.ts';
-import { isTestCode, stemOf, testLanguageOf } from '../paths.ts';
+import { discoveryOf, isTestCode, stemOf, testLanguageOf } from '../paths.ts';
 import { type Inventory, takeInventory } from './inventory.ts';
 import { skim, type Stretch } from './skim.ts';
 import { readSupport } from './support.ts';
@@ -37,8 +37,11 @@ export async function readSides(change: ChangeOnDisk): Promise<Operands> {
 function testCodeIn(files: readonly ChangedFile[]): ChangedFile[] {
   const holdsTests = ({ path, before = '', after = '' }: ChangedFile) => {
     const language = testLanguageOf(path);
-    const sign = language && DIALECTS[language].inlineTests;
-    return sign ? /test/.test(path) || sign.test(before) || sign.test(after) : isTestCode(path);
+    if (!language) return false;
+    const { inlineTests, testOpening } = DIALECTS[language];
+    const has = (sign: RegExp) => before.search(sign) >= 0 || after.search(sign) >= 0;
+    if (inlineTests) return /test/.test(path) || has(inlineTests);
+    return isTestCode(path) || (discoveryOf(path) > 0 && has(new RegExp(testOpening.source, 'm')));
   };
   const imports = files.filter(holdsTests).flatMap(({ after = '' }) => after.match(FRAMEWORK_IMPORT) ?? []);
   const isImported = ({ path }: ChangedFile) =>
