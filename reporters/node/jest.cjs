@@ -8,6 +8,7 @@ const words = process.argv.slice(2);
 
 journal.refuseWatching(RUNNER, words);
 journal.leaveEnvironment();
+journal.runAllTests(/^(-[of]|--(onlyChanged|onlyFailures|lastCommit|changedSince)(=.*)?)$/, /^--changedSince$/);
 if (!words.some((word) => /^--(json|outputFile|version|help|listTests|clearCache|showConfig|init)\b/.test(word))) {
   const report = journal.resultFile(RUNNER, 'json');
   // If it stays empty, Jest never reached its end.

@@ -35,17 +35,39 @@ exports.chosenTests = (runner) => {
 
 exports.escapePattern = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
+/** A longer word with a digit in it may be a random value, which the next run will not repeat. */
+const anyValues = (name) =>
+  name
+    .split(/(?<![\w./-])(?=[\w./-]*\d)[\w./-]{3,}/)
+    .map(exports.escapePattern)
+    .join('[\\w./-]+');
+
 /** A pattern for the names of `tests`. A file that could not be loaded has none, and needs all its tests. */
 exports.namePattern = (tests) =>
   tests.every((test) => test.selector)
-    ? tests.map((test) => `${exports.escapePattern(test.selector)}$`).join('|')
+    ? [...new Set(tests.map((test) => `${anyValues(test.selector)}$`))].join('|')
     : '.';
+
+/** npm and its like go on to start a script, which may replace NODE_OPTIONS. */
+exports.keepRestorers = () => {
+  const folder = path.join(HOME, 'restorers');
+  if (fs.existsSync(folder) && !`${process.env.PATH}`.includes(folder))
+    process.env.PATH = `${folder}:${process.env.PATH}`;
+};
+
+/** Drops the options that pick tests by what has changed, so that each run has the same tests. */
+exports.runAllTests = (flag, flagWithValue) => {
+  const words = process.argv;
+  const takesNext = (index) => flagWithValue.test(words[index]) && !(words[index + 1] || '-').startsWith('-');
+  process.argv = words.filter((word, index) => !flag.test(word) && !(index > 0 && takesNext(index - 1)));
+};
 
 /** What the tests start is not the project's test run. */
 exports.leaveEnvironment = () => {
   const preload = ` --require "${path.join(__dirname, 'preload.cjs')}"`;
   process.env.NODE_OPTIONS = ` ${process.env.NODE_OPTIONS || ''}`.replace(preload, '').trim();
   if (!process.env.NODE_OPTIONS) delete process.env.NODE_OPTIONS;
+  if (process.env.PATH) process.env.PATH = process.env.PATH.replace(`${path.join(HOME, 'restorers')}:`, '');
 };
 
 /** In watch mode a runner never ends, so waiting for it would only cost the check's whole time limit. */

@@ -11,3 +11,4 @@ const known = SCRIPTS.find(([script]) => script.test(process.argv[1] || ''));
 if (process.env.NODE_TEST_CONTEXT) require('./node-test.cjs').inTestFile();
 else if (process.execArgv.includes('--test')) require('./node-test.cjs').inRunner();
 else if (known && require('node:worker_threads').isMainThread) require(known[1]);
+else require('./journal.cjs').keepRestorers();

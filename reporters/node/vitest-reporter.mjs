@@ -11,7 +11,21 @@ export default class Reporter {
     if (!hasReporter) await restoreFileReporters(vitest);
   }
 
-  /** From Vitest 3 on. */
+  /** The files that are in the journal. */
+  written = new Set();
+
+  /** From Vitest 3 on, a run that is stopped keeps what it has. */
+  onTestModuleEnd({ task }) {
+    this.record(task);
+  }
+
+  record(file) {
+    const key = `${file.projectName}:${file.id}:${Boolean(file.meta?.typecheck)}`;
+    if (this.written.has(key)) return;
+    this.written.add(key);
+    for (const test of testsOfFile(file)) if (test.status) write('test', test);
+  }
+
   onTestRunEnd(modules, errors) {
     this.onFinished(
       modules.map(({ task }) => task),
@@ -22,8 +36,8 @@ export default class Reporter {
   onFinished(files = [], errors = []) {
     if (this.hasReported) return;
     this.hasReported = true;
-    const tests = files.flatMap(testsOfFile);
-    for (const test of tests) if (test.status) write('test', test);
+    for (const file of files) this.record(file);
+    const tests = files.flatMap((file) => testsIn(file, file.filepath, []));
     for (const error of errors) {
       const name = `unhandled error: ${error.message}`;
       write('test', { file: error.VITEST_TEST_PATH, name, status: 'failed', ...describe(error) });

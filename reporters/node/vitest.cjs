@@ -4,6 +4,7 @@ const path = require('node:path');
 const journal = require('./journal.cjs');
 
 const RUNNER = 'vitest';
+journal.runAllTests(/^--changed(=.*)?$/, /^--changed$/);
 const words = process.argv.slice(2);
 
 journal.refuseWatching(RUNNER, /^(watch|dev)$/.test(words[0]) ? ['--watch', ...words] : words);

@@ -33,6 +33,14 @@ class Reporter:
         root = getattr(self.config, "rootpath", None) or self.config.rootdir
         return os.path.join(str(root), nodeid.split("::")[0])
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_configure(self, config):
+        # These pick tests by what an earlier run left behind, so two runs could not be compared.
+        option = config.option
+        option.lf = option.stepwise = False
+        if any(getattr(option, name, False) for name in ("testmon", "testmon_nocollect", "testmon_forceselect")):
+            option.testmon_noselect, option.testmon_forceselect = True, False
+
     def pytest_sessionstart(self, session):
         self.session = session
 
@@ -40,8 +48,11 @@ class Reporter:
     def pytest_collection_modifyitems(self, items):
         if self.chosen is not None:
             wanted = {(test["file"], test.get("selector")) for test in self.chosen}
-            places = lambda nodeid: {(self.file_of(nodeid), each) for each in (nodeid.partition("::")[2], None)}
-            items[:] = [item for item in items if places(item.nodeid) & wanted]
+            places = [(self.file_of(item.nodeid), item.nodeid.partition("::")[2]) for item in items]
+            # A case that is not there has a random id, so all the cases of its test are run.
+            tests = {(file, name.partition("[")[0]) for file, name in wanted - set(places) if name}
+            is_wanted = lambda file, name: {(file, name), (file, None)} & wanted or (file, name.partition("[")[0]) in tests
+            items[:] = [item for item, place in zip(items, places) if is_wanted(*place)]
 
     def pytest_collectreport(self, report):
         if report.failed:

@@ -283,3 +283,19 @@ describe('a repository of several projects', () => {
     });
   });
 });
+
+test('an old test that fails only once is named, and fails nothing', async () => {
+  const once =
+    "const fs = require('node:fs'); const file = process.env.HOME + '/seen'; const was = fs.existsSync(file)";
+  const box = project({ 'test/b.test.js': suite({ clock: `${once}; fs.writeFileSync(file, ''); ok(was)` }) });
+  box.write({ 'lib.js': library({ double: 'return x + x;' }) });
+  expect(await checked(box)).toMatchObject({
+    code: 0,
+    findings: [{ rule: 'test-flaky', severity: 'warning', test: 'clock' }],
+  });
+});
+
+test("a check sees the user's colour settings, and no others", async () => {
+  const box = project(qaConfig({ checks: { test: 'test "$CI,$NO_COLOR,$FORCE_COLOR" = true,,3' } }));
+  expect((await runQa(box, ['--only', 'checks'], { env: { FORCE_COLOR: '3' } })).code).toBe(0);
+});

@@ -1,15 +1,15 @@
-import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readdirSync, readSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Project } from '../projects/project.ts';
 
 /** Python trusts bytecode whose source has the same size and second, so it can miss an edit made just after a run. */
-export function hasStaleBytecode(project: Project): boolean {
+export function removeStaleBytecode(project: Project): void {
   const folders = new Set(project.files.filter((path) => path.endsWith('.py')).map(dirname));
-  return [...folders].some((folder) => {
+  for (const folder of folders) {
     const cache = join(project.folder, folder, '__pycache__');
-    const names = existsSync(cache) ? readdirSync(cache) : [];
-    return names.some((name) => isStale(join(cache, name), join(cache, '..', `${name.split('.')[0]}.py`)));
-  });
+    for (const name of existsSync(cache) ? readdirSync(cache) : [])
+      if (isStale(join(cache, name), join(cache, '..', `${name.split('.')[0]}.py`))) rmSync(join(cache, name));
+  }
 }
 
 function isStale(bytecode: string, source: string): boolean {

@@ -15,6 +15,8 @@ export const checkSchema = z.object({
   paths: z.optional(z.array(z.string())),
   /** A glob for the JUnit files that it writes. */
   results: z.optional(z.string()),
+  /** For a check that no config names: its job, and whether Polaris made its command up or took the project's script. */
+  found: z.optional(z.object({ role: z.enum(['test', 'lint', 'types']), isGuess: z.boolean() })),
   /** For a check that was found in one of several projects: the folders of those that it has nothing to do with. */
   apartFrom: z.optional(z.array(z.string())),
 });
@@ -39,7 +41,8 @@ export function dueChecks(checks: readonly Check[], changed: readonly string[]):
 }
 
 /** False only for a check that is plainly a linter, a type checker or a build. */
-export function mayRunTests({ name, command }: Pick<Check, 'name' | 'command'>): boolean {
+export function mayRunTests({ name, command, found }: Pick<Check, 'name' | 'command' | 'found'>): boolean {
+  if (found) return found.role === 'test';
   const line = `${name.split(':').at(-1)} ${command.replace(/^cd .*? && /, '')}`;
   return /test|spec/i.test(line) || !/lint|type|\b(?:tsc|mypy|ruff|vet|clippy|fmt|format|prettier|build)\b/i.test(line);
 }

@@ -34,12 +34,12 @@ function isUnloadable(ledger: Ledger | undefined): boolean {
 function newFailures(now: Ledger | undefined, base: Ledger | undefined): TestResult[] {
   const failed = withStatus(base, 'failed');
   const before = byKey(failed);
-  const unloadable = failed.filter(({ name }) => !name);
+  const unloadable = new Set(failed.filter(({ name }) => !name).map(({ file }) => file));
   return withStatus(now, 'failed').filter((test) => {
     const old = before.get(testKey(test));
     if (old) return !isAmong(test.failure?.complaints ?? [], old.failure?.complaints ?? []);
     // A file that could not even be loaded had no passing test to break.
-    return !unloadable.some(({ file }) => file === test.file || file === dirname(test.file));
+    return !unloadable.has(test.file) && !unloadable.has(dirname(test.file));
   });
 }
 

@@ -1,12 +1,10 @@
 import { join } from 'node:path';
 import { foldersAround, type Project } from '../projects/project.ts';
 import { findVenv } from '../projects/python.ts';
-import { hasStaleBytecode } from './bytecode.ts';
+import { removeStaleBytecode } from './bytecode.ts';
 
+/** A check sees the user's environment. These are changed only because the ledger would be wrong otherwise. */
 const SETTINGS = {
-  NO_COLOR: '1',
-  FORCE_COLOR: undefined,
-  PYTHONDONTWRITEBYTECODE: '1',
   // A task that is replayed from a cache runs no test.
   TURBO_FORCE: 'true',
   NX_SKIP_NX_CACHE: 'true',
@@ -20,6 +18,7 @@ const SETTINGS = {
 
 /** The environment of a check in `project`, which lies in the checkout at `root`, or in a worktree or copy of it. */
 export function checkEnvironment(project: Project, root: string): NodeJS.ProcessEnv {
+  removeStaleBytecode(project);
   const { lineage } = project;
   const top = lineage.at(-1) ?? root;
   const venv = findVenv(...lineage, ...foldersAround(project.path).map((path) => join(root, path)));
@@ -32,9 +31,8 @@ export function checkEnvironment(project: Project, root: string): NodeJS.Process
     PWD: top,
     PATH: [...tools, process.env.PATH].filter(Boolean).join(':'),
     ...(venv && { VIRTUAL_ENV: venv }),
-    // No bytecode can be found under this folder, so all is compiled afresh.
-    ...(hasStaleBytecode(project) && { PYTHONPYCACHEPREFIX: '/dev/null/polaris' }),
-    ...(top !== root && ownOutput(project)),
+    // Bytecode that is kept elsewhere could go stale unseen, as a copy's files are swapped.
+    ...(top !== root && { ...ownOutput(project), PYTHONPYCACHEPREFIX: undefined }),
   };
 }
 

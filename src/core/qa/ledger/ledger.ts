@@ -20,6 +20,10 @@ const testSchema = z.object({
   status: z.enum(['passed', 'failed', 'skipped']),
   ms: z.optional(z.number()),
   line: z.optional(z.number()),
+  /** The file that its runner loaded, if a build made that from `file`. */
+  compiled: z.optional(z.string()),
+  /** Its place among the cases of its test, from 0. Unlike a random id, that is the same in each run. */
+  nthCase: z.optional(z.number()),
   /** What its runner must be told to run it alone. */
   selector: z.optional(z.string()),
   /** It stands in the code that it tests, as a doctest does. */

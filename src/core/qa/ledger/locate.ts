@@ -3,6 +3,7 @@ import { clip } from '../../text/clip.ts';
 import { printable } from '../../text/printable.ts';
 import { KB } from '../../text/units.ts';
 import { VOLATILE } from '../checks/volatile.ts';
+import { sourceOf } from './identity.ts';
 import type { TestResult } from './ledger.ts';
 import type { Reported, RunFolder } from './runner.ts';
 
@@ -13,20 +14,20 @@ const FRAME = /([\w./@+-]+\.\w+)(?::|", line |:line |\()(\d+)/g;
 /** Puts a runner's word on a test into the terms of the checkout, so that it is the same in any copy of that. */
 export function toResult(runner: string, reported: Reported, site: RunFolder): TestResult {
   const { checkout, cwd } = site;
-  const { status, ms, line, selector, isInline } = reported;
+  const { status, ms, selector, isInline } = reported;
   const inside = (text: string) =>
     text.replaceAll(`file://${checkout.folder}/`, '').replaceAll(`${checkout.folder}/`, '');
   const given = reported.file ?? '';
-  const file =
+  const loaded =
     given &&
     (isAbsolute(given) ? relative(checkout.folder, given) || '.' : (checkout.find(given, cwd) ?? join(cwd, given)));
+  const source = sourceOf(loaded, checkout);
   const test = {
     runner,
-    file,
+    ...(source ? { file: source, compiled: loaded } : { file: loaded, line: reported.line }),
     name: inside(reported.name),
     status,
     ms: ms && Math.round(ms),
-    line,
     selector,
     isInline,
   };

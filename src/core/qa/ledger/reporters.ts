@@ -5,10 +5,13 @@ import { installedFile } from '../../installation.ts';
 import { openTemporaryFolder, type TemporaryFolder } from '../../process/temporary.ts';
 import { shellWord } from '../../text/printable.ts';
 import type { TestResult } from './ledger.ts';
+import { writeRestorers } from './restorers.ts';
 import { mavenSelection } from './runners/jvm.ts';
 
 /** Programs that take no reporter from the environment, and the first words with which they run tests. */
 const SHIMMED = { go: 'test', cargo: 'test|t|nextest|+*', dotnet: 'test', ctest: '*' };
+/** Where tox.ini, tox.toml and pyproject.toml keep what all of tox's environments share. */
+const TOX_DEFAULTS = ['testenv', 'env_run_base', 'tool.tox.env_run_base'];
 const MAX_NAMED = 50;
 /** These can be told to run whole files. */
 const BY_FILE = /^(?:pytest|node|vitest|jest)$/;
@@ -40,10 +43,13 @@ export class Reporters {
     return join(this.path, 'results');
   }
 
-  /** Gets ready for one run in `folder`, which is the checkout at `root` or stands in for it. Returns its environment. */
+  /**
+   * Gets ready for one run of `scripts` in `folder`, which is the checkout at `root` or stands in for it. Returns its
+   * environment.
+   */
   prepare(
     env: NodeJS.ProcessEnv,
-    { folder, root }: { folder: string; root: string },
+    { folder, root, scripts = '' }: { folder: string; root: string; scripts?: string },
     orders: Orders,
   ): NodeJS.ProcessEnv {
     const { path } = this;
@@ -53,14 +59,17 @@ export class Reporters {
     this.tell('moved.json', folder !== root && [root, folder]);
     this.tell('hide-markers.json', orders.hidesMarkers);
     this.writeShims(env.PATH);
+    const own = { NODE_OPTIONS: `--require "${join(path, 'node/preload.cjs')}"`, PYTHONPATH: join(path, 'python') };
+    const restorers = join(path, 'restorers');
+    const hasRestorers = writeRestorers(restorers, scripts, own, env.PATH);
     const joined = (separator: string, ...parts: (string | undefined)[]) =>
       parts.filter(Boolean).join(separator) || undefined;
     return {
       ...env,
-      PATH: joined(':', join(path, 'bin'), env.PATH),
-      NODE_OPTIONS: joined(' ', env.NODE_OPTIONS, `--require "${join(path, 'node/preload.cjs')}"`),
-      PYTHONPATH: joined(':', join(path, 'python'), env.PYTHONPATH),
-      TOX_OVERRIDE: joined(';', env.TOX_OVERRIDE, 'testenv.pass_env+=PYTHONPATH'),
+      PATH: joined(':', hasRestorers ? restorers : undefined, join(path, 'bin'), env.PATH),
+      NODE_OPTIONS: joined(' ', env.NODE_OPTIONS, own.NODE_OPTIONS),
+      PYTHONPATH: joined(':', own.PYTHONPATH, env.PYTHONPATH),
+      TOX_OVERRIDE: joined(';', env.TOX_OVERRIDE, ...TOX_DEFAULTS.map((table) => `${table}.pass_env+=PYTHONPATH`)),
       RUBYLIB: joined(':', env.RUBYLIB, join(path, 'ruby')),
       RUBYOPT: joined(' ', env.RUBYOPT, '-rpolaris_reporter'),
       // An empty entry stands for PHP's own folder of settings.
@@ -92,9 +101,9 @@ export class Reporters {
 }
 
 function chosen(tests: readonly TestResult[], folder: string) {
-  const entries = tests.map(({ runner, file, selector }) => {
+  const entries = tests.map(({ runner, file, compiled = file, selector }) => {
     const isWholeFile = tests.length > MAX_NAMED && BY_FILE.test(runner);
-    return { runner, file: join(folder, file), selector: isWholeFile ? undefined : selector };
+    return { runner, file: join(folder, compiled), selector: isWholeFile ? undefined : selector };
   });
   return [...new Map(entries.map((entry) => [JSON.stringify(entry), entry])).values()];
 }

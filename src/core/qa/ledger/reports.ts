@@ -5,9 +5,10 @@ import { isFile, readText } from '../../text/files.ts';
 import { matchesAny } from '../../text/glob.ts';
 import { oneLine } from '../../text/printable.ts';
 import { MB } from '../../text/units.ts';
+import { identified } from './identity.ts';
 import { journalOf } from './journal.ts';
 import { junit } from './junit.ts';
-import { type Ledger, testKey, type TestResult } from './ledger.ts';
+import type { Ledger } from './ledger.ts';
 import { toResult } from './locate.ts';
 import type { Reading, RunFolder, Runner } from './runner.ts';
 import { cargo } from './runners/cargo.ts';
@@ -60,7 +61,7 @@ export class Reports {
     if (reports.length === 0) return undefined;
     const readings = reports.map(({ runner, path }) => ({ runner: runner.name, ...this.readOne(runner, path) }));
     const tests = readings.flatMap(({ runner, tests }) => tests.map((test) => toResult(runner, test, this.site)));
-    return { tests: withUniqueNames(tests), flaws: [...new Set(readings.flatMap(({ flaws }) => flaws))] };
+    return { tests: identified(tests), flaws: [...new Set(readings.flatMap(({ flaws }) => flaws))] };
   }
 
   private readOne(runner: Runner, path: string): Reading {
@@ -111,13 +112,4 @@ function filesIn(folder: string): string[] {
 function stampOf(path: string): string {
   const { mtimeNs, size } = lstatSync(path, { bigint: true });
   return `${path} ${mtimeNs} ${size}`;
-}
-
-function withUniqueNames(tests: readonly TestResult[]): TestResult[] {
-  const seen = new Map<string, number>();
-  return tests.map((test) => {
-    const nth = (seen.get(testKey(test)) ?? 0) + 1;
-    seen.set(testKey(test), nth);
-    return nth === 1 || !test.name ? test : { ...test, name: `${test.name} #${nth}` };
-  });
 }

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { Check } from '../checks/check.ts';
+import { node } from './node.ts';
 import { isWithin, type Project } from './project.ts';
 import { type Surveyed, surveyProjects } from './survey.ts';
 
@@ -10,9 +11,10 @@ export function detectChecks(checkout: Project): Check[] {
   return checked.flatMap((each) => {
     const { path } = each.project;
     const isInner = path !== '.' && checked.length > 1;
-    return each.checks.map(({ name, command }): Check => {
-      if (!isInner) return path === '.' ? { name, command } : { name, command, cwd: path };
-      return { name: `${path}:${name}`, command, cwd: path, apartFrom: unrelatedTo(each, checked, surveyed) };
+    return each.checks.map(({ name, command, role, ecosystem }): Check => {
+      const found = { role, isGuess: ecosystem !== undefined && ecosystem !== node };
+      if (!isInner) return { name, command, found, ...(path !== '.' && { cwd: path }) };
+      return { name: `${path}:${name}`, command, found, cwd: path, apartFrom: unrelatedTo(each, checked, surveyed) };
     });
   });
 }

@@ -19,6 +19,8 @@ export interface Ecosystem {
   /** A command that runs its tools. */
   tools: RegExp;
   checks(project: Project, inner: readonly string[]): Convention[];
+  /** Whether the settings of `outer` show that the manifest in `inner` makes no project. */
+  disowns?(outer: Project, inner: Project): boolean;
   /** Whether the check that `outer` has for this role takes in `inner` too. */
   includes?(outer: Project, inner: Project, role: CheckRole): boolean;
   /** The name by which other projects depend on it. */

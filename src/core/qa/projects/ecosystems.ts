@@ -108,9 +108,15 @@ const dotnet: Ecosystem = {
   tools: /\bdotnet\b/,
   checks(project) {
     const own = project.files.filter((path) => !path.includes('/'));
-    const isTests = (path: string) => path.endsWith('proj') && /Test\.Sdk|xunit|nunit|mstest/i.test(project.read(path));
+    const isTests = (path: string) =>
+      path.endsWith('proj') && /Test\.Sdk|xunit|nunit|mstest|tunit/i.test(project.read(path));
     const target = own.find((path) => /\.slnx?$/.test(path)) ?? own.find(isTests);
-    return target ? [test('dotnet-test', `dotnet test ${shellWord(target)}`)] : [];
+    if (!target) return [];
+    // With Microsoft.Testing.Platform as its runner, `dotnet test` takes no bare path.
+    const settings = project.lineage.map((folder) => readText(join(folder, 'global.json'), MB)).find(Boolean);
+    const isPlatform = /"runner"\s*:\s*"Microsoft\.Testing\.Platform"/i.test(settings ?? '');
+    const flag = !isPlatform ? '' : target.endsWith('proj') ? '--project ' : '--solution ';
+    return [test('dotnet-test', `dotnet test ${flag}${shellWord(target)}`)];
   },
   includes: (outer) => outer.files.some((path) => /^[^/]+\.slnx?$/.test(path)),
 };

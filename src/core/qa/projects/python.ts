@@ -1,24 +1,27 @@
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import which from 'which';
+import { atAnyDepth, matchesAny } from '../../text/glob.ts';
 import { shellWord } from '../../text/printable.ts';
 import type { Convention, Ecosystem } from './ecosystem.ts';
 import { isForeign } from './foreign.ts';
 import { isWithin, type Project } from './project.ts';
+import { pytestSetting, statedTargets } from './stated.ts';
 
 const VENV_NAMES = ['.venv', 'venv', 'env'];
 
 export const python: Ecosystem = {
   name: 'Python',
   manifest:
-    /^(?:pyproject\.toml|setup\.(?:py|cfg)|pytest\.(?:ini|toml)|tox\.ini|manage\.py|requirements\.txt|Pipfile)$/,
+    /^(?:pyproject\.toml|setup\.(?:py|cfg)|pytest\.(?:ini|toml)|tox\.(?:ini|toml)|noxfile\.py|manage\.py|requirements\.txt|Pipfile)$/,
   source: /\.py$/,
   tools: /\b(?:python[\d.]*|pytest|tox|nox|uv|poetry|ruff|mypy)\b/,
 
   checks(project, inner) {
     const checks: Convention[] = [];
     if (project.has('ruff.toml', '.ruff.toml') || mentions(project, /^\s*\[tool\.ruff\b/m)) {
-      const command = `${pythonTool(project, 'ruff')} check --no-fix --output-format concise`;
+      const words = ['check --no-fix --output-format concise', ...statedTargets(project, 'ruff +check').map(shellWord)];
+      const command = `${pythonTool(project, 'ruff')} ${words.join(' ')}`;
       checks.push({ name: 'ruff', role: 'lint', command });
     }
     if (project.has('mypy.ini', '.mypy.ini') || mentions(project, /^\s*\[(?:tool\.)?mypy\b/m))
@@ -26,6 +29,13 @@ export const python: Ecosystem = {
     return [...checks, ...testChecks(project, inner)];
   },
 
+  disowns(outer, inner) {
+    const path = relative(outer.path, inner.path);
+    const isPackage = inner.has('setup.py') || /^\[(?:project|tool\.poetry)\]/m.test(inner.read('pyproject.toml'));
+    const named = [...pytestSetting(outer, 'testpaths'), ...pytestSetting(outer, 'norecursedirs').map(atAnyDepth)];
+    // The outer run takes these folders in, or leaves them out on purpose. Only a package there has tests of its own.
+    return !isPackage && (matchesAny(named, path) || /^docs?(?:\/|$)/.test(path));
+  },
   includes: (_outer, _inner, role) => role === 'lint',
   packageName: (project) => /^name\s*=\s*["']([^"']+)/m.exec(project.read('pyproject.toml'))?.[1],
 };
@@ -42,11 +52,15 @@ function testChecks(project: Project, inner: readonly string[]): Convention[] {
     project.has('pytest.ini', 'pytest.toml', 'conftest.py') || mentions(project, /^\s*\[(?:tool[.:])?pytest\b/m);
   if (!isSetUp && /django/i.test(project.read('manage.py')))
     return test('django', `${launcher(project)} manage.py test`);
-  const hasTox = /^\[testenv/m.test(project.read('tox.ini')) || mentions(project, /^\[tool\.tox\b/m);
+  const hasTox =
+    project.has('tox.toml') || /^\[testenv/m.test(project.read('tox.ini')) || mentions(project, /^\[tool\.tox\b/m);
   const hasTests = own.some(isPythonTest) || (isSetUp && inner.length === 0);
   // tox builds an environment of its own, so it is the way only if there is no quicker one.
   if (hasTox && (!hasTests || (!locate(project, 'pytest') && !usesUv(project) && locate(project, 'tox'))))
     return test('tox', `${pythonTool(project, 'tox')} -e py`);
+  const session = /^def (tests?|unit)\(session/m.exec(project.read('noxfile.py'))?.[1];
+  if (session && !locate(project, 'pytest') && !usesUv(project) && locate(project, 'nox'))
+    return test('nox', `${pythonTool(project, 'nox')} --session ${session}`);
   const first = own.find(isPythonTest);
   const hasPytest = locate(project, 'pytest')?.startsWith(findVenv(...project.lineage) ?? '');
   const lacksPytest = !isSetUp && !usesUv(project) && !hasPytest;
@@ -56,14 +70,29 @@ function testChecks(project: Project, inner: readonly string[]): Convention[] {
     return test('unittest', `python3 -m unittest${folder ? ` discover -s ${shellWord(folder)}` : ''}`);
   }
   const ignored = inner.filter((folder) => project.files.some((path) => isWithin(folder, path) && isPythonTest(path)));
-  const flags = ['--tb=short', '-rfE', ...ignored.flatMap((folder) => ['--ignore', shellWord(folder)])];
+  const flags = [
+    '--tb=short',
+    '-rfE',
+    ...ignored.flatMap((folder) => ['--ignore', shellWord(folder)]),
+    ...pytestTargets(project, own).map(shellWord),
+  ];
   return hasTests ? test('pytest', `${pythonTool(project, 'pytest')} ${flags.join(' ')}`) : [];
+}
+
+/** A project may name several parts of its suite in places, so they count only if they hold most of its tests. */
+function pytestTargets(project: Project, files: readonly string[]): string[] {
+  if (pytestSetting(project, 'testpaths').length > 0) return [];
+  const targets = statedTargets(project, 'pytest').filter((path) => path !== '.');
+  const tests = files.filter(isPythonTest);
+  const held = tests.filter((file) => targets.some((target) => isWithin(target, file)));
+  return 2 * held.length > tests.length ? targets : [];
 }
 
 function mypyCommand(project: Project): string {
   const settings = ['mypy.ini', '.mypy.ini', 'pyproject.toml', 'setup.cfg'].map((path) => project.read(path));
   const section = /^\s*\[(?:tool\.)?mypy\]([^]*?)(?:^\[|$(?![^]))/m.exec(settings.join('\n'))?.[1] ?? '';
-  return pythonTool(project, 'mypy') + (/^\s*(?:files|packages|modules)\s*=/m.test(section) ? '' : ' .');
+  if (/^\s*(?:files|packages|modules)\s*=/m.test(section)) return pythonTool(project, 'mypy');
+  return `${pythonTool(project, 'mypy')} ${statedTargets(project, 'mypy').map(shellWord).join(' ') || '.'}`;
 }
 
 function mentions(project: Project, section: RegExp): boolean {
@@ -80,8 +109,10 @@ export function findVenv(...folders: string[]): string | undefined {
 /** How to start a Python tool. The project's venv is on a check's PATH, so no command needs to name it. */
 function pythonTool(project: Project, tool: string): string {
   const venv = findVenv(...project.lineage);
-  if (usesUv(project) && !(venv && existsSync(join(venv, 'bin', tool)))) return `uv run --frozen python -m ${tool}`;
   const [interpreter, program] = [locate(project, 'python3'), locate(project, tool)];
+  // `uv run` first brings the venv in line with the lock file, which is too much to do to it for a linter.
+  const isLacking = !venv || (tool === 'pytest' && !program?.startsWith(venv));
+  if (usesUv(project) && isLacking) return `uv run --frozen python -m ${tool}`;
   // As a module, pytest can import from the top folder. But a tool that pipx installed is no module of this Python.
   const standsAlone = program && dirname(program) !== dirname(interpreter ?? '');
   const needsVenv = venv && tool === 'pytest' && !program?.startsWith(venv);

@@ -56,7 +56,13 @@ function homesOf(checkout: Project, ecosystem: Ecosystem): string[] {
   const homes = new Set(manifests.filter((path) => checkout.has(path)).map(dirname));
   // .NET keeps its tests in a project of their own.
   const isOwn = (home: string) => !isForeign(ecosystem.name === '.NET' ? home.replace(/\btests?\b/gi, 'x') : home);
-  const found = [...homes].filter(isOwn);
+  const own = [...homes].filter(isOwn);
+  const isDisowned = (home: string) =>
+    own.some(
+      (outer) =>
+        outer !== home && isWithin(outer, home) && ecosystem.disowns?.(checkout.within(outer), checkout.within(home)),
+    );
+  const found = own.filter((home) => !isDisowned(home));
   return ecosystem === python ? [...new Set([...found, ...homelessPython(checkout, found)])] : found;
 }
 

@@ -34,6 +34,59 @@ test.each([
     ['python3 -m unittest discover -s tests'],
   ],
   ['uv', { 'uv.lock': '', 'mypy.ini': '[mypy]\n' }, ['uv run --frozen python -m mypy .']],
+  [
+    "mypy's and ruff's folders, from CI",
+    {
+      ...venv,
+      'pyproject.toml': '[tool.ruff]\n[tool.mypy]\n',
+      '.github/workflows/ci.yml':
+        '- run: pip install mypy tools\r\n- run: mypy --strict shop/\r\n- run: ruff check shop\r\n',
+      'shop/a.py': '',
+      'tools/b.py': '',
+    },
+    [/ruff check .* shop$/, 'python3 -m mypy shop'],
+  ],
+  ...[
+    ['tox.ini', '[testenv]\ncommands =\n  pytest --cov shop {posargs:tests}\n'],
+    ['tox.toml', '[env_run_base]\ncommands = [[\n  "pytest",\n  "tests",\n]]\n'],
+    ['noxfile.py', 'def check(session):\n    session.run(\n        "pytest",\n        "tests")\n'],
+  ].map(([path, text]) => [
+    `pytest's folders, from ${path}`,
+    { ...venv, '.venv/bin/pytest': '#!', [path]: text, 'shop/a.py': '', 'tests/test_a.py': '' },
+    [/-rfE tests$/],
+  ]),
+  [
+    'a tox environment for a small part of the suite',
+    {
+      ...venv,
+      '.venv/bin/pytest': '#!',
+      'tox.ini': '[testenv:a]\ncommands = pytest a',
+      'a/test_a.py': '',
+      'b/test_b.py': '',
+    },
+    [/-rfE$/],
+  ],
+  [
+    "samples in pytest's testpaths and norecursedirs, beside a package",
+    {
+      'pytest.ini': '[pytest]\r\ntestpaths = testing\r\nnorecursedirs =\r\n  scripts\r\n  plugins\r\n',
+      ...Object.fromEntries(
+        [
+          'testing/cases/pytest.ini',
+          'x/scripts/pytest.ini',
+          'plugins/a/setup.py',
+          'plugins/a/test_a.py',
+          'testing/test_a.py',
+        ].map((path) => [path, '']),
+      ),
+    },
+    [/pytest .*--ignore plugins\/a$/, /^cd plugins\/a /],
+  ],
+  [
+    'Microsoft.Testing.Platform',
+    { 'Shop.sln': '', 'global.json': '{ "test": { "runner": "Microsoft.Testing.Platform" } }' },
+    ['dotnet test --solution Shop.sln'],
+  ],
   ["another language's fixtures", { 'test/fixtures/test_a.py': '' }, []],
   ['go', { 'go.mod': '' }, ['go vet ./...', 'go test ./...']],
   ['cargo', { 'Cargo.toml': '' }, [/^cargo test/]],
