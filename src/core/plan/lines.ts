@@ -13,6 +13,7 @@ export interface Line {
 export type Warn = (line: Line, problem: string) => void;
 
 const MAX_LINE_LENGTH = 10_000;
+const COMMENT = '<!--';
 
 /** A bullet or a number. People leave out the space before a box, as in `-[ ]`. */
 export const BULLET = /^(?:[-*+•◦▪‣·–—]|\d{1,9}[.)])(?:\s+|(?=\[))/;
@@ -31,25 +32,42 @@ export function splitLines(source: string): string[] {
   return source.match(/[^\r\n]*(?:\r*\n|\r)|[^\r\n]+/g) ?? [];
 }
 
-export function readLines(source: string): Line[] {
-  let quote: { line: number; closes: (text: string) => boolean } | undefined;
+export function readLines(source: string, warn: Warn): Line[] {
   const lines = splitLines(source.replace(/^\uFEFF/, '')).map((raw, index): Line => {
     const number = index + 1;
     if (raw.length > MAX_LINE_LENGTH) {
       throw planError(number, `the line is over ${formatCount(MAX_LINE_LENGTH)} characters`, 'Break it up.');
     }
-    const text = raw.trim();
     const indent = raw.slice(0, raw.length - raw.trimStart().length).replaceAll('\t', '    ').length;
-    const wasQuoted = quote !== undefined;
-    if (quote?.closes(text)) quote = undefined;
-    else if (!quote) {
-      const closes = closerOf(text);
-      quote = closes && { line: number, closes };
-    }
-    return { number, indent, text, quoted: wasQuoted || quote !== undefined };
+    return { number, indent, text: raw.trim(), quoted: false };
   });
-  if (quote) throw planError(quote.line, 'this code fence or comment is never closed', 'Close it: it hides the rest.');
-  return lines;
+  // Markdown ends a fence at the first closing line. People put one fence in another all the same, and mean both.
+  const nested = quotesIn(lines, { nests: true });
+  const { quoted, unclosed, inner } = nested.unclosed ? quotesIn(lines, { nests: false }) : nested;
+  if (unclosed)
+    throw planError(unclosed.number, 'this code fence or comment is never closed', 'Close it: it hides the rest.');
+  if (nested.unclosed)
+    for (const line of inner) warn(line, 'this fence opens inside another; close that one first, or make it longer');
+  return lines.map((line) => ({ ...line, quoted: quoted.has(line) }));
+}
+
+/** The lines in fences and comments. `inner` are those that open a fence, by naming its language, inside one as short. */
+function quotesIn(lines: Line[], { nests }: { nests: boolean }) {
+  const quoted = new Set<Line>();
+  const inner: Line[] = [];
+  const open: { line: Line; mark: string }[] = [];
+  for (const line of lines) {
+    const [mark, around] = [openerOf(line.text), open.at(-1)?.mark];
+    if (mark ?? around) quoted.add(line);
+    if (!around) {
+      if (mark) open.push({ line, mark });
+    } else if (closes(line.text, around)) open.pop();
+    else if (mark?.startsWith(around) && around !== COMMENT && line.text.startsWith(mark)) {
+      inner.push(line);
+      if (nests) open.push({ line, mark });
+    }
+  }
+  return { quoted, inner, unclosed: open[0]?.line };
 }
 
 /** The lines as text for a prompt, without comments. */
@@ -66,9 +84,11 @@ export function normalLabel(label: string): string {
   return label.toLowerCase().replace(/^0+(?=\d)|\.0$/g, '');
 }
 
-/** If the line opens a fence or a comment, the test for the line that closes it. */
-function closerOf(text: string): ((text: string) => boolean) | undefined {
-  if (text.startsWith('<!--') && !text.includes('-->')) return (later) => later.includes('-->');
-  const fence = /^(?:`{3,}(?=[^`]*$)|~{3,})/.exec(text.replace(BULLET, ''))?.[0];
-  return fence ? (later) => later.startsWith(fence) && /^(?:`+|~+)$/.test(later) : undefined;
+function openerOf(text: string): string | undefined {
+  if (text.startsWith(COMMENT) && !text.includes('-->')) return COMMENT;
+  return /^(?:`{3,}(?=[^`]*$)|~{3,})/.exec(text.replace(BULLET, ''))?.[0];
+}
+
+function closes(text: string, opener: string): boolean {
+  return opener === COMMENT ? text.includes('-->') : text.startsWith(opener) && /^(?:`+|~+)$/.test(text);
 }

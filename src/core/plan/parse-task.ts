@@ -17,6 +17,7 @@ export interface Item {
 }
 
 const afterBullet = (text: string) => text.replace(BULLET, '');
+const isOpenBox = (line: Line) => !boxIn(afterBullet(line.text))?.sign;
 
 /** What a detail line is, if it is one that Polaris reads or writes. */
 export function labelOf(text: string): string | undefined {
@@ -53,7 +54,9 @@ export function parseTask({ head, nested }: Item, warn: Warn): Omit<Task, 'key' 
   const text = rest.replace(TASK_MARK, '').trim();
   if (!text) throw planError(head.number, 'the task has no text', 'Say what is to be done, or remove the line.');
 
-  const mark = sign ? 'done' : markIn(rest);
+  const steps = HASHES.test(head.text) && !box ? nested.filter(hasBox) : [];
+  const isDone = steps.length > 0 ? !steps.some(isOpenBox) : sign !== '';
+  const mark = isDone ? 'done' : markIn(rest);
   warnOfOtherDialects({ head, nested }, mark, warn);
   warnOfNearMisses({ head, nested }, text, warn);
   const lines = nested.slice(0, nested.findLastIndex((line) => line.text !== '') + 1);
@@ -78,9 +81,10 @@ function markIn(text: string): TaskMark {
 /** Other tools give a meaning to a star after a box, and to the boxes under a task. */
 function warnOfOtherDialects({ head, nested }: Item, mark: TaskMark, warn: Warn): void {
   const boxes = nested.filter(hasBox);
-  const open = boxes.filter((line) => !boxIn(afterBullet(line.text))?.sign);
+  const open = boxes.filter(isOpenBox);
   const isOptional = (line: Line) => /^\[ ?\]\*\s/.test(afterBullet(line.text));
-  if (mark === 'skipped') return;
+  // The tick on a heading stands for the steps under it.
+  if (mark === 'skipped' || (mark === 'done' && HASHES.test(head.text))) return;
   if (mark === 'done') {
     for (const line of open)
       warn(line, 'this open box is under a ticked task, so it will not be done; make it a task of its own');

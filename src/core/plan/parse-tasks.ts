@@ -9,27 +9,26 @@ const TASK_NUMBER = /^[*_[]{0,2}(?:T-?\d+|Task\s+\d+)\b/i;
 const LIST_TITLE =
   /^(?:#+\s+)?[*_]{0,2}(?:files?(?: to \w+)?|notes?|context|references?|constraints?|rules|options|dependencies|acceptance criteria)[*_]{0,2}:?[*_]{0,2}$/i;
 
-const isBullet = (line: Line) => !line.quoted && BULLET.test(line.text) && !/^([-*]\s*){3,}$/.test(line.text);
+export const isBullet = (line: Line) => !line.quoted && BULLET.test(line.text) && !/^([-*]\s*){3,}$/.test(line.text);
 const levelOf = (line: Line) => (line.quoted ? 0 : (HASHES.exec(line.text)?.[0].trim().length ?? 0));
 /** A line that Polaris reads belongs to the task above it, however it is indented. */
 const isDirective = (line: Line) => isCheck(line) || (!line.quoted && isAllowance(line.text));
 
 export function isTaskHeading(line: Line): boolean {
   const text = line.text.replace(HASHES, '');
-  return levelOf(line) > 0 && (boxIn(text) !== undefined || TASK_NUMBER.test(text));
+  // One that is indented is a detail of the item above it.
+  return levelOf(line) > 0 && line.indent < 2 && (boxIn(text) !== undefined || TASK_NUMBER.test(text));
 }
 
 /** The tasks among a phase's lines, and the prose around them. */
 export function readTasks(lines: Line[], phase: string, warn: Warn): Pick<Phase, 'tasks' | 'prose'> {
-  const isListed = lines.some(hasBox) || !lines.some(isTaskHeading);
-  const items = isListed ? listItems(lines, warn) : headedItems(lines);
+  const headed = headedItems(lines);
+  const details = new Set(headed.flatMap(({ nested }) => nested));
+  const rest = lines.filter((line) => !details.has(line));
+  const listed = headed.length === 0 || rest.some(hasBox) ? listItems(rest, warn) : [];
+  const items = [...listed, ...headed].sort((a, b) => a.head.number - b.head.number);
   const sections = sectionsOf(lines, items);
   const [intro, ...others] = sections;
-  for (const { prose, heads } of others) {
-    const [heading] = prose;
-    if (heading && heads.length === 0 && isTaskHeading(heading))
-      warn(heading, "this heading is not a task, since the phase's tasks are its boxes; add a box under it");
-  }
 
   const proseAbove = new Map(others.flatMap(({ prose, heads }) => heads.map((head) => [head, proseOf(prose)])));
   const seen = new Map<string, number>();
@@ -72,7 +71,7 @@ function endsItem(lines: Line[], blank: Line): boolean {
   return before !== undefined && isBullet(before);
 }
 
-/** Each task's heading, with all that is below it. */
+/** Each task's heading, with all that is below it. The boxes there are its steps. */
 function headedItems(lines: Line[]): Item[] {
   const items: Item[] = [];
   let open: Item | undefined;

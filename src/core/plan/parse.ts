@@ -1,14 +1,15 @@
 import { PLAN_FILE } from '../config/locations.ts';
 import { parseJson } from '../text/json.ts';
-import { BULLET, type Line, normalLabel, planError, proseOf, readLines, STATUS } from './lines.ts';
+import { BULLET, type Line, normalLabel, planError, proseOf, readLines, STATUS, type Warn } from './lines.ts';
 import { hasBox } from './parse-task.ts';
-import { isTaskHeading, readTasks } from './parse-tasks.ts';
+import { isBullet, isTaskHeading, readTasks } from './parse-tasks.ts';
 import { CONVERT_ADVICE, type Phase, phaseNumber, type PhaseStatus, type Plan } from './plan.ts';
 
 interface Heading {
   line: number;
   level: number;
   text: string;
+  isTask: boolean;
 }
 
 const NUMBERED_PHASE =
@@ -24,25 +25,19 @@ const PLAIN_LEVEL = 7;
 export function parsePlan(source: string): Plan {
   if (/^\s*[{[]/.test(source) && parseJson(source.trim()) !== undefined)
     throw planError(1, 'this is JSON, and a plan is Markdown', CONVERT_ADVICE);
-  const lines = readLines(source);
+  const warnings: string[] = [];
+  const warn: Warn = (line, problem) => warnings.push(`${PLAN_FILE}:${line.number}: ${problem}`);
+  const lines = readLines(source, warn);
   const headings = lines.flatMap((line, index) => headingOf(line, lines[index + 1]) ?? []);
-  const declared = headings.filter(({ text }) => NUMBERED_PHASE.test(text));
-  // A checklist that never says "Phase" has one for each heading with boxes under it.
-  const isPhase = (heading: Heading, index: number) =>
-    STATUS.test(heading.text) ||
-    (declared.length > 0
-      ? NUMBERED_PHASE.test(heading.text)
-      : between(lines, heading, headings[index + 1]).some(hasBox) || leadsTasks(lines, heading, headings[index + 1]));
-  const starts = new Set(headings.filter(isPhase));
+  const candidates = phaseHeadings(lines, headings);
+  const starts = withoutNotes(candidates, lines, headings, warn);
 
   const phases = new Map<string, Phase>();
   const read = new Set<Line>();
-  const warnings: string[] = [];
-  const warn = (line: Line, problem: string) => warnings.push(`${PLAN_FILE}:${line.number}: ${problem}`);
   let previous = 0;
   for (const [index, heading] of headings.entries()) {
     if (!starts.has(heading)) continue;
-    const body = between(lines, heading, sectionEnd(headings, index, starts));
+    const body = between(lines, heading, sectionEnd(headings, index, candidates));
     const phase = phaseOf(heading, Math.floor(previous) + 1);
     if (phases.has(phase.label)) {
       throw planError(heading.line, `there is already a phase ${phase.label}`, 'Give each phase its own number.');
@@ -51,32 +46,82 @@ export function parsePlan(source: string): Plan {
     for (const line of body) read.add(line);
     previous = phaseNumber(phase);
   }
-  for (const line of lines) if (hasBox(line) && !read.has(line)) warn(line, 'this is in no phase, so it is not a task');
+  const titles = new Set([...starts].map(({ line }) => line));
+  for (const line of lines) {
+    if (!titles.has(line.number) && !read.has(line) && (hasBox(line) || isTaskHeading(line)))
+      warn(line, 'this is in no phase, so it is not a task');
+    if (titles.has(line.number) && isTaskHeading(line))
+      warn(line, `this is read as a phase, and each box under it as a task. ${CONVERT_ADVICE}`);
+  }
   const tasks = [...phases.values()].flatMap((phase) => phase.tasks);
   const ofTasks = new Set(tasks.flatMap(({ line, lastLine }) => lines.slice(line - 1, lastLine)));
   for (const line of lines)
     if (!line.quoted && !ofTasks.has(line) && !hasBox(line) && STRAY_BOX.test(line.text))
       warn(line, 'this box is not a task; begin its line with - [ ]');
-  const titles = new Set([...starts, ...headings.filter(({ level }) => level === 1)].map(({ line }) => line));
+  for (const { line, level } of headings) if (level === 1) titles.add(line);
   const prose = proseOf(lines.filter((line) => !read.has(line) && !titles.has(line.number)));
   return { source, prose, phases: [...phases.values()], warnings };
 }
 
-/** Whether the next heading is a task below this one, with no boxes that would make it a phase of its own. */
-function leadsTasks(lines: Line[], heading: Heading, next: Heading | undefined): boolean {
-  const first = next && next.level > heading.level ? lines[next.line - 1] : undefined;
-  return first !== undefined && isTaskHeading(first) && !lines.some(hasBox);
+function phaseHeadings(lines: Line[], headings: Heading[]): Set<Heading> {
+  // In round brackets, what ends a task's heading is its mark.
+  const hasStatus = ({ text, isTask }: Heading) => STATUS.exec(text)?.[0].startsWith(isTask ? '[' : '') ?? false;
+  const isDeclared = ({ text }: Heading) => NUMBERED_PHASE.test(text);
+  if (headings.some(isDeclared)) return new Set(headings.filter((each) => isDeclared(each) || hasStatus(each)));
+
+  // A checklist that never says "Phase" has one for each heading with tasks under it, as boxes or as headings.
+  const starts = new Set(headings.filter(hasStatus));
+  const tasksArePhases = [...starts].some(({ isTask }) => isTask);
+  let above: Heading[] = [];
+  let task: Heading | undefined;
+  for (const [index, heading] of headings.entries()) {
+    if (task && heading.level > task.level) continue;
+    above = above.filter(({ level }) => level < heading.level);
+    const parent = above.at(-1);
+    task = parent && heading.isTask && !tasksArePhases ? heading : undefined;
+    if (task && parent) starts.add(parent);
+    else if (between(lines, heading, headings[index + 1]).some(hasBox)) starts.add(heading);
+    above.push(heading);
+  }
+  return starts;
 }
 
-function headingOf({ number: line, text, indent, quoted }: Line, next: Line | undefined): Heading | undefined {
+/** Of several headings with one phase's number, the one with the tasks is the phase. The others are notes on it. */
+function withoutNotes(starts: Set<Heading>, lines: Line[], headings: Heading[], warn: Warn): Set<Heading> {
+  const namesakes = new Map<string, { heading: Heading; tasks: Line[]; items: Line[] }[]>();
+  for (const [index, heading] of headings.entries()) {
+    const number = NUMBERED_PHASE.exec(heading.text)?.[1];
+    if (number === undefined) continue;
+    const body = between(lines, heading, sectionEnd(headings, index, starts));
+    const tasks = body.filter((line) => hasBox(line) || isTaskHeading(line));
+    const label = normalLabel(number);
+    namesakes.set(label, [...(namesakes.get(label) ?? []), { heading, tasks, items: body.filter(isBullet) }]);
+  }
+  const phases = new Set(starts);
+  for (const [label, sections] of namesakes) {
+    const boxed = sections.filter(({ tasks }) => tasks.length > 0);
+    const listed = sections.filter(({ items }) => items.length > 0);
+    const kept = [boxed, listed].find(({ length }) => length > 0) ?? sections.slice(0, 1);
+    for (const { heading, items } of sections.filter((section) => !kept.includes(section))) {
+      phases.delete(heading);
+      if (items[0]) warn(items[0], `this list is read as a note on phase ${label}, which has its tasks elsewhere`);
+    }
+  }
+  return phases;
+}
+
+function headingOf(source: Line, next: Line | undefined): Heading | undefined {
+  const { number: line, text, indent, quoted } = source;
+  const isTask = isTaskHeading(source);
   if (quoted || !text || BULLET.test(text)) return undefined;
   const hashes = /^#{1,6}(?=\s|phase)/i.exec(text)?.[0];
-  if (hashes) return { line, level: hashes.length, text: text.slice(hashes.length).replace(/\s#+$/, '').trim() };
-  if (next && /^(?:={3,}|-{3,})$/.test(next.text) && NUMBERED_PHASE.test(text)) return { line, level: 2, text };
+  if (hashes)
+    return { line, level: hashes.length, text: text.slice(hashes.length).replace(/\s#+$/, '').trim(), isTask };
+  if (next && /^(?:={3,}|-{3,})$/.test(next.text) && NUMBERED_PHASE.test(text)) return { line, level: 2, text, isTask };
   // "Phase 2: Auth" is a heading, but "Phase 2 needs a key." and "Phase 2: see below." are prose.
   const standsAlone =
     indent < 2 && /^[*_]{0,2}phase\s*[\d.]+[a-z]?[*_]{0,2}(?:\s?[:–—-]|\s[[(]|$)/i.test(text) && !text.endsWith('.');
-  return standsAlone ? { line, level: PLAIN_LEVEL, text } : undefined;
+  return standsAlone ? { line, level: PLAIN_LEVEL, text, isTask } : undefined;
 }
 
 /** A phase runs to the next phase, or to the next heading that is not below it. */
