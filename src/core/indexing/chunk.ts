@@ -4,9 +4,10 @@ import { componentCode } from './chunking/component.ts';
 import { layOut, type Piece } from './chunking/layout.ts';
 import { Lines } from './chunking/lines.ts';
 import { markdownOutline } from './chunking/markdown.ts';
+import { isNotebook, type Notebook, readNotebook } from './chunking/notebook.ts';
 import { type CallSite, type DefinitionKind, type Outline, plainOutline } from './chunking/outline.ts';
 import { syntaxOutline } from './chunking/syntax.ts';
-import { isComponent, type LanguageName, languageOf } from './languages.ts';
+import { isComponent, type LanguageName, languageOf, LANGUAGES } from './languages.ts';
 import { withMatches } from './parser.ts';
 
 export interface Chunk {
@@ -38,6 +39,7 @@ export interface ChunkedFile {
 }
 
 export async function chunkFile(path: string, text: string): Promise<ChunkedFile> {
+  if (isNotebook(path)) return chunkNotebook(readNotebook(text));
   const lines = new Lines(text);
   const language = languageOf(path, lines.text);
   const chunkBy = (outline: Outline) => ({ language, chunks: toChunks(lines, outline), imports: outline.imports });
@@ -47,6 +49,33 @@ export async function chunkFile(path: string, text: string): Promise<ChunkedFile
     ? await withComponent(basename(path, extname(path)), componentCode(language, lines.text), lines, chunkBy)
     : await withMatches(language, lines.text, (root, matches) => chunkBy(syntaxOutline(root, matches, lines)));
   return bySyntax ?? chunkBy(plainOutline(lines));
+}
+
+/** Each cell is cut as a file of its own would be. */
+async function chunkNotebook({ extension, cells }: Notebook): Promise<ChunkedFile> {
+  const language = languageOf(`cell${extension}`);
+  const notebook: ChunkedFile = { language, chunks: [], imports: [] };
+  const code = `cell${LANGUAGES[language].files[0] ?? ''}`;
+  for (const { kind, row, text } of cells) {
+    const { chunks, imports } = await chunkFile(kind === 'code' ? code : 'cell.md', text);
+    const before = notebook.chunks.length;
+    notebook.chunks.push(...chunks.map((chunk) => moved(chunk, row, before)));
+    notebook.imports.push(...imports.filter((name) => !notebook.imports.includes(name)));
+  }
+  return notebook;
+}
+
+/** The chunk as it is once `rows` lines and `chunks` chunks have been put before it. */
+function moved(chunk: Chunk, rows: number, chunks: number): Chunk {
+  const down = (line: number) => line + rows;
+  return {
+    ...chunk,
+    startLine: down(chunk.startLine),
+    endLine: down(chunk.endLine),
+    headLine: down(chunk.headLine),
+    parent: chunk.parent === undefined ? undefined : chunk.parent + chunks,
+    uses: chunk.uses.map(({ name, called, passed }) => ({ name, called: called.map(down), passed: passed.map(down) })),
+  };
 }
 
 /** The whole file defines the component, which has the file's name. */

@@ -3,6 +3,7 @@ import { readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode } from '../errors.ts';
 import type { FileState } from '../store/index/files.ts';
+import { isNotebook, readNotebook } from './chunking/notebook.ts';
 import { isParsed, languageOf } from './languages.ts';
 import { skipContent, skipUnread } from './skip-rules.ts';
 import type { Suspect } from './survey.ts';
@@ -27,10 +28,18 @@ export function readSource(root: string, { path, stats, stamp }: Suspect): Sourc
     if (realpathSync.native(file).toLowerCase().normalize() !== file.toLowerCase().normalize())
       return skip('symbolic link');
     const text = new TextDecoder().decode(readFileSync(file));
-    const reason = skipContent(path, text, isParsed(languageOf(path)));
+    const reason = skipContent(path, writtenIn(path, text), isParsed(languageOf(path)));
     return reason ? skip(reason) : { path, stamp, hash: digest(text), skipped: null, text };
   } catch (error) {
     if (/^(ENOENT|ENOTDIR|EISDIR|EACCES|EPERM)$/.test(errorCode(error) ?? '')) return skip('unreadable');
     throw error;
   }
+}
+
+/** Most of a notebook is what its cells printed and drew. */
+function writtenIn(path: string, text: string): string {
+  if (!isNotebook(path)) return text;
+  return readNotebook(text)
+    .cells.map((cell) => cell.text)
+    .join('\n');
 }

@@ -13,6 +13,7 @@ const READ_ALL_AGAIN = "UPDATE files SET stamp = '', hash = ''";
 const MIGRATIONS: Migrations = [
   [FACTS_TABLE, FILE_TABLES, CHUNK_TABLES, COMMIT_TABLES, VECTORS_TABLE].join(';'),
   [CALL_LINES, READ_ALL_AGAIN].join(';'),
+  `${READ_ALL_AGAIN} WHERE path LIKE '%.ipynb'`,
 ];
 
 export function openIndex(path: string): Database {

@@ -155,3 +155,22 @@ test("a submodule's files are indexed under its folder", async () => {
   box.git('-c', 'protocol.file.allow=always', 'submodule', '--quiet', 'add', library.dir, 'lib');
   expect(await box.paths('Slugify')).toEqual(['lib/slug.go']);
 });
+
+test("a notebook's cells are searched at their lines in the file, and its outputs are not", async () => {
+  const outputs = [{ data: { 'image/png': 'iVBOR'.repeat(12_000), 'text/plain': ['printed_figure'] } }];
+  const cells = [
+    { cell_type: 'markdown', source: ['# Churn by cohort'] },
+    { cell_type: 'code', outputs, source: ['%matplotlib inline\n', 'def plot_churn():\n', '    draw("it")'] },
+    { cell_type: 'code', outputs: [], source: ['plot_churn()'] },
+  ];
+  const notebook = JSON.stringify({ cells, nbformat: 4 }, null, 1);
+  const lineOf = (text) => notebook.split('\n').findIndex((line) => line.includes(text)) + 1;
+  const box = project({ 'churn.ipynb': notebook });
+  const search = async (...words) => (await box.run(['polaris-search', ...words])).stdout;
+
+  expect(await search('-n', '1', '--lang', 'python', 'plot_churn')).toBe(
+    `churn.ipynb:${lineOf('def plot_churn')}: def plot_churn():\n`,
+  );
+  expect(await search('--callers', 'plot_churn')).toContain(`churn.ipynb:${lineOf('"plot_churn()"')}:`);
+  expect(await search('printed_figure')).toBe('');
+});

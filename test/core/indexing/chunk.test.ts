@@ -187,3 +187,17 @@ test('every line that is not blank is in the own text of exactly one chunk, of a
   });
   await fc.assert(property, { seed: 4, numRuns: 600 });
 });
+
+const CELLS = [
+  { source: '# Totals\nBy month.', cell_type: 'markdown' },
+  { source: 'function total(x)\n  sum(x)\nend\n', cell_type: 'code' },
+];
+const JULIA = JSON.stringify({ cells: CELLS, metadata: { language_info: { file_extension: '.jl' } } });
+
+test("a notebook on one line is cut by cell, in its kernel's language", async () => {
+  expect(await summaryOf('a.ipynb', JULIA)).toEqual(['1-2 section Totals', '3-5 function total']);
+});
+
+test('a notebook that is cut short gives the cells that it has', async () => {
+  expect(await summaryOf('a.ipynb', JULIA.slice(0, JULIA.indexOf('},')))).toEqual(['1-2 section Totals']);
+});
