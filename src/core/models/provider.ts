@@ -1,12 +1,14 @@
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import * as z from 'zod/mini';
 import { errorMessage, InputError } from '../errors.ts';
+import type { Usage } from '../store/history/calls.ts';
 import { parseJson } from '../text/json.ts';
 import { oneLine } from '../text/printable.ts';
 import { HOUR } from '../text/units.ts';
 import { anthropic } from './dialects/anthropic.ts';
 import type { ApiDialect, Delta } from './dialects/dialect.ts';
 import { openai } from './dialects/openai.ts';
+import { responses } from './dialects/responses.ts';
 import { faultOfWords } from './faults.ts';
 import type { Reply } from './fetch.ts';
 import { baseUrlOf, postJson, type Provider } from './http.ts';
@@ -18,26 +20,38 @@ const DIALECTS: Partial<Record<Provider['api'], ApiDialect>> = { openai, anthrop
 /** The turn's own limits come first. */
 const LONGEST_ANSWER = 2 * HOUR;
 
-/** Both dialects report a failure in mid-stream this way, after a status of 200. */
+/** Each dialect can report a failure in mid-stream this way, after a status of 200. */
 const failure = z.object({ error: z.union([z.string(), z.looseObject({})]) });
 
+/** How OpenAI turns away a model that serves only its Responses API. */
+const NEEDS_RESPONSES = /v1\/responses|not a chat model/;
+
 /** One turn with a model API. It has no tools, so it only answers. */
-export function askProvider(provider: Provider, turn: Turn): Promise<StopReason> {
-  const { schema } = turn.request;
-  return askOnce(provider, turn, schema).catch((error: unknown) => {
-    // Each API takes only some schemas, and the prompt has this one too.
-    if (schema && error instanceof ModelError && error.fault === 'failed' && !turn.text)
-      return askOnce(provider, turn, undefined);
-    throw error;
-  });
+export async function askProvider(provider: Provider, turn: Turn): Promise<StopReason> {
+  const { name, api } = provider;
+  const usual = DIALECTS[api];
+  if (!usual)
+    throw new InputError(`${name} serves embeddings, and can't answer a prompt`, 'Name an agent or another provider.');
+
+  const ask = (dialect: ApiDialect, schema: ModelRequest['schema']): Promise<StopReason> =>
+    askOnce(provider, dialect, turn, schema).catch((error: unknown) => {
+      if (!(error instanceof ModelError) || error.fault !== 'failed' || turn.text) throw error;
+      if (dialect === openai && NEEDS_RESPONSES.test(error.message)) return ask(responses, schema);
+      // Each API takes and can hold a model to only some schemas, and the prompt has this one too.
+      if (schema) return ask(dialect, undefined);
+      throw error;
+    });
+  return ask(usual, turn.request.schema);
 }
 
-async function askOnce(provider: Provider, turn: Turn, schema: ModelRequest['schema']): Promise<StopReason> {
+async function askOnce(
+  provider: Provider,
+  dialect: ApiDialect,
+  turn: Turn,
+  schema: ModelRequest['schema'],
+): Promise<StopReason> {
   const { name } = provider;
   const { prompt, images = [], memory, route, system } = turn.request;
-  const dialect = DIALECTS[provider.api];
-  if (!dialect)
-    throw new InputError(`${name} serves embeddings, and can't answer a prompt`, 'Name an agent or another provider.');
   const model = route.model ?? provider.model;
   if (!model) throw new InputError(`${name} needs a model`, `Write ${name}/MODEL, or set providers.${name}.model.`);
   turn.model = model;
@@ -53,6 +67,8 @@ async function askOnce(provider: Provider, turn: Turn, schema: ModelRequest['sch
       turn.sent = text;
       memory?.keep(undefined);
       return readAnswer(name, dialect, response, turn).catch((error: unknown) => {
+        // An answer to a schema is shown only when it is whole, so nobody has seen this one.
+        if (turn.request.schema) Object.assign(turn, { text: '', finalText: '' });
         // What is thrown here is tried again, which would repeat the text that has been passed on.
         if (error instanceof ModelError && turn.text) return error;
         throw error;
@@ -64,17 +80,33 @@ async function askOnce(provider: Provider, turn: Turn, schema: ModelRequest['sch
 }
 
 async function readAnswer(name: string, dialect: ApiDialect, response: Reply, turn: Turn): Promise<StopReason> {
+  const spent = turn.reportedUsage;
+  let usage: Usage | undefined;
   let stopReason: StopReason | undefined;
   for await (const payload of payloadsOf(name, response)) {
     turn.heard();
-    const piece: Delta = payload === '[DONE]' ? { stopReason: 'end_turn' } : readPiece(name, dialect, payload, turn);
+    const piece: Delta = payload === '[DONE]' ? { stopReason: 'end_turn' } : readPiece(name, dialect, payload, usage);
+    usage = piece.usage ?? usage;
+    if (usage) turn.reportedUsage = spent ? sumOf(spent, usage) : usage;
+    if (piece.failure)
+      throw new ModelError(faultOfWords(piece.failure) ?? 'failed', `${name} failed: ${oneLine(piece.failure, 300)}`);
     if (piece.thinking) turn.emit({ type: 'thinking', text: piece.thinking });
     if (piece.text) turn.emit({ type: 'text', text: piece.text });
-    turn.reportedUsage = piece.usage ?? turn.reportedUsage;
     stopReason ??= piece.stopReason;
   }
-  if (stopReason) return stopReason;
-  throw new ModelError('outage', `${name}'s reply ended before the answer did`, 'Try again.');
+  if (!stopReason) throw new ModelError('outage', `${name}'s reply ended before the answer did`, 'Try again.');
+  return stopReason;
+}
+
+/** An attempt that failed is billed too. */
+function sumOf(a: Usage, b: Usage): Usage {
+  return {
+    inputTokens: a.inputTokens + b.inputTokens,
+    outputTokens: a.outputTokens + b.outputTokens,
+    cacheReadTokens: a.cacheReadTokens + b.cacheReadTokens,
+    cacheWriteTokens: a.cacheWriteTokens + b.cacheWriteTokens,
+    estimated: false,
+  };
 }
 
 /** The data of each event. Some servers ignore the request to stream, and send one whole reply. */
@@ -91,12 +123,10 @@ async function* payloadsOf(name: string, response: Reply): AsyncGenerator<string
   }
 }
 
-function readPiece(name: string, dialect: ApiDialect, payload: string, turn: Turn): Delta {
+function readPiece(name: string, dialect: ApiDialect, payload: string, usage: Usage | undefined): Delta {
   const data = parseJson(payload);
-  if (failure.safeParse(data).success) {
-    throw new ModelError(faultOfWords(payload) ?? 'failed', `${name} failed: ${oneLine(payload, 300)}`);
-  }
-  const piece = dialect.read(data, turn.reportedUsage);
+  if (failure.safeParse(data).success) return { failure: payload };
+  const piece = dialect.read(data, usage);
   if (piece) return piece;
   throw new ModelError(
     'protocol',

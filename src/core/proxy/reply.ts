@@ -49,7 +49,7 @@ export interface ReplyFacts extends Surcharges {
   usage?: Usage | undefined;
   /** How the answer ended. A stream that was cut short doesn't say. */
   stopReason?: StopReason | undefined;
-  /** An error that came in mid-stream, after a status of 200. */
+  /** An error or a failed ending that came in mid-stream, after a status of 200. */
   fault?: Fault;
   /** All that the model wrote, for an estimate if the final count is missing. */
   written: string;
@@ -85,6 +85,7 @@ function absorb(reading: ReplyFacts, payload: string): void {
   const { data: more } = event.safeParse(data);
   const { model, usage } = more?.message ?? more ?? {};
   if (more?.type === 'error') reading.fault = faultOfWords(payload) ?? 'failed';
+  if (piece?.failure) reading.fault = 'failed';
   reading.model = model ?? reading.model;
   reading.usage = piece?.usage ?? reading.usage;
   reading.stopReason ??= piece?.stopReason;

@@ -37,7 +37,7 @@ async function providerBox(api, respond) {
   const base_url = `http://127.0.0.1:${server.address().port}/v1`;
   const box = sandbox({ config: { providers: { api: { api, base_url, key_env: 'KEY' } } } });
   const ask = (args = [], env = { KEY: 'dummy' }) => box.run(['polaris-ask', 'api/org/m1', 'Hi', ...args], { env });
-  return { ask, requests };
+  return { ask, box, requests };
 }
 
 test.each([
@@ -84,4 +84,47 @@ test('a server that never answers is timed out, and a missing key is named', asy
   const { ask } = await providerBox('anthropic', () => {});
   expect((await ask(['--timeout', '1'])).code).toBe(4);
   expect(await ask([], {})).toMatchObject({ code: 3, stderr: expect.stringContaining('Set KEY to its API key') });
+});
+
+const stopped = (text, stop_reason) => [
+  { type: 'message_start', message: { usage: { input_tokens: 10, output_tokens: 1 } } },
+  { type: 'content_block_delta', delta: { text } },
+  { type: 'message_delta', delta: { stop_reason }, usage: { output_tokens: 2 } },
+];
+
+test('an answer that the API disowns is asked for again, though it fits the schema, and both are counted', async () => {
+  const { ask, box } = await providerBox('anthropic', (response, nth) =>
+    stream(response, nth === 1 ? stopped('1', 'schema_enforcement_failed') : stopped('2', 'end_turn')),
+  );
+  box.write({ 'schema.json': '{"type":"number"}' });
+  const { stdout } = await ask(['--json', '--schema', 'schema.json']);
+  expect(JSON.parse(stdout)).toMatchObject({ value: 2, usage: { input_tokens: 20, output_tokens: 4 } });
+});
+
+test('a stop reason that is unknown is a failure', async () => {
+  const { ask } = await providerBox('openai', (response) =>
+    stream(response, [{ choices: [{ delta: { content: 'Hel' }, finish_reason: 'abort' }] }, '[DONE]']),
+  );
+  expect(await ask(['--final'])).toMatchObject({ code: 3, stdout: '', stderr: expect.stringContaining('"abort"') });
+});
+
+test('a model that serves only the Responses API is asked there, and nothing is stored', async () => {
+  const usage = { input_tokens: 30, output_tokens: 2, input_tokens_details: { cached_tokens: 20 } };
+  const message = 'This model is only supported in v1/responses and not in v1/chat/completions.';
+  const { ask, requests } = await providerBox('openai', (response, nth) =>
+    nth === 1
+      ? response.writeHead(404).end(JSON.stringify({ error: { message } }))
+      : stream(response, [
+          { type: 'response.created', response: { status: 'in_progress', error: null, usage: null } },
+          { type: 'response.output_text.delta', delta: 'Hello' },
+          { type: 'response.output_text.done', text: 'Hello' },
+          { type: 'response.completed', response: { usage } },
+        ]),
+  );
+  expect(JSON.parse((await ask(['--json'])).stdout)).toMatchObject({
+    text: 'Hello',
+    stop_reason: 'end_turn',
+    usage: { input_tokens: 30, cache_read_tokens: 20, output_tokens: 2 },
+  });
+  expect(requests[1]).toMatchObject({ url: '/v1/responses', body: { model: 'org/m1', store: false } });
 });

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { Usage } from '../../store/history/calls.ts';
 import type { StopReason } from '../types.ts';
-import type { ApiDialect } from './dialect.ts';
+import { type ApiDialect, ending } from './dialect.ts';
 
 /** The API wants a limit, and every current model allows this one. */
 const DEFAULT_MAX_TOKENS = 8192;
@@ -26,6 +26,12 @@ const reply = z.object({
 });
 
 const STOP_REASONS = new Map<string, StopReason>([
+  ['end_turn', 'end_turn'],
+  ['stop_sequence', 'end_turn'],
+  // Only an agent behind the proxy has tools. It goes on from these with another request.
+  ['tool_use', 'end_turn'],
+  ['pause_turn', 'end_turn'],
+  ['compaction', 'end_turn'],
   ['max_tokens', 'max_tokens'],
   ['model_context_window_exceeded', 'max_tokens'],
   ['refusal', 'refusal'],
@@ -54,7 +60,7 @@ export const anthropic: ApiDialect = {
     return {
       text: blocks.map(({ text }) => text).join(''),
       thinking: blocks.map(({ thinking }) => thinking).join(''),
-      stopReason: reason ? (STOP_REASONS.get(reason) ?? 'end_turn') : undefined,
+      ...ending(reason, STOP_REASONS),
       usage: usage ? updated(earlier, usage) : undefined,
     };
   },

@@ -18,6 +18,15 @@ export interface Delta {
   thinking?: string;
   usage?: Usage;
   stopReason?: StopReason;
+  /** Why what has come is no answer. */
+  failure?: string;
+}
+
+/** APIs add reasons over time, and most of the new ones are failures. So only a known reason ends an answer. */
+export function ending(reason: string | null | undefined, known: ReadonlyMap<string, StopReason>): Delta {
+  if (!reason) return {};
+  const stopReason = known.get(reason.toLowerCase());
+  return stopReason ? { stopReason } : { failure: `it stopped for the reason "${reason}"` };
 }
 
 /** How one family of model APIs words a request and its reply. */

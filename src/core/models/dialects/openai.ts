@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { StopReason } from '../types.ts';
-import type { ApiDialect } from './dialect.ts';
+import { type ApiDialect, ending } from './dialect.ts';
 
 const words = z.nullish(z.string());
 const message = z.nullish(z.object({ content: words, reasoning_content: words, refusal: words }));
@@ -19,8 +19,16 @@ const reply = z.object({
 });
 
 const STOP_REASONS = new Map<string, StopReason>([
+  ['stop', 'end_turn'],
   ['length', 'max_tokens'],
   ['content_filter', 'refusal'],
+  // Servers that imitate this API pass their own model's words on.
+  ['end_turn', 'end_turn'],
+  ['stop_sequence', 'end_turn'],
+  ['eos', 'end_turn'],
+  ['eos_token', 'end_turn'],
+  ['max_tokens', 'max_tokens'],
+  ['model_length', 'max_tokens'],
 ]);
 
 export const openai: ApiDialect = {
@@ -54,7 +62,7 @@ export const openai: ApiDialect = {
     return {
       text: said?.content || said?.refusal || undefined,
       thinking: said?.reasoning_content ?? undefined,
-      stopReason: said?.refusal ? 'refusal' : finish ? (STOP_REASONS.get(finish) ?? 'end_turn') : undefined,
+      ...ending(said?.refusal ? 'content_filter' : finish, STOP_REASONS),
       usage: usage
         ? {
             inputTokens: usage.prompt_tokens,
