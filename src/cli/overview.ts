@@ -24,6 +24,7 @@ export async function overview(): Promise<Manual> {
     environment: {
       POLARIS_CONFIG: "The user's config file, in place of the one below.",
       NO_COLOR: 'Turns colour off.',
+      FORCE_COLOR: 'Turns colour on, even in a pipe, unless it is 0.',
     },
     files: {
       '$XDG_CONFIG_HOME/polaris/config.yaml': "The user's agents, providers and routes.",

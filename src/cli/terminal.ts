@@ -9,7 +9,7 @@ export class Output {
 
   constructor(private readonly stream: NodeJS.WriteStream) {
     this.isTerminal = Boolean(stream.isTTY) && process.env.TERM !== 'dumb';
-    this.style = new Chalk({ level: this.isTerminal && !process.env.NO_COLOR ? 1 : 0 });
+    this.style = new Chalk({ level: hasColour(this.isTerminal) ? 1 : 0 });
   }
 
   get columns(): number {
@@ -24,6 +24,12 @@ export class Output {
     this.isUsed = true;
     if (this.stream.writable) this.stream.write(text);
   }
+}
+
+/** As in Node itself, `FORCE_COLOR` has the last word, and its 0 means none. */
+function hasColour(isTerminal: boolean): boolean {
+  const { FORCE_COLOR, NO_COLOR } = process.env;
+  return FORCE_COLOR ? !['0', 'false'].includes(FORCE_COLOR) : isTerminal && !NO_COLOR;
 }
 
 /** Results go to stdout; progress and warnings go to stderr. */
