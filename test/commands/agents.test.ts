@@ -18,7 +18,9 @@ test('list marks what is installed, and says who answers each stage', async () =
     rerank: 'gemini',
     summary: 'gemini',
   });
-  expect((await agents(box)).stdout).toMatch(/^kimi +not installed +\(npm install -g @moonshot-ai\/kimi-code\)$/m);
+  expect((await agents(box)).stdout).toMatch(
+    /^kimi +not installed +\(npm install -g @moonshot-ai\/kimi-code@latest\)$/m,
+  );
 });
 
 test('add and remove keep comments and line endings', async () => {
@@ -69,9 +71,21 @@ test('check shakes hands, sends no prompt, and gives the command that mends a fa
     code: 3,
     stdout: 'good: scripted 1.0.0\n  resume: yes, images: no, tools: yes\n',
   });
-  expect(stderr).toContain('Sign in by running: codex-acp login');
+  expect(stderr).toContain('Sign in by running: codex-acp cli login');
   expect(stderr).toContain('Install it: npm install -g @google/gemini-cli');
   expect(good.turns()).toEqual([]);
+});
+
+test('check says when an agent is older than any that was tested', async () => {
+  const box = sandbox();
+  const older = ({ usual }) => ({ ...usual(), agentInfo: { name: 'a', version: '0.49.0' } });
+  const newer = ({ usual }) => ({ ...usual(), agentInfo: { name: 'b', version: '0.100.0' } });
+  addAgent(box, 'claude', () => 'Hello', { methods: { initialize: older } });
+  addAgent(box, 'qwen', () => 'Hello', { methods: { initialize: newer } });
+  expect(await agents(box, 'check')).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/^polaris-agents: claude 0\.49\.0 is older than .*claude-agent-acp@latest\n$/),
+  });
 });
 
 test('an argument that is too long for a path is kept as it is', async () => {

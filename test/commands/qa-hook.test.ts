@@ -101,3 +101,24 @@ test.each([
   await box.run(['polaris-init', '--editor', editor]);
   expect([box.read(own), box.read(read)]).toEqual([expect.stringContaining('Mine.'), expect.stringContaining(text)]);
 });
+
+test("Qwen Code's hook has a timeout that every version reads as milliseconds", async () => {
+  const box = hooked();
+  await box.run(['polaris-init', '--hook', 'qwen']);
+  expect(JSON.parse(box.read('.qwen/settings.json')).hooks.Stop[0].hooks[0].timeout).toBe(900_000);
+});
+
+test('Cursor is not sent back from a turn that the user stopped, and gets a warning as a follow-up, once', async () => {
+  const box = hooked();
+  const send = async (event) => {
+    const input = JSON.stringify({ hook_event_name: 'stop', conversation_id: 'one', ...event });
+    return JSON.parse((await box.run(['polaris-qa', '--hook', 'cursor'], { input })).stdout || '{}');
+  };
+  await send({ hook_event_name: 'sessionStart' });
+  box.write(BROKEN);
+  expect(await send({ status: 'aborted' })).toEqual({});
+  expect(await send({ status: 'completed' })).toEqual({ followup_message: expect.stringContaining('doubles') });
+  box.write({ [box.configFile]: 'agnets: 1\n' });
+  expect(await send({ loop_count: 0 })).toEqual({ followup_message: expect.stringContaining('could not check') });
+  expect(await send({ loop_count: 1 })).toEqual({});
+});

@@ -1,10 +1,9 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { DONE, planOf } from '../support/loop.ts';
-import { library, NODE_PROJECT } from '../support/node-project.ts';
 import { qaConfig } from '../support/qa.ts';
 import { jsonLines, sandbox } from '../support/sandbox.ts';
-import { addRealAgent, CHOSEN_AGENTS, install } from './support/agents.ts';
+import { addRealAgent, CHOSEN_AGENTS } from './support/agents.ts';
 import { scriptedModel } from './support/model.ts';
 
 const inAnHour = () => Math.round(Date.now() / 1000) + 3600;
@@ -74,29 +73,6 @@ describe.each(
     expect(jsonLines(stdout)).toContainEqual(expect.objectContaining({ type: 'waiting' }));
     expect(jsonLines(stdout).at(-1)).toMatchObject({ finished: true, iterations: 2 });
   });
-});
-
-test.runIf(CHOSEN_AGENTS.includes('claude'))('Claude Code is sent back by the hook, and mends its change', async () => {
-  const box = sandbox({ files: NODE_PROJECT });
-  const write = (body) => ({ shell: `cat > lib.js <<'END'\n${library({ double: body })}END` });
-  const model = await scriptedModel(box, ({ prompt, results }) => {
-    const isSentBack = prompt.includes('it is not done');
-    return results.length > 0 ? 'Done.' : write(isSentBack ? 'return x + x;' : 'return x;');
-  });
-  const env = await addRealAgent(box, 'claude', model);
-  await box.run(['polaris-init', '--hook', 'claude']);
-  const adapter = join(
-    await install('@agentclientprotocol/claude-agent-acp@0.101.0'),
-    'node_modules/.bin/claude-agent-acp',
-  );
-  const { code, stderr } = await box.run([adapter, '--cli', '--allowedTools=Bash', '--print', 'Simplify lib.js'], {
-    env,
-  });
-  expect(code, stderr).toBe(0);
-  expect(model.requests.map(({ prompt }) => prompt)).toContainEqual(
-    expect.stringContaining('test/a.test.js > doubles'),
-  );
-  expect(box.read('lib.js')).toContain('x + x');
 });
 
 test.each(CHOSEN_AGENTS)('%s finishes a loop inside the sandbox', async (name) => {

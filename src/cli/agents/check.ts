@@ -1,4 +1,4 @@
-import { checkAgent, type Checkup } from '../../core/agents/check.ts';
+import { ageWarning, checkAgent, type Checkup } from '../../core/agents/check.ts';
 import { noAgent } from '../../core/agents/failures.ts';
 import { type Agent, describeAgent, enabledAgents, findAgent, presetNamed } from '../../core/agents/registry.ts';
 import type { Config } from '../../core/config/load.ts';
@@ -28,8 +28,11 @@ export async function check(context: Context, invocation: AgentsInvocation): Pro
     terminal.progress(`starting ${name}…`);
     try {
       const checkup = await checkAgent(agent, signal);
-      results.push({ name, ok: true, ...checkup, title: checkup.title ?? null, version: checkup.version ?? null });
+      const { title = null, version = null } = checkup;
+      const warning = ageWarning(agent, checkup.version);
+      results.push({ name, ok: true, ...checkup, title, version, ...(warning && { warning }) });
       if (!flags.json) terminal.print(describe(name, checkup));
+      if (warning) terminal.warn(warning);
     } catch (error) {
       if (!(error instanceof UnavailableError)) throw error;
       results.push({ name, ok: false, error: error.message, advice: error.advice ?? null });

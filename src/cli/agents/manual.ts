@@ -19,7 +19,7 @@ export const manual = {
     list: 'show the agents, and who answers each stage',
     add: 'enable a preset, add a command, or change an agent',
     remove: 'take an agent out of the config',
-    check: 'start each agent, and show what it can do',
+    check: 'start each agent, show what it can do, and say if it is too old',
   },
   flags: {
     policy: choice('POLICY', 'add: what it may do: refuse, ask (the default), read, auto or sandbox.', POLICIES),

@@ -16,28 +16,45 @@ const eventSchema = z.object({
   session_id: z.optional(z.string()),
   conversation_id: z.optional(z.string()),
   cwd: z.optional(z.string()),
+  // Cursor's: how the turn ended, and how often the hook has sent it back.
+  status: z.optional(z.string()),
+  loop_count: z.optional(z.number()),
 });
 
 /** Answers one call of an agent's hook. Exit code 2 would send the agent back, so a failure of Polaris's own is only told. */
 export async function answerHook(name: HookName, { terminal, signal }: CommandContext): Promise<number> {
   // An agent that Polaris started is judged by whatever started it.
   if (currentDepth() > 0) return EXIT.ok;
-  const { events, refusal: sendBack } = HOOKS[name];
+  const { events, refusal: sendBack, notice: show } = HOOKS[name];
+  const tell = (text: string, isUrgent: boolean) => {
+    if (show) terminal.json(show(text));
+    // The only way to the person is through the agent, which costs a turn.
+    else if (isUrgent) terminal.json(sendBack(`${text}\n\nThis is for the user. Pass it on, and change nothing.`));
+    else terminal.warn(text);
+  };
+  let event: z.output<typeof eventSchema> | undefined;
   try {
-    const event = eventSchema.safeParse(parseJson(await readPipedInput(signal))).data;
+    event = eventSchema.safeParse(parseJson(await readPipedInput(signal))).data;
     if (!event) throw new InputError("--hook reads the agent's event, as JSON, from stdin");
+    // A turn that the user stopped, or that failed, claims nothing.
+    if (event.status === 'aborted' || event.status === 'error') return EXIT.ok;
     const root = findProject(event.cwd && existsSync(event.cwd) ? realpathSync(event.cwd) : process.cwd());
     if (!root || !gitFolder(root)) return EXIT.ok;
     const id = event.conversation_id ?? event.session_id ?? '';
     if (event.hook_event_name === events.start) await beginConversation(root, id);
     else {
       const { refusal, notice } = await judgeConversation(root, id, signal);
-      if (refusal || notice) terminal.json(refusal ? sendBack(refusal) : { systemMessage: notice });
+      if (refusal) terminal.json(sendBack(refusal));
+      else if (notice) tell(notice, true);
     }
   } catch (error) {
     const expected = asExpected(error);
     if (!expected || signal.aborted) throw error;
-    terminal.json({ systemMessage: `Polaris could not check this change: ${expected.message}` });
+    // This would come again at the end of the turn that passes it on.
+    tell(
+      `Polaris could not check this change: ${expected.message}`,
+      event?.hook_event_name !== events.start && !event?.loop_count,
+    );
   }
   return EXIT.ok;
 }

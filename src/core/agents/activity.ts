@@ -61,11 +61,17 @@ export class Activity {
     }
   }
 
-  /** An update holds only what changed. This gives the whole call. */
+  /** An update holds only what changed, in its `_meta` too. This gives the whole call. */
   merge(update: ToolCallUpdate): ToolCallUpdate {
     const changes = Object.entries(update).filter(([, value]) => value !== null && value !== undefined);
     const { toolCallId } = update;
-    const call = { ...this.calls.get(toolCallId), ...Object.fromEntries(changes), toolCallId };
+    const before = this.calls.get(toolCallId);
+    const call = {
+      ...before,
+      ...Object.fromEntries(changes),
+      toolCallId,
+      _meta: { ...before?._meta, ...update._meta },
+    };
     this.calls.set(toolCallId, call);
     return call;
   }

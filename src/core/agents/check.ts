@@ -1,5 +1,6 @@
 import { modelChoices } from './choices.ts';
 import { launch } from './launch.ts';
+import { PRESETS } from './presets.ts';
 import type { Agent } from './registry.ts';
 import { Session } from './session.ts';
 import { scratchPlace } from './workplace.ts';
@@ -32,4 +33,13 @@ export async function checkAgent(agent: Agent, signal: AbortSignal): Promise<Che
   } finally {
     place.remove();
   }
+}
+
+/** What to tell of a preset's agent that is older than any that Polaris was tested with. */
+export function ageWarning({ name, preset }: Agent, version: string | undefined): string | undefined {
+  const number = /\d+\.\d+\.\d+/.exec(version ?? '')?.[0];
+  if (!preset || !number) return undefined;
+  const { oldestTested, install } = PRESETS[preset];
+  if (number.localeCompare(oldestTested, 'en', { numeric: true }) >= 0) return undefined;
+  return `${name} ${number} is older than ${oldestTested}, the oldest that Polaris was tested with. Update it: ${install}`;
 }

@@ -18,15 +18,17 @@ export function lentServer(isSandboxed: boolean): McpServer {
 const CHANGING = new Set(['edit', 'delete', 'move', 'execute']);
 
 /**
- * How each agent shows that a call is to an MCP tool, since ACP has no field for that.
- * A title alone is not enough: a command's is whatever the model wrote.
+ * How each agent shows that a call is to an MCP tool, since ACP has no field for that. A tool's name is the agent's own
+ * word. A title may be whatever the model wrote, so it counts only for a call that has no name, and with more to go on.
  */
 const SIGNS: Record<string, (call: ToolCallUpdate, tool: string) => boolean> = {
-  claude: ({ kind, title }, tool) => !CHANGING.has(kind ?? '') && title === `mcp__${LENT_SERVER}__${tool}`,
+  claude: ({ name }, tool) => name === `mcp__${LENT_SERVER}__${tool}`,
+  olderClaude: ({ name, kind, title }, tool) =>
+    !name && !CHANGING.has(kind ?? '') && title === `mcp__${LENT_SERVER}__${tool}`,
   codex: ({ _meta, title }, tool) => _meta?.is_mcp_tool_call === true && title === `${LENT_SERVER}: ${tool}`,
   gemini: ({ kind, toolCallId }, tool) => kind === 'other' && toolCallId.startsWith(`mcp_${LENT_SERVER}_${tool}__`),
   qwen: ({ _meta }, tool) => _meta?.toolName === `mcp__${LENT_SERVER}__${tool}`,
-  opencode: ({ kind, title }, tool) => kind === 'other' && title === `${LENT_SERVER}_${tool}`,
+  opencode: ({ name, kind, title }, tool) => kind === 'other' && (name ?? title) === `${LENT_SERVER}_${tool}`,
 };
 
 /** The lent tool that a call is to, if any. */

@@ -3,7 +3,9 @@ import type { PresetName } from '../config/vocabulary.ts';
 export interface Preset {
   command: string;
   args: readonly string[];
+  /** Without `@latest`, npm takes the last release that declares this Node, however old that is. */
   install: string;
+  oldestTested: string;
   signIn: string;
   /** Variables that say where the agent keeps its sign-in, passed on from the user's environment. */
   homeVariables?: readonly string[];
@@ -36,7 +38,8 @@ export const PRESETS: Record<PresetName, Preset> = {
   claude: {
     command: 'claude-agent-acp',
     args: [],
-    install: 'npm install -g @agentclientprotocol/claude-agent-acp',
+    install: 'npm install -g @agentclientprotocol/claude-agent-acp@latest',
+    oldestTested: '0.101.0',
     signIn: 'claude-agent-acp --cli auth login',
     signInVariables: [
       ['CLAUDE_CODE_OAUTH_TOKEN'],
@@ -65,8 +68,10 @@ export const PRESETS: Record<PresetName, Preset> = {
   codex: {
     command: 'codex-acp',
     args: [],
-    install: 'npm install -g @agentclientprotocol/codex-acp',
-    signIn: 'codex-acp login',
+    install: 'npm install -g @agentclientprotocol/codex-acp@latest',
+    oldestTested: '2.13.0',
+    // `codex-acp login` needs a `codex` on PATH. This starts the one that the adapter brings.
+    signIn: 'codex-acp cli login',
     signInVariables: [['CODEX_API_KEY']],
     keys: ['OPENAI_API_KEY'],
     homes: ['.codex'],
@@ -80,7 +85,8 @@ export const PRESETS: Record<PresetName, Preset> = {
   gemini: {
     command: 'gemini',
     args: ['--acp'],
-    install: 'npm install -g @google/gemini-cli',
+    install: 'npm install -g @google/gemini-cli@latest',
+    oldestTested: '0.72.0',
     signIn: 'gemini',
     signInVariables: [
       ['GOOGLE_CLOUD_PROJECT', 'GOOGLE_CLOUD_LOCATION'],
@@ -99,7 +105,8 @@ export const PRESETS: Record<PresetName, Preset> = {
   qwen: {
     command: 'qwen',
     args: ['--acp'],
-    install: 'npm install -g @qwen-code/qwen-code',
+    install: 'npm install -g @qwen-code/qwen-code@latest',
+    oldestTested: '0.24.4',
     signIn: 'qwen',
     keys: ['OPENAI_API_KEY', 'DASHSCOPE_API_KEY'],
     retriesSilently: true,
@@ -110,7 +117,8 @@ export const PRESETS: Record<PresetName, Preset> = {
   opencode: {
     command: 'opencode',
     args: ['acp'],
-    install: 'npm install -g opencode-ai',
+    install: 'npm install -g opencode-ai@latest --allow-scripts=opencode-ai',
+    oldestTested: '1.19.5',
     signIn: 'opencode auth login',
     retriesSilently: true,
     homes: ['.config/opencode', '.local/share/opencode', '.local/state/opencode', '.cache/opencode'],
@@ -121,7 +129,8 @@ export const PRESETS: Record<PresetName, Preset> = {
   kimi: {
     command: 'kimi',
     args: ['acp'],
-    install: 'npm install -g @moonshot-ai/kimi-code',
+    install: 'npm install -g @moonshot-ai/kimi-code@latest',
+    oldestTested: '2.1.0',
     signIn: 'kimi login',
     homeVariables: ['KIMI_CODE_HOME'],
     homes: ['.kimi-code', '.kimi'],

@@ -8,6 +8,8 @@ export interface AgentHook {
   entry: (command: string) => object;
   /** The output that sends the agent back to work. */
   refusal: (reason: string) => object;
+  /** The output that a person sees, for an agent that has one. */
+  notice?: (text: string) => object;
   /** What a person must still do. */
   next?: string;
 }
@@ -17,13 +19,20 @@ const USUAL = {
   events: { start: 'SessionStart', stop: 'Stop' },
   entry: grouped(900),
   refusal: (reason: string) => ({ decision: 'block', reason }),
+  notice: (systemMessage: string) => ({ systemMessage }),
 };
 
 export const HOOKS: Record<HookName, AgentHook> = {
   claude: { ...USUAL, settings: '.claude/settings.json' },
-  codex: { ...USUAL, settings: '.codex/hooks.json', next: 'In Codex, trust the two hooks under /hooks.' },
-  qwen: { ...USUAL, settings: '.qwen/settings.json' },
+  codex: {
+    ...USUAL,
+    settings: '.codex/hooks.json',
+    next: 'In Codex, trust the project, and its two hooks under /hooks.',
+  },
+  // Up to 0.23 its timeout is in milliseconds. Later versions take seconds, but still read 1,000 or more that way.
+  qwen: { ...USUAL, settings: '.qwen/settings.json', entry: grouped(900_000) },
   gemini: {
+    ...USUAL,
     settings: '.gemini/settings.json',
     events: { start: 'SessionStart', stop: 'AfterAgent' },
     entry: grouped(900_000),

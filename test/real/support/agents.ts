@@ -26,7 +26,8 @@ const QUIET = {
  */
 const AGENTS = {
   claude: {
-    package: '@agentclientprotocol/claude-agent-acp@0.101.0',
+    package: '@agentclientprotocol/claude-agent-acp@0.117.1',
+    needsNode: 22,
     key: { ANTHROPIC_API_KEY: 'dummy' },
     // In its own default mode it has a second model vet each command, and that one is not scripted.
     files: () => ({ '.claude/settings.json': '{ "permissions": { "defaultMode": "default" } }' }),
@@ -40,7 +41,8 @@ const AGENTS = {
   },
 
   codex: {
-    package: '@agentclientprotocol/codex-acp@2.13.0',
+    package: '@agentclientprotocol/codex-acp@2.14.1',
+    needsNode: 22,
     key: { MOCK_KEY: 'dummy' },
     files: (url, signedIn) => ({
       '.codex/config.toml': `model = "mock"
@@ -84,6 +86,7 @@ enable_request_compression = false
 
   qwen: {
     package: '@qwen-code/qwen-code@0.24.4',
+    needsNode: 22,
     key: { OPENAI_API_KEY: 'dummy' },
     env: (url) => ({
       OPENAI_BASE_URL: `${url}/v1`,
