@@ -35,8 +35,9 @@ test('the SARIF report meets its schema, and junitparser reads the JUnit report'
   expect(cases).toContainEqual(['review', 'Skipped']);
 });
 
-test("actionlint accepts the docs' GitHub Actions workflow", () => {
-  const [, workflow] = /```yaml\n(# \.github\/[^]*?)```/.exec(readFileSync(join(ROOT, 'docs/qa.md'), 'utf8'));
-
+test.each([
+  ["the docs' workflow", /```yaml\n(# \.github\/[^]*?)```/.exec(readFileSync(join(ROOT, 'docs/qa.md'), 'utf8'))[1]],
+  ["this repository's workflow", readFileSync(join(ROOT, '.github/workflows/test.yml'), 'utf8')],
+])('actionlint accepts %s', (_, workflow) => {
   expect(execFileSync('actionlint', ['-'], { input: workflow, encoding: 'utf8' })).toBe('');
 });
