@@ -38,7 +38,8 @@ function download(pins) {
     const report = execFileSync('npm', ['pack', ...flags, '--pack-destination', scratch, ...Object.keys(pins)], {
       maxBuffer: Number.POSITIVE_INFINITY,
     });
-    const licences = JSON.parse(report).map((tarball) => unpack(scratch, tarball, pins[tarball.id]));
+    // It is a list up to npm 11, and has a key for each package from 12 on.
+    const licences = Object.values(JSON.parse(report)).map((tarball) => unpack(scratch, tarball, pins[tarball.id]));
     writeFileSync(join(FOLDER, 'LICENSES.txt'), licences.join(`\n${'-'.repeat(80)}\n`));
   } finally {
     rmSync(scratch, { recursive: true, force: true });

@@ -1,13 +1,21 @@
 // Builds the package for `npm ci`, `npm pack` and an install from a git URL.
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 const root = join(import.meta.dirname, '..');
 
-// A global install from git runs this without the development dependencies, and passes its own flags on.
-if (!existsSync(join(root, 'node_modules/rolldown'))) {
-  const flags = ['--include=dev', '--ignore-scripts', '--no-global', '--location=project', '--no-dry-run'];
-  execFileSync('npm', ['ci', ...flags, '--prefix', root], { stdio: ['ignore', 2, 2] });
-}
+// A child npm inherits the flags of this one.
+const HERE = ['--include=dev', '--no-global', '--location=project', '--no-dry-run', '--prefix', root];
+const npm = (...args) => execFileSync('npm', [...args, ...HERE], { stdio: ['ignore', 2, 2] });
+
+// A global install from git runs this without the development dependencies.
+if (!existsSync(join(root, 'node_modules/rolldown'))) npm('ci', '--ignore-scripts');
+// The lock file can pin only one SQLite. It has the one that ships built, which Node 20 can't load.
+else if (process.versions.node.startsWith('20.') && !sqliteVersion().startsWith('12.'))
+  npm('install', '--no-save', '--no-ignore-scripts', 'better-sqlite3@12.11.1');
 await import('./build.js');
+
+function sqliteVersion() {
+  return JSON.parse(readFileSync(join(root, 'node_modules/better-sqlite3/package.json'), 'utf8')).version;
+}

@@ -7,7 +7,7 @@ prefix=$(mktemp -d)
 trap 'rm -rf "$prefix"' EXIT
 
 if [[ ${1:-} == git ]]; then
-  npm install --global --prefix "$prefix" --install-links "git+file://$PWD"
+  npm install --global --prefix "$prefix" --install-links --allow-git=all "git+file://$PWD"
 else
   npm install --global --prefix "$prefix" "$prefix/$(npm pack --silent --pack-destination "$prefix")"
 fi

@@ -79,7 +79,10 @@ export function failure(agent: Agent, fault: Fault, words: string): ModelError {
 /** The agent's process ended while it owed a reply. */
 export function ended(agent: Agent, { code, signal }: Exit, stderr: string): ModelError {
   const how = signal ? `was ended by ${signal}` : `exited with code ${code}`;
-  return new ModelError('crashed', `${agent.name} ${how} before it answered${quote(stderr)}`);
+  // Node signs its report of a crash. Most agents no longer run on 20, and not all of them declare that.
+  const isOldNode = Number(/^Node\.js v(\d+)\./m.exec(stderr)?.[1]) < 22;
+  const advice = isOldNode ? 'It may need Node 22 or later. Put one first on PATH.' : undefined;
+  return new ModelError('crashed', `${agent.name} ${how} before it answered${quote(stderr)}`, advice);
 }
 
 export function protocolBreach(agent: Agent, problem: string, stderr = ''): ModelError {

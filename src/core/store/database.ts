@@ -1,8 +1,8 @@
-import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import type Sqlite from 'better-sqlite3';
 import { errorCode, InputError } from '../errors.ts';
 import { MINUTE } from '../text/units.ts';
+import { newConnection } from './driver.ts';
 import { makeFolder } from './make-folder.ts';
 
 export type Database = Sqlite.Database;
@@ -12,12 +12,9 @@ export type Migrations = readonly string[];
 
 const BUSY_TIMEOUT = 1 * MINUTE;
 
-// The native module is loaded by the first connection, so that a command with no store doesn't wait for it.
-const load: (name: 'better-sqlite3') => typeof Sqlite = createRequire(import.meta.url);
-
 export function connect(path: string, options: Sqlite.Options): Database {
   makeFolder(dirname(path));
-  return new (load('better-sqlite3'))(path, options);
+  return newConnection(path, options);
 }
 
 /** Opens a store that many processes share, creating or migrating it as needed. */

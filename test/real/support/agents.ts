@@ -181,7 +181,7 @@ export function install(pinned) {
   });
 }
 
-async function installNode(major) {
+export async function installNode(major) {
   const folder = await installOnce(`node-${major}`, (prefix) =>
     execFileSync('micromamba', ['create', '--yes', '--prefix', prefix, '--channel', 'conda-forge', `nodejs=${major}`], {
       stdio: 'pipe',
