@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Script } from 'node:vm';
 
 // Compiling the bundle would be a quarter of a search's time, so the build does it ahead. Node's own compile cache
-// needs version 22, and somewhere to write.
+// needs version 22 and somewhere to write, and saves half as much.
 
 const requirePackage = createRequire(import.meta.url);
 const chunks = new Map<string, { exports: unknown }>();

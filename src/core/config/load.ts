@@ -3,14 +3,8 @@ import { join } from 'node:path';
 import { readText } from '../text/files.ts';
 import { KB } from '../text/units.ts';
 import { PROJECT_CONFIG, userConfigFile } from './locations.ts';
+import type { ConfigFile } from './parse.ts';
 import type { ProjectSettings, UserSettings } from './schema.ts';
-
-export interface ConfigFile<Settings> {
-  readonly path: string;
-  readonly settings: Settings;
-  /** `file:line` of a key, for an error that only shows when the setting is used. */
-  locate(key: readonly PropertyKey[]): string;
-}
 
 /** The two files stay apart because only the user's is trusted: a project's may be a stranger's. */
 export interface Config {

@@ -1,13 +1,6 @@
-import { eastAsianWidth } from 'get-east-asian-width';
+import widthOf from 'fast-string-width';
 
-const ZERO_WIDTH = /[\p{Mn}\p{Cf}]/u;
-
-/** The columns that plain text takes on a terminal. The libraries for this know more, but take 30 ms to load. */
-export function widthOf(text: string): number {
-  let width = 0;
-  for (const character of text) width += ZERO_WIDTH.test(character) ? 0 : eastAsianWidth(character.codePointAt(0) ?? 0);
-  return width;
-}
+export { widthOf };
 
 /** The spaces that bring `text` to `width` columns. */
 export function padding(text: string, width: number): string {

@@ -6,7 +6,12 @@ import { fetchWithProxy, whyUnreached } from '../../../models/fetch.ts';
 import { replaceFile } from '../../../store/replace-file.ts';
 import { formatBytes, formatDuration, KB, SECOND } from '../../../text/units.ts';
 import type { EmbedderRun } from '../types.ts';
-import type { PinnedModel } from './hub.ts';
+
+export interface PinnedModel {
+  repository: string;
+  revision: string;
+  files: readonly { name: string; bytes: number; sha256: string }[];
+}
 
 /** A search is waiting, and keywords would serve it, so patience is short. */
 const MAX_SILENCE = 10 * SECOND;

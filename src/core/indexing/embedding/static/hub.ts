@@ -6,12 +6,7 @@ import { withLock } from '../../../store/lock.ts';
 import { readText } from '../../../text/files.ts';
 import { HOUR, KB } from '../../../text/units.ts';
 import type { EmbedderRun } from '../types.ts';
-
-export interface PinnedModel {
-  repository: string;
-  revision: string;
-  files: readonly { name: string; bytes: number; sha256: string }[];
-}
+import type { PinnedModel } from './download.ts';
 
 export const DEFAULT_MODEL: PinnedModel = {
   repository: 'minishlab/potion-code-16M-v2',

@@ -1,4 +1,5 @@
 // The tokenizer of uncased BERT. It asks for tokens one at a time, so it needs no vocabulary in memory.
+// The library needs all of it first, which would nearly double a search's time.
 
 const MAX_WORD = 100;
 const MAX_REMEMBERED = 100_000;
