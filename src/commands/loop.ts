@@ -6,16 +6,19 @@ import { findProject } from '../core/config/locations.ts';
 import { InputError } from '../core/errors.ts';
 import type { LoopOptions } from '../core/loop/options.ts';
 import { parseAllowance } from '../core/qa/guard/allow.ts';
+import { formatBytes, plural } from '../core/text/units.ts';
 import { openContext, type Context } from '../core/context.ts';
 
 export default defineCommand(manual, async ({ flags, words, ...session }) => {
   if (flags.serve) {
-    await (await import('../core/launch/worker.ts')).serve(process.stdin, process.stdout, session.signal);
+    await (await import('../core/launch/serve.ts')).serve(process.stdin, process.stdout, session.signal);
     return EXIT.ok;
   }
-  if (flags.stop) {
+  if (flags.stop || flags.clean) {
     expectNoWords(words);
-    return stop(session);
+    if (flags.stop) await stop(session);
+    if (flags.clean) await clean(session);
+    return EXIT.ok;
   }
   const context = await openContext();
   const options = optionsOf(flags, await taskOf(flags, words, session), session);
@@ -47,13 +50,18 @@ async function loop(
   }
 }
 
-async function stop({ terminal, signal }: CommandContext): Promise<number> {
+async function stop({ terminal, signal }: CommandContext): Promise<void> {
   const { stopLoop } = await import('../core/loop/state/lock.ts');
   const wasRunning = await stopLoop(findProject(process.cwd()) ?? process.cwd(), signal);
   terminal.note(
     wasRunning ? 'The loop has stopped. Run polaris-loop to go on.' : 'No loop is running in this checkout.',
   );
-  return EXIT.ok;
+}
+
+async function clean({ terminal }: CommandContext): Promise<void> {
+  const { removed, bytes, left } = await (await import('../core/workspace/disk.ts')).emptyPools();
+  const rest = left > 0 ? ` ${plural(left, 'other')} in use, or with a turn that a crash cut short, stayed.` : '';
+  terminal.note(`Removed ${plural(removed, 'workspace')} of ${formatBytes(bytes)}.${rest}`);
 }
 
 /** Without words there is no task, whatever is piped in: a loop that is resumed in CI must not wait on its stdin. */

@@ -58,7 +58,7 @@ const RUN: Record<keyof typeof ACTIONS, (call: PlanInvocation) => void | Promise
     await order(call, { action: 'add', ...addition });
   },
 
-  answer(call) {
+  async answer(call) {
     const [id, words] = idIn(call, 'answer ID TEXT');
     const text = oneLine(words.join(' '));
     if (!text) throw new InputError('the answer is empty', 'Write: polaris-plan answer ID "TEXT"');
@@ -67,7 +67,12 @@ const RUN: Record<keyof typeof ACTIONS, (call: PlanInvocation) => void | Promise
         `the answer is over the limit of ${MAX_ANSWER_LENGTH} characters`,
         'Put it in a file, and name that.',
       );
-    return order(call, { action: 'answer', id, text });
+    if ((await call.context.secrets()).within(text).length > 0)
+      throw new InputError(
+        'the answer has one of your secrets in it, and answers are committed',
+        'Say which variable or file has it.',
+      );
+    await order(call, { action: 'answer', id, text });
   },
 
   allow(call) {
@@ -138,8 +143,8 @@ async function order(call: PlanInvocation, wanted: Order): Promise<void> {
 
 async function currentPlan({ context: { root } }: PlanInvocation): Promise<Plan> {
   const { readableState } = await import('../core/loop/state/file.ts');
-  const { planOfWorktreeLoop } = await import('../core/loop/state/own-branch.ts');
-  return (await planOfWorktreeLoop(root, readableState(root))) ?? requirePlan(root);
+  const { loopsPlan } = await import('../core/loop/state/own-branch.ts');
+  return (await loopsPlan(root, readableState(root))) ?? requirePlan(root);
 }
 
 function report({ terminal, flags }: PlanInvocation, plan: Plan, text = renderPlan(plan, terminal.stdout)): void {

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { type Config, loadConfig } from './config/load.ts';
-import { findProject, STATE_FOLDER, userFolder } from './config/locations.ts';
+import { checkoutBehind, findProject, STATE_FOLDER, userFolder } from './config/locations.ts';
 import { errorMessage, UnavailableError } from './errors.ts';
+import type { Secrets } from './secrets/secrets.ts';
 import type { Database } from './store/database.ts';
 import { hasHistory, openHistory } from './store/history.ts';
 import { canKeepState, prepareStateFolder } from './store/state-folder.ts';
@@ -18,25 +19,34 @@ export interface Context {
   history(): Database;
   /** The same for a command that only looks: undefined if there is no history yet, and none is made. */
   pastHistory(): Database | undefined;
+  /** What must be masked. They are looked for on first use. */
+  secrets(): Promise<Secrets>;
   /** For a process that outlives its context. */
   close(): void;
 }
 
 export async function openContext(cwd: string = process.cwd()): Promise<Context> {
   const project = findProject(cwd);
+  // What an agent notes in a workspace belongs to the project.
+  const owner = project && (checkoutBehind(project) ?? project);
   let history: Database | undefined;
+  let secrets: Promise<Secrets> | undefined;
   const context: Context = {
     cwd,
     root: project ?? cwd,
     inProject: project !== undefined,
     config: await loadConfig(project),
     history() {
-      if (!history?.open) history = openHistory(historyFolder(project));
+      if (!history?.open) history = openHistory(historyFolder(owner));
       return history;
     },
     pastHistory() {
-      const folder = project && canKeepState(project) ? join(project, STATE_FOLDER) : userFolder('state');
+      const folder = owner && canKeepState(owner) ? join(owner, STATE_FOLDER) : userFolder('state');
       return history || hasHistory(folder) ? context.history() : undefined;
+    },
+    secrets() {
+      const settings = Object.values(context.config.user.settings.agents ?? {}).map(({ env = {} }) => env);
+      return (secrets ??= import('./secrets/secrets.ts').then(({ Secrets }) => Secrets.find(context.root, settings)));
     },
     close: () => void history?.close(),
   };

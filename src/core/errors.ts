@@ -27,6 +27,9 @@ export class LimitError extends PolarisError {
   readonly kind = 'limit';
 }
 
+/** One piece of work is over a limit of size. Others may still be done. */
+export class TooLarge extends LimitError {}
+
 export type StopSignal = 'SIGHUP' | 'SIGINT' | 'SIGPIPE' | 'SIGTERM';
 
 /** The reason that a command's abort signal carries. */

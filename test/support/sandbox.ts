@@ -54,7 +54,8 @@ export function sandbox({ files = {}, git = true, config = {}, tools = [], onTes
     home,
     /** The folder on PATH, for a test that needs to put a program there. */
     path,
-    env: { HOME: home, PATH: `${BIN}:${path}`, TMPDIR: tmp, LANG: 'C.UTF-8', GIT_CONFIG_NOSYSTEM: '1' },
+    // A test's machine is throw-away, so experiments need no sandbox there.
+    env: { HOME: home, PATH: `${BIN}:${path}`, TMPDIR: tmp, LANG: 'C.UTF-8', GIT_CONFIG_NOSYSTEM: '1', CI: 'true' },
     configFile: join(home, '.config/polaris/config.yaml'),
     settings: {},
 

@@ -6,7 +6,7 @@ import { PRESET_NAMES } from '../../core/config/vocabulary.ts';
 import { InputError, UnavailableError } from '../../core/errors.ts';
 import { VERSION } from '../../core/installation.ts';
 import { launcherNamed } from '../../core/launch/launcher.ts';
-import { checkLauncher } from '../../core/launch/outpost.ts';
+import { checkLauncher } from '../../core/launch/remote-host.ts';
 import { oneLine } from '../../core/text/printable.ts';
 import { suggest } from '../../core/text/suggest.ts';
 import type { Context } from '../../core/context.ts';

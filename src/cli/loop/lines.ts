@@ -64,7 +64,6 @@ export function linesOf(event: LoopEvent, style: ChalkInstance, isTeam: boolean)
   }
 }
 
-/** A worker's edits can't be told from a person's of the same moment, so what a commit holds is said. */
 function filesIn(files: readonly string[]): string {
   return files.length > 0 ? `: ${oneLine(listSome(files, 20))}` : '';
 }

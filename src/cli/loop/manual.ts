@@ -14,14 +14,14 @@ const flags = {
   ),
   agent: flag.text('AGENT', 'Give every task to this agent, as NAME or NAME/MODEL.'),
   jobs: {
-    ...flag.count("Work on this many of a phase's tasks at once, each in a git worktree.", MAX_JOBS.launched),
+    ...flag.count("Work on this many of a phase's tasks at once, each in a workspace of its own.", MAX_JOBS.launched),
     alias: 'j',
   },
   on: flag.text('LAUNCHER', 'Run agents and checks through this launcher from your config, such as srun or ssh.'),
   race: flag.texts('A,B', 'Give each task to all of these agents at once, and let the evidence pick.'),
   serve: flag.toggle('Be a worker for a loop that --on has launched it from. It talks over stdin and stdout.'),
   tmux: flag.toggle('Show each worker in a tmux pane.'),
-  worktree: flag.toggle('Work on a branch and in a worktree of its own, so that you can go on using the checkout.'),
+  worktree: flag.toggle('Commit to a branch of its own, and leave your checkout as it is.'),
   'keep-going': flag.toggle('Work on later phases too, although an earlier one has a blocked task.'),
   'require-proof': flag.toggle('Commit only tasks that are proven. A reviewer cannot pass any other.'),
   branch: flag.text('NAME', 'Make this branch, and commit there.'),
@@ -40,6 +40,7 @@ const flags = {
   restart: flag.toggle("Forget the last loop's counters and limits, and read the project's config anew."),
   'dry-run': flag.toggle('Show the prompts and who would get them. Call nothing.'),
   stop: flag.toggle('End the loop that is running in this checkout, and wait for it.'),
+  clean: flag.toggle("Remove every project's workspaces that are not in use."),
   events: flag.toggle('Print what happens as JSON Lines, ending with the summary.'),
   json: flag.toggle('Print the summary as JSON.'),
   stdin: flag.optOut('Do not add piped input to TASK.'),
@@ -49,13 +50,13 @@ export type LoopFlags = FlagValues<typeof flags>;
 
 export const manual: Manual<typeof flags> = {
   summary: 'plan a task, and have agents work until every phase is approved',
-  usage: ['[OPTION…] [TASK]', '--stop'],
+  usage: ['[OPTION…] [TASK]', '--stop', '--clean'],
   description: [
     'Plans TASK in Polaris.md, gives each task to an agent, runs the checks and the guard, commits what passes, and has each phase reviewed. Without TASK it goes on with the plan that is there.',
     "An agent's word is never evidence. Polaris runs the checks, ticks the tasks and makes the commits. A failure is put into the next turn's prompt, and a review's findings become a task.",
     'A task that asks a question, or on which no agent makes progress, is parked with its work, and the others go on. Answer it with polaris-plan answer, while the loop runs or afterwards.',
-    'However it ended, even by kill -9, running it again goes on from there. The counters and the limits carry over, and a limit that you give again replaces the old one. Work that has not passed is on a branch that the summary names or, if one job was interrupted, uncommitted in the checkout.',
-    'Without `--worktree`, it does not start in the middle of a merge or rebase, or over uncommitted changes apart from Polaris.md and .polaris/. Whatever it overwrites is first kept under refs/polaris/, and named.',
+    'However it ended, even by kill -9, running it again goes on from there. The counters and the limits carry over, and a limit that you give again replaces the old one. Work that has not passed is on a branch that the summary names.',
+    'Agents, checks and hooks run in workspaces, never among your files. It starts from HEAD, and your checkout may be dirty and in use: it is only fast-forwarded. If an edit of yours is in the way, the commit waits on a branch.',
   ],
   flags,
   examples: [
@@ -72,12 +73,13 @@ export const manual: Manual<typeof flags> = {
     '.polaris/config.yaml': 'The checks, the routes, worktree.setup, and under loop the default limits.',
     '.polaris/loop-state.yaml': 'The state of the loop. A second copy is kept in the git folder.',
     '.polaris/transcripts/': "Each turn's prompt and answer.",
-    '$XDG_STATE_HOME/polaris/worktrees/': 'The worktrees of --jobs and --worktree.',
+    '.worktreeinclude': 'The ignored files, such as .env, that each workspace gets a copy of.',
+    '$XDG_STATE_HOME/polaris/workspaces/': 'The workspaces.',
   },
   exits: {
     ok: 'Every phase is approved. Tasks may have been skipped.',
     input:
-      'It could not start: bad usage, uncommitted changes, no checks, a policy that allows no edit, or another loop.',
+      'It could not start: bad usage, no checks, a file that they lack, a policy that allows no edit, or another loop.',
     unavailable: 'No agent could answer, or the disk is full.',
     limit: 'A limit was reached, a task is blocked, or the checkout was switched away.',
     interrupted: 'Interrupted (143 for SIGTERM and --stop). The state is saved and no child process is left.',

@@ -27,7 +27,7 @@ export function renderSummary(summary: Summary, next: string, { style }: Output)
     ],
     ...summary.unfinished.map(({ task, branch: kept }): [string, string] => [
       'Kept',
-      `work on "${oneLine(task, 60)}", ${kept ? `on the branch ${kept}` : 'uncommitted in this checkout'}`,
+      `work on "${oneLine(task, 60)}", ${kept ? `on the branch ${kept}` : 'for the next run'}`,
     ]),
     ...summary.skipped.map(({ id, task }): [string, string] => ['Skipped', `${id} ${oneLine(task, 70)}`]),
     ['Next', next],

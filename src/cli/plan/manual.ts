@@ -23,7 +23,7 @@ export const ACTIONS = {
   check: 'say whether the loop can read the plan, and what it would pass over',
   draft: 'have an agent write the plan, for you to edit',
   add: 'add a task',
-  answer: 'answer a blocked task, which opens it again',
+  answer: 'answer a blocked task, which opens it again; the answer is committed',
   allow: 'let a task do what the guard would stop',
   skip: 'leave a task out',
   undo: "take a task's change back in a new commit, and skip it",

@@ -3,7 +3,7 @@ import { type Dirent, fstatSync, lstatSync, readdirSync, type Stats } from 'node
 import { join } from 'node:path';
 import { findProject, PROJECT_CONFIG, STATE_FOLDER } from '../config/locations.ts';
 import { errorCode } from '../errors.ts';
-import { listIgnored } from '../git/checkout.ts';
+import { listIgnored } from '../git/repository.ts';
 import { gitFolder } from '../git/folder.ts';
 import { GitError, gitList } from '../git/git.ts';
 import { ProgramMissing } from '../process/child.ts';

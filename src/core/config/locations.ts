@@ -1,4 +1,4 @@
-import { constants, existsSync, statSync } from 'node:fs';
+import { constants, existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { gitFolder } from '../git/folder.ts';
@@ -22,6 +22,17 @@ export function userFolder(kind: keyof typeof XDG): string {
 export function userConfigFile(): string {
   const named = process.env.POLARIS_CONFIG;
   return named ? resolve(named) : join(userFolder('config'), 'config.yaml');
+}
+
+/** The file that says whose a workspace is. It lies outside, where nothing that runs in there can write. */
+export function ownerFile(workspace: string): string {
+  return join(workspace, '../../polaris-owner');
+}
+
+/** The user's checkout, if `folder` is one of its workspaces. */
+export function checkoutBehind(folder: string): string | undefined {
+  const stats = statSync(ownerFile(folder), { throwIfNoEntry: false });
+  return stats?.isFile() && stats.uid === process.getuid?.() ? readFileSync(ownerFile(folder), 'utf8') : undefined;
 }
 
 /** The git checkout around `folder`, else the nearest folder that has Polaris's files. */

@@ -2,6 +2,17 @@ import { UnavailableError } from '../errors.ts';
 import type { Enclosure } from '../process/enclosure.ts';
 import { runChild, sampleChild } from '../process/run.ts';
 
+/** Where git runs: in a folder's own repository, or with variables that swap a part of that, such as its index. */
+export type Repository = string | { readonly folder: string; readonly env: NodeJS.ProcessEnv };
+
+export function folderOf(repository: Repository): string {
+  return typeof repository === 'string' ? repository : repository.folder;
+}
+
+export function withVariables(repository: Repository, env: NodeJS.ProcessEnv): Repository {
+  return { folder: folderOf(repository), env: { ...(typeof repository === 'string' ? {} : repository.env), ...env } };
+}
+
 export interface GitOptions {
   input?: string | Buffer;
   env?: NodeJS.ProcessEnv;
@@ -22,19 +33,38 @@ export class GitError extends UnavailableError {
   }
 }
 
-// core.fsmonitor names a program, and the folder may be a stranger's.
-const SETTINGS = ['-c', 'core.fsmonitor=false', '-c', 'core.quotePath=false', '--no-optional-locks'];
+const SETTINGS = [
+  // It names a program, and the folder may be a stranger's.
+  'core.fsmonitor=false',
+  'core.quotePath=false',
+  // An index that Polaris writes is one plain file, which misses no edit.
+  'core.splitIndex=false',
+  'index.sparse=false',
+  'core.ignoreStat=false',
+  'core.trustCtime=true',
+  // Each object is a file of its own, however large.
+  'core.bigFileThreshold=1000g',
+].flatMap((setting) => ['-c', setting]);
 
 // Inside a git hook these are set, and would point every command at that hook's checkout.
-const INHERITED = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined, GIT_PREFIX: undefined };
+export const INHERITED = {
+  GIT_DIR: undefined,
+  GIT_WORK_TREE: undefined,
+  GIT_INDEX_FILE: undefined,
+  GIT_PREFIX: undefined,
+};
 
-export async function gitBytes(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<Buffer> {
+export async function gitBytes(
+  repository: Repository,
+  args: readonly string[],
+  options: GitOptions = {},
+): Promise<Buffer> {
   // A hook may print without end.
   const { code, stdout, stderr } = await (options.hooks ? sampleChild : runChild)({
     command: 'git',
-    args: [...SETTINGS, ...args],
-    cwd,
-    env: { ...process.env, ...INHERITED, ...options.env },
+    args: [...SETTINGS, '--no-optional-locks', ...args],
+    cwd: folderOf(repository),
+    env: { ...process.env, ...INHERITED, ...(typeof repository === 'string' ? {} : repository.env), ...options.env },
     input: options.input,
     signal: options.signal,
     timeoutMs: options.timeoutMs,
@@ -46,19 +76,23 @@ export async function gitBytes(cwd: string, args: readonly string[], options: Gi
 }
 
 /** Git's output without its last newline. */
-export async function git(cwd: string, args: readonly string[], options?: GitOptions): Promise<string> {
-  return (await gitBytes(cwd, args, options)).toString().replace(/\n$/, '');
+export async function git(repository: Repository, args: readonly string[], options?: GitOptions): Promise<string> {
+  return (await gitBytes(repository, args, options)).toString().replace(/\n$/, '');
 }
 
 /** The fields of a command that was given `-z`. */
-export async function gitList(cwd: string, args: readonly string[], options?: GitOptions): Promise<string[]> {
-  return (await git(cwd, args, options)).split('\0').filter(Boolean);
+export async function gitList(
+  repository: Repository,
+  args: readonly string[],
+  options?: GitOptions,
+): Promise<string[]> {
+  return (await git(repository, args, options)).split('\0').filter(Boolean);
 }
 
 /** For a question that git answers with "no" by exit code 1, as `rev-parse --verify --quiet` does. */
-export async function gitMaybe(cwd: string, args: readonly string[]): Promise<string | undefined> {
+export async function gitMaybe(repository: Repository, args: readonly string[]): Promise<string | undefined> {
   try {
-    return await git(cwd, args);
+    return await git(repository, args);
   } catch (error) {
     if (error instanceof GitError && error.code === 1) return undefined;
     throw error;
@@ -66,6 +100,6 @@ export async function gitMaybe(cwd: string, args: readonly string[]): Promise<st
 }
 
 /** The id of the commit that `ref` names, if it names one. */
-export function resolveCommit(cwd: string, ref: string): Promise<string | undefined> {
-  return gitMaybe(cwd, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`]);
+export function resolveCommit(repository: Repository, ref: string): Promise<string | undefined> {
+  return gitMaybe(repository, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`]);
 }

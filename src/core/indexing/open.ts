@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { STATE_FOLDER, userFolder } from '../config/locations.ts';
@@ -54,6 +54,23 @@ export async function withIndex<T>(folder: string, run: IndexRun, work: (site: O
 export async function findIndex(root: string): Promise<string | undefined> {
   const homes = [findStateFolder(root) ?? [], await cacheFolder(root)].flat();
   return homes.map((home) => join(home, 'index.db')).find((file) => existsSync(file));
+}
+
+/** Begins the index of `folder`, which has much the same files as the project, as a copy of the project's. */
+export async function copyIndexTo(root: string, folder: string): Promise<void> {
+  const file = await findIndex(realpathSync(root));
+  if (!file) return;
+  const copy = join(prepareStateFolder(folder), 'index.db');
+  let index: Database | undefined;
+  try {
+    index = openIndex(file);
+    await index.backup(`${copy}.draft`);
+    renameSync(`${copy}.draft`, copy);
+  } catch (error) {
+    if (!isDamage(error)) throw error;
+  } finally {
+    index?.close();
+  }
 }
 
 /** `.polaris/`, unless that can't be written or would turn everything in the home folder into one project. */

@@ -1,4 +1,5 @@
 import type { Stats } from 'node:fs';
+import { isSecretFile } from '../secrets/names.ts';
 import { formatBytes, KB, MB } from '../text/units.ts';
 
 const MAX_FILE_BYTES = 1 * MB;
@@ -8,13 +9,6 @@ const MAX_USUAL_LINE = 300;
 const SECRET = 'may hold secrets';
 
 const BY_NAME: [path: RegExp, reason: string][] = [
-  [/(^|\/)\.env(rc|[._-](?!(example|sample|template|dist)$)[^/]*)?$|\.env$/i, SECRET],
-  [
-    /(^|\/)id_(rsa|dsa|ecdsa|ed25519)(_[\w-]+)?$|\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|tfvars|tfstate(\.backup)?)$/i,
-    SECRET,
-  ],
-  [/(^|\/)(\.(netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|dev\.vars)|\.(ssh|aws|gnupg|kube)\/.*)$/, SECRET],
-  [/(^|\/)(\.?(credentials|secrets?)\.(json|ya?ml|toml|ini|txt)|credentials)$/i, SECRET],
   [
     /\.lock(b|file)?$|[.-]lock\.(json|ya?ml|hcl)$|(^|\/)(npm-shrinkwrap\.json|go\.(work\.)?sum|Package\.resolved)$/,
     'lock file',
@@ -33,6 +27,7 @@ const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----[^]{0,200}?[A-Za
 export function skipUnread(path: string, stats: Stats): string | undefined {
   if (stats.isDirectory()) return 'another git repository';
   if (!stats.isFile()) return stats.isSymbolicLink() ? 'symbolic link' : 'not a regular file';
+  if (isSecretFile(path)) return SECRET;
   const named = BY_NAME.find(([pattern]) => pattern.test(path));
   if (named) return named[1];
   if (stats.size > MAX_FILE_BYTES) return `too large (over ${formatBytes(MAX_FILE_BYTES)})`;

@@ -4,7 +4,7 @@ import { basename, dirname, join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type FSWatcher, watch } from 'chokidar';
 import { errorMessage, UnavailableError } from '../errors.ts';
-import { listIgnored } from '../git/checkout.ts';
+import { listIgnored } from '../git/repository.ts';
 import type { Context } from '../context.ts';
 import type { IndexRun } from './events.ts';
 import { ignoreRules } from './ignore-rules.ts';

@@ -4,21 +4,24 @@ import type { Config } from '../config/load.ts';
 import type { UserSettings } from '../config/schema.ts';
 import { InputError } from '../errors.ts';
 import { type Child, startChild } from '../process/child.ts';
+import { isSecretName } from '../secrets/names.ts';
 import { suggest } from '../text/suggest.ts';
-
-/** `srun` hands the whole environment on. */
-const IS_SECRET = /key|token|secret|passw|credential/i;
 
 /** A prefix from the user's config, which runs a command on some machine with its stdin and stdout attached. */
 export interface Launcher {
   name: string;
   words: readonly string[];
+  /** The secrets that it needs itself, as kubectl does to sign in. */
+  passEnv: readonly string[];
 }
 
 export function launcherNamed({ user }: Config, name: string): Launcher {
   const launchers = new Map(Object.entries(user.settings.launchers ?? {}));
-  const words = launchers.get(name);
-  if (words) return { name, words };
+  const found = launchers.get(name);
+  if (found)
+    return Array.isArray(found)
+      ? { name, words: found, passEnv: [] }
+      : { name, words: found.command, passEnv: found.pass_env ?? [] };
   const advice =
     launchers.size > 0
       ? suggest(name, [...launchers.keys()])
@@ -27,8 +30,11 @@ export function launcherNamed({ user }: Config, name: string): Launcher {
 }
 
 /** The words after the prefix need no quoting, since ssh joins them into a line for a shell. */
-export function startWorker({ words: [command = '', ...args] }: Launcher): Promise<Child> {
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !IS_SECRET.test(name)));
+export function startWorker({ words: [command = '', ...args], passEnv }: Launcher): Promise<Child> {
+  // `srun` hands the whole environment on.
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !isSecretName(name) || passEnv.includes(name)),
+  );
   return startChild({ command, args: [...args, 'polaris-loop', '--serve'], cwd: homedir(), env });
 }
 

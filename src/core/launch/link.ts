@@ -1,18 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UnavailableError } from '../errors.ts';
+import type { Repository } from '../git/git.ts';
 import type { Child } from '../process/child.ts';
 import type { GateEvent } from '../qa/request.ts';
 import { oneLine } from '../text/printable.ts';
 import { KB, SECOND } from '../text/units.ts';
+import type { Output } from './host.ts';
 import { type Launcher, startWorker } from './launcher.ts';
 import {
-  type Errand,
   fromSent,
-  type Greeting,
   greetingSchema,
   HEARTBEAT,
   type Opening,
   PROTOCOL,
+  type Request,
   type ToCoordinator,
   toCoordinator,
   type ToWorker,
@@ -27,8 +28,7 @@ export class LinkLost extends UnavailableError {}
 
 export interface Listeners {
   onEvent?: (event: GateEvent) => void;
-  /** Given each tree that a turn sends. */
-  onWork?: (tree: string) => Promise<void>;
+  onOutput?: (output: Output) => Promise<void>;
 }
 
 type Result = Extract<ToCoordinator, { type: 'answer' | 'report' | 'checkup' }>;
@@ -46,7 +46,7 @@ export class Link {
   private constructor(
     private readonly launcher: Launcher,
     private readonly child: Child,
-    root: string,
+    repository: Repository,
   ) {
     const arrive = (message: unknown) => {
       this.inbox.push(message);
@@ -56,7 +56,7 @@ export class Link {
       this.broken ??= why;
       this.wake();
     };
-    this.objects = new ObjectExchange(root);
+    this.objects = new ObjectExchange(repository);
     this.wire = new Wire(child.stdout, child.stdin, arrive, snap);
     child.stderr
       .setEncoding('utf8')
@@ -72,11 +72,11 @@ export class Link {
   /** It waits for as long as the launcher does, since a queue may take hours. */
   static async open(
     launcher: Launcher,
-    root: string,
+    repository: Repository,
     opening: Opening,
     signal: AbortSignal,
-  ): Promise<[Link, Greeting]> {
-    const link = new Link(launcher, await startWorker(launcher), root);
+  ): Promise<[link: Link, host: string]> {
+    const link = new Link(launcher, await startWorker(launcher), repository);
     try {
       const greeting = greetingSchema.safeParse(await link.next(signal)).data;
       if (greeting?.protocol !== PROTOCOL) {
@@ -86,25 +86,23 @@ export class Link {
         );
       }
       await link.wire.send({ type: 'open', opening });
-      return [link, greeting];
+      return [link, greeting.host];
     } catch (error) {
       await link.close();
       throw error;
     }
   }
 
-  async run(errand: Errand, signal: AbortSignal, { onEvent, onWork }: Listeners): Promise<Result> {
-    const drafts = errand.kind === 'gate' ? (errand.request.drafts ?? []) : [];
-    const trees = errand.kind === 'checkup' ? [] : [errand.files.base, errand.files.tree, ...drafts];
-    await this.objects.send(trees, (piece) => this.wire.send(piece));
-    await this.wire.send({ type: 'errand', errand });
+  async run(request: Request, signal: AbortSignal, { onEvent, onOutput }: Listeners): Promise<Result> {
+    await this.objects.send(treesOf(request), (piece) => this.wire.send(piece));
+    await this.wire.send({ type: 'request', request });
     for (;;) {
       const message = toCoordinator.parse(await this.next(signal));
       if (message.type === 'event') onEvent?.(message.event);
       else if (message.type === 'objects') await this.objects.receive(message, { isStrict: true });
-      else if (message.type === 'work') {
-        this.objects.note(message.tree);
-        await onWork?.(objectIdIn(message.tree));
+      else if (message.type === 'output') {
+        this.objects.note(objectIdIn(message.output.tree));
+        await onOutput?.(message.output);
       } else if (message.type === 'failure') throw fromSent(message.failure);
       else if (message.type === 'unheard') throw lacksInput(this.launcher);
       else if (message.type === 'answer' || message.type === 'report' || message.type === 'checkup') return message;
@@ -139,6 +137,12 @@ export class Link {
       : `See that the command under launchers.${this.launcher.name} in your config can run polaris-loop --version.`;
     throw new LinkLost(`the launcher ${this.launcher.name} ${how}${said && `: ${said}`}`, advice);
   }
+}
+
+function treesOf(request: Request): string[] {
+  if (request.kind === 'checkup') return [];
+  if (request.kind === 'turn') return [request.assignment.base, request.assignment.tree];
+  return [request.files.base, request.files.tree, ...(request.demands.drafts ?? [])];
 }
 
 /** It is no lost link, since another launch would end in the same way. */

@@ -1,4 +1,4 @@
-import { git, gitBytes } from '../git/git.ts';
+import { git, gitBytes, type Repository } from '../git/git.ts';
 import { KB } from '../text/units.ts';
 
 const PIECE = 256 * KB;
@@ -8,7 +8,7 @@ export class ObjectExchange {
   private readonly shared = new Set<string>();
   private pieces: Buffer[] = [];
 
-  constructor(private readonly folder: string) {}
+  constructor(private readonly repository: Repository) {}
 
   /** Both sides have these. */
   note(...trees: string[]): void {
@@ -22,7 +22,7 @@ export class ObjectExchange {
     const wanted = trees.filter((tree) => !this.shared.has(tree));
     if (wanted.length === 0) return;
     const input = [...wanted, ...[...this.shared].map((tree) => `^${tree}`)].map((line) => `${line}\n`).join('');
-    const pack = await gitBytes(this.folder, ['pack-objects', '--revs', '--stdout', '--quiet', '--window=0'], {
+    const pack = await gitBytes(this.repository, ['pack-objects', '--revs', '--stdout', '--quiet', '--window=0'], {
       input,
     });
     for (let start = 0; start < pack.length; start += PIECE)
@@ -43,6 +43,6 @@ export class ObjectExchange {
     if (!isLast) return;
     const input = Buffer.concat(this.pieces);
     this.pieces = [];
-    await git(this.folder, isStrict ? ['unpack-objects', '-q', '--strict'] : ['index-pack', '--stdin'], { input });
+    await git(this.repository, isStrict ? ['unpack-objects', '-q', '--strict'] : ['index-pack', '--stdin'], { input });
   }
 }

@@ -3,13 +3,16 @@ import { formatRoute } from '../models/route.ts';
 import { briefPlanner } from '../plan/brief.ts';
 import { openPhases, phaseName, readyTasks, taskWords } from '../plan/plan.ts';
 import { plannerPrompt } from '../plan/prompt.ts';
+import { taskContext } from '../search/task-context.ts';
 import { routeStage } from '../routing/stage.ts';
 import { routeTask } from '../routing/task.ts';
 import type { Context } from '../context.ts';
-import { briefFor } from './judge/phase.ts';
+import { briefFor } from './gate/phase.ts';
 import type { LoopOptions } from './options.ts';
-import { Run } from './run/run.ts';
+import { isSandboxed } from './run/run.ts';
 import { chooseState } from './state/choose.ts';
+import { LoopStore } from './state/store.ts';
+import { Tasks } from './task/tasks.ts';
 import { briefWorker } from './turn/brief.ts';
 
 /** A call that the loop would make. A review's prompt is only its brief, since the diff does not exist yet. */
@@ -40,13 +43,18 @@ export async function* dryRun(context: Context, options: LoopOptions, search: In
     yield { ...stageRoute('plan'), subject, prompt };
     return;
   }
-  const run = new Run(context, options, state);
-  const phases = openPhases(run.board.plan);
+  const run = {
+    context,
+    state,
+    tasks: new Tasks(new LoopStore(context.root, state)),
+    isSandboxed: isSandboxed(context, options),
+  };
+  const phases = openPhases(run.tasks.plan);
   for (const phase of phases) {
     const authors: string[] = [];
     for (const task of readyTasks(phase)) {
       const { route, reason } = routeTask(context, { prompt: taskWords(task), agent: options.agent, edits: true });
-      const prompt = await briefWorker(run, task, context, search);
+      const prompt = await briefWorker(run, task, task.key, (text) => taskContext(context, text, search));
       authors.push(route.name);
       yield { stage: 'work', subject: task.text, agent: formatRoute(route), reason, prompt };
     }

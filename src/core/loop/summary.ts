@@ -3,7 +3,7 @@ import type { Evidence } from '../qa/evidence/receipt.ts';
 import type { LoopState } from './state/schema.ts';
 import { type Need, needsOf } from './task/needs.ts';
 import { hasWork, levelOf, textOf, type Whereabouts } from './task/record.ts';
-import { recordIn } from './task/sheet.ts';
+import { recordIn } from './task/records.ts';
 
 /** The account of a loop over all of its runs, in the words of `--json`. */
 export interface Summary {
@@ -34,7 +34,7 @@ export interface Summary {
   worktree: boolean;
   /** The commit that the loop began at. */
   started_from: string | null;
-  /** Work that has not passed. It is on its own branch or, without one, uncommitted in the checkout. */
+  /** Work that has not passed. It is on its own branch, once the run has ended. */
   unfinished: { task: string; branch: string | null }[];
 }
 
@@ -57,7 +57,7 @@ export interface TaskResult {
 }
 
 export function summarise(state: Readonly<LoopState>, plan: Plan): Summary {
-  const { spent, home } = state;
+  const { spent } = state;
   const tasks = allTasks(plan);
   const results = resultsOf(state, plan);
   return {
@@ -79,11 +79,11 @@ export function summarise(state: Readonly<LoopState>, plan: Plan): Summary {
     cost_usd: spent.unpriced_calls > 0 ? null : spent.cost_usd,
     time_ms: spent.time_ms,
     branch: state.checkout.branch,
-    worktree: home.worktree !== null,
+    worktree: state.own_branch ?? false,
     started_from: state.started_from,
     unfinished: state.tasks.filter(hasWork).map(({ key, branch }) => ({
       task: findTask(plan, key)?.text ?? textOf(key),
-      branch: key === home.task ? null : (branch ?? null),
+      branch: branch ?? null,
     })),
   };
 }

@@ -19,7 +19,10 @@ export async function callModel(
   // A history that can't be opened should stop the call before it costs anything.
   context.history();
   const started = performance.now();
-  const turn = new Turn(request);
+  // What the user asks with polaris-ask is theirs to send.
+  const secrets = request.stage === 'ask' ? undefined : await context.secrets();
+  const mask = (text: string) => secrets?.mask(text) ?? text;
+  const turn = new Turn({ ...request, prompt: mask(request.prompt) });
   const account = (status: string, cached: boolean) => {
     turn.end();
     const { model, usage, costUsd } = turn;
@@ -47,8 +50,8 @@ export async function callModel(
   return {
     ...account(ending.stopReason, ending.cached),
     ...ending,
-    text: turn.text,
-    finalText: turn.finalText,
+    text: mask(turn.text),
+    finalText: mask(turn.finalText),
     refused: turn.refused,
     denials: turn.denials,
     forbiddenWrites: turn.forbiddenWrites,

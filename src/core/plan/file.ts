@@ -1,11 +1,10 @@
 import { isUtf8 } from 'node:buffer';
-import { cpSync, existsSync, lstatSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, lstatSync } from 'node:fs';
+import { join } from 'node:path';
 import { PLAN_FILE } from '../config/locations.ts';
 import { InputError } from '../errors.ts';
 import { replaceWorkFile } from '../git/work-file.ts';
 import { withLock } from '../store/lock.ts';
-import { makeFolder } from '../store/make-folder.ts';
 import { replaceFile } from '../store/replace-file.ts';
 import { prepareStateFolder } from '../store/state-folder.ts';
 import { readBytes } from '../text/files.ts';
@@ -74,15 +73,6 @@ export function keepCopy(root: string, source: string): string {
   const path = copyPath(root);
   replaceFile(path, source);
   return path;
-}
-
-/** Moves whatever is in the plan's place in `folder` to where copies are kept. `onCopied` is first told its new path. */
-export function moveAside(folder: string, root: string, onCopied: (path: string) => void): void {
-  const path = copyPath(root);
-  makeFolder(dirname(path));
-  cpSync(join(folder, PLAN_FILE), path, { recursive: true, verbatimSymlinks: true });
-  onCopied(path);
-  rmSync(join(folder, PLAN_FILE), { recursive: true });
 }
 
 function copyPath(root: string): string {

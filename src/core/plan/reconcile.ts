@@ -6,32 +6,32 @@ import { isAllowance, labelOf } from './parse-task.ts';
 import { allTasks, findPhase, type Phase, type Plan, type Task } from './plan.ts';
 import { withProse } from './prose.ts';
 
-/**
- * What to make of a plan file that changed while a worker could write to it. More work and new prose are kept.
- * Marks, allowances, answers, and changes to what was asked for are not.
- */
-export function reconcile(trusted: Plan, source: string | undefined): Plan {
-  if (source === trusted.source) return trusted;
-  const found = parseOrNothing(source ?? '');
-  if (!found) return trusted;
-  const known = tasksByKey(trusted);
-  const isNew = (task: Task) => !known.has(task.key);
-  const grantsItself = allTasks(found).some((task) => isNew(task) && task.details.some(isPersonsWord));
-  if (grantsItself || !keepsAllWork(trusted, found)) {
-    const kept = tasksByKey(found);
-    const additions = (phase: Phase) =>
-      addedTo(findPhase(trusted, phase.label), phase, kept).map((task) => ({
-        ...task,
-        details: task.details.filter((line) => !isPersonsWord(line)),
-      }));
-    return keepingProse(withAdditions(trusted, found, additions), found);
-  }
+/** `plan` with the tasks that a worker added to its copy, which was `shown`. They bring no command, and grant nothing. */
+export function withProposals(plan: Plan, shown: string, edited: string): Plan {
+  const [before, after] = [parsePlan(shown), parseOrNothing(edited)];
+  if (!after) return plan;
+  const [known, kept] = [tasksByKey(plan), tasksByKey(after)];
+  // The words alone, quoted, so that no form of a line can be read as a check or an allowance.
+  const isWords = (line: string) => line.trim() !== '' && labelOf(line) !== 'check' && !isPersonsWord(line);
+  const proposals = (phase: Phase) =>
+    addedTo(findPhase(before, phase.label), phase, kept)
+      .filter(({ key }) => !known.has(key))
+      .map((task) => ({ ...task, details: task.details.filter(isWords).map((line) => `> ${line.trim()}`) }));
+  const grown = withAdditions(plan, after, proposals);
+  const isHarmless = (task: Task) => known.has(task.key) || task.checks.length + task.allowances.length === 0;
+  return allTasks(grown).every(isHarmless) ? grown : plan;
+}
+
+/** A formatter's version of `plan`, with the marks of `plan`. One that changes what is asked for is not taken. */
+export function withLayout(plan: Plan, formatted: string): Plan {
+  const found = parseOrNothing(formatted);
+  const asked = (each: Plan) =>
+    JSON.stringify(allTasks(each).map(({ key, checks, allowances }) => [key, checks, allowances]));
+  if (!found || asked(found) !== asked(plan)) return plan;
+  const known = tasksByKey(plan);
   return setMarks(found, {
-    task: (task) => known.get(task.key)?.mark ?? 'open',
-    phase({ label, tasks }) {
-      const status = findPhase(trusted, label)?.status ?? 'PENDING';
-      return status === 'APPROVED' && tasks.some(isNew) ? 'IN_PROGRESS' : status;
-    },
+    task: ({ key }) => known.get(key)?.mark,
+    phase: ({ label }) => findPhase(plan, label)?.status,
   });
 }
 
@@ -101,14 +101,6 @@ function keepingProse(plan: Plan, from: Plan, since?: Plan): Plan {
     );
   const changed = parseOrNothing(withProse(plan, from, since));
   return changed && work(changed) === work(plan) ? changed : plan;
-}
-
-/** Whether every trusted task is still there, word for word and in order, and no phase was left empty. */
-function keepsAllWork(trusted: Plan, found: Plan): boolean {
-  const keys = tasksByKey(trusted);
-  const wording = (plan: Plan) =>
-    JSON.stringify(allTasks(plan).flatMap(({ key, details }) => (keys.has(key) ? [key, details] : [])));
-  return wording(found) === wording(trusted) && found.phases.every((phase) => phase.tasks.length > 0);
 }
 
 /** A new task is the rewording of one that went missing if it stands in its place and shares words with it. */

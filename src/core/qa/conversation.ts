@@ -5,10 +5,9 @@ import * as z from 'zod/mini';
 import { loadConfig } from '../config/load.ts';
 import { PLAN_FILE, PROJECT_CONFIG } from '../config/locations.ts';
 import { InputError } from '../errors.ts';
-import { withTopFile } from '../git/changes.ts';
+import { withTopFile } from '../git/deltas.ts';
 import { gitFolder } from '../git/folder.ts';
 import { git, resolveCommit } from '../git/git.ts';
-import { snapshotTree } from '../git/snapshot.ts';
 import { commitTree } from '../git/trees.ts';
 import { replaceFile } from '../store/replace-file.ts';
 import { changedAt, readText } from '../text/files.ts';
@@ -16,6 +15,7 @@ import { parseJson } from '../text/json.ts';
 import { oneLine } from '../text/printable.ts';
 import { DAY, listSome, MB, SECOND } from '../text/units.ts';
 import { openContext } from '../context.ts';
+import { snapshotFiles } from './candidate.ts';
 import { receiptLines } from './evidence/receipt.ts';
 import { explainFailure } from './feedback.ts';
 import { testTitle, withStatus } from './ledger/ledger.ts';
@@ -51,12 +51,15 @@ export interface HookOutcome {
 export async function beginConversation(root: string, id: string): Promise<void> {
   const file = fileOf(root, id);
   await forgetOld(root, dirname(file));
-  if (!existsSync(file)) await save(root, file, await recordFrom(root, await filesNow(root)));
+  if (!existsSync(file)) await save(root, file, await recordFrom(root, await snapshotFiles(root)));
 }
 
 export async function judgeConversation(root: string, id: string, signal: AbortSignal): Promise<HookOutcome> {
   const file = fileOf(root, id);
-  const [tree, stored] = [await filesNow(root), recordSchema.safeParse(parseJson(readText(file, 16 * MB) ?? '')).data];
+  const [tree, stored] = [
+    await snapshotFiles(root),
+    recordSchema.safeParse(parseJson(readText(file, 16 * MB) ?? '')).data,
+  ];
   if (tree === stored?.settled) return {};
   // If the hook was installed in the middle of the conversation, all that is uncommitted is judged.
   const head = (await resolveCommit(root, 'HEAD')) ?? null;
@@ -70,7 +73,7 @@ export async function judgeConversation(root: string, id: string, signal: AbortS
     await save(root, file, { ...record, refusals: record.refusals + 1 });
     return outcome;
   }
-  await save(root, file, { ...record, refusals: 0, settled: await filesNow(root) });
+  await save(root, file, { ...record, refusals: 0, settled: await snapshotFiles(root) });
   if (!outcome.refusal) return outcome;
   return {
     notice: `Polaris sent the agent back ${MAX_REFUSALS} times, and now gives way. The change still fails: run polaris-qa to see why.`,
@@ -86,7 +89,6 @@ async function gateChange(
   const { runGate } = await import('./gate.ts');
   const hasChecks = settings.checks.length > 0;
   const report = await runGate(await openContext(root), {
-    folder: root,
     base: await commitTree(root, base, head),
     settings,
     stages: hasChecks ? ['checks', 'guard'] : ['guard'],
@@ -132,10 +134,6 @@ async function recordFrom(root: string, base: string): Promise<ConversationRecor
   // This throws for a manifest that is broken already, which must not be held against the agent later.
   surveyProjects(await Project.open(root));
   return { base, settled: base, refusals: 0, settings };
-}
-
-function filesNow(root: string): Promise<string> {
-  return snapshotTree(root, { without: [PLAN_FILE] });
 }
 
 function fileOf(root: string, id: string): string {

@@ -1,6 +1,6 @@
-import { PLAN_FILE } from '../config/locations.ts';
-import { readDifference } from '../git/difference.ts';
 import type { Context } from '../context.ts';
+import { summariseDiff } from '../git/trees.ts';
+import { type Candidate, sandboxFor } from './candidate.ts';
 import type { Venue } from './checks/run.ts';
 import { type Checked, runChecks } from './checks/stage.ts';
 import { Trial } from './checks/trial.ts';
@@ -10,20 +10,21 @@ import { applyAllowances } from './guard/allow.ts';
 import type { GuardReport } from './guard/guard.ts';
 import { Reporters } from './ledger/reporters.ts';
 import { Project } from './projects/project.ts';
-import type { Proof } from './report.ts';
+import type { GateReport, Proof } from './report.ts';
 import type { ChangeRequest, GateRequest } from './request.ts';
 
 /** All of the gate that runs the project's code: the checks and, if it is asked for, the evidence. */
 export function execute(
   context: Context,
   request: ChangeRequest,
+  candidate: Candidate,
   guarded: GuardReport,
-): Promise<Checked & Partial<GatheredEvidence>> {
-  return withTrial(context, request, guarded.oldTests, async (trial) => {
+): Promise<Checked & Partial<GatheredEvidence> & Pick<GateReport, 'written'>> {
+  return withTrial(context, request, candidate, guarded.oldTests, async (trial) => {
     const ran = await runChecks(trial.venue, request, trial);
     const findings = applyAllowances(unexplained(ran.findings, guarded, request), request.settings.allow);
     const checked = { ...ran, findings };
-    if (!request.prove) return checked;
+    if (!request.prove) return { ...checked, written: await writtenBy(candidate) };
 
     const { gatherEvidence } = await import('./evidence/gather.ts');
     const { evidence, proofs } = await gatherEvidence(trial, {
@@ -44,51 +45,53 @@ export function execute(
 }
 
 /** The checks, where there is no base to compare with. */
-export function executeAlone(context: Context, request: GateRequest): Promise<Checked> {
-  return withVenue(context, request, (venue) => runChecks(venue, request, undefined));
+export async function executeAlone(context: Context, request: GateRequest): Promise<Checked> {
+  const place = { checkout: await Project.open(context.root), sandbox: await sandboxFor(context, request) };
+  return withVenue(context, request, place, (venue) => runChecks(venue, request, undefined));
 }
 
-export function withTrial<T>(
+export async function withTrial<T>(
   context: Context,
   request: ChangeRequest,
+  candidate: Candidate,
   guardedTests: GuardReport['oldTests'],
   work: (trial: Trial) => Promise<T>,
 ): Promise<T> {
-  return withVenue(context, request, async (venue) => {
-    const difference = await readDifference(request.folder, request.base, [PLAN_FILE]);
-    const trial = new Trial(venue, request, difference, guardedTests);
-    try {
-      return await work(trial);
-    } finally {
-      await trial.lab.remove();
-    }
-  });
+  const { change, workspace, sandbox } = candidate;
+  const checkout = new Project(change.folder ?? context.root, change.pathsAfter);
+  return withVenue(
+    context,
+    request,
+    { checkout, workspace, sandbox, crowd: request.submitted?.pool.crowd },
+    async (venue) => {
+      const trial = new Trial(context, venue, request, candidate, guardedTests);
+      try {
+        return await work(trial);
+      } finally {
+        await trial.close();
+      }
+    },
+  );
 }
 
 async function withVenue<T>(
-  { root, config }: Context,
-  { folder, settings, signal, isSandboxed, policy, onEvent }: GateRequest,
+  context: Context,
+  { settings, signal }: GateRequest,
+  place: Pick<Venue, 'checkout' | 'workspace' | 'sandbox' | 'crowd'>,
   work: (venue: Venue) => Promise<T>,
 ): Promise<T> {
-  const sandbox =
-    isSandboxed || policy === 'sandbox'
-      ? new (await import('../sandbox/sandbox.ts')).Sandbox(config, (message) =>
-          onEvent?.({ type: 'warning', message }),
-        )
-      : undefined;
-  const reporters = await Reporters.install();
+  const [reporters, secrets] = await Promise.all([Reporters.install(), context.secrets()]);
   try {
-    return await work({
-      checkout: await Project.open(folder),
-      root,
-      reporters,
-      sandbox,
-      timeoutMs: settings.timeoutMs,
-      signal,
-    });
+    return await work({ ...place, root: context.root, reporters, secrets, timeoutMs: settings.timeoutMs, signal });
   } finally {
     await reporters.remove();
   }
+}
+
+async function writtenBy({ change, workspace }: Candidate): Promise<string[] | undefined> {
+  if (!workspace || change.paths.length > 0) return undefined;
+  const { tree } = await workspace.snapshot();
+  return tree === change.tree ? [] : (await summariseDiff(change.repository, change.tree, tree)).paths;
 }
 
 /** A test that no longer runs is not reported again if the guard has named the cause, which a person may have allowed. */

@@ -8,6 +8,7 @@ export interface Gap {
     | 'base-unknown'
     | 'failures-ignored'
     | 'check-not-due'
+    | 'stale-build'
     | 'no-change';
   message: string;
   paths: string[];

@@ -1,5 +1,7 @@
 import { recordQaRun } from '../store/history/qa-runs.ts';
 import type { Context } from '../context.ts';
+import { InstallFailed } from '../workspace/install-failed.ts';
+import { type Candidate, withCandidate } from './candidate.ts';
 import type { GuardReport } from './guard/guard.ts';
 import { optionally } from './optional.ts';
 import { type GateReport, judge } from './report.ts';
@@ -14,7 +16,7 @@ export async function runGate(context: Context, request: GateRequest): Promise<G
   if (stages.includes('checks') && settings.checks.length + extraChecks.length === 0) throw new NoChecks(context);
   const results = await (base === undefined
     ? examineFolder(context, request)
-    : examineChange(context, { ...request, base }));
+    : examineCandidate(context, { ...request, base }));
   const skipped = results.skipped.map(({ stage }) => stage);
   const ran = GATE_STAGES.filter((stage) => stages.includes(stage) && !skipped.includes(stage));
   const report = { ...judge(results, request), ...results, stages: ran };
@@ -25,16 +27,29 @@ export async function runGate(context: Context, request: GateRequest): Promise<G
   return report;
 }
 
-async function examineChange(context: Context, request: ChangeRequest): Promise<Results> {
+async function examineCandidate(context: Context, request: ChangeRequest): Promise<Results> {
+  try {
+    return await withCandidate(context, request, (candidate) => examineChange(context, request, candidate));
+  } catch (error) {
+    if (!(error instanceof InstallFailed)) throw error;
+    const { command, code, output } = error;
+    const failed = { name: 'install', command, exitCode: code, durationMs: 0, output, failures: [], fingerprint: '' };
+    return { base: request.base, skipped: [], findings: [], gaps: [], checks: [{ ...failed, status: 'failed' }] };
+  }
+}
+
+async function examineChange(context: Context, request: ChangeRequest, candidate: Candidate): Promise<Results> {
   const { base, stages, prove } = request;
   const [wantsChecks, wantsGuard, wantsReview] = GATE_STAGES.map((stage) => stages.includes(stage));
   // A reviewer that is missing should not cost the time of the checks.
   const reviewer = wantsReview ? (await import('./review/reviewer.ts')).chooseReviewer(context, request) : undefined;
   // The guard goes first, so that it sees the tree before a check can write to it.
-  const guarded = wantsGuard || prove || reviewer ? await guard(request) : NOTHING_GUARDED;
+  const guarded = wantsGuard || prove || reviewer ? await guard(request, candidate) : NOTHING_GUARDED;
   const own = wantsGuard ? guarded : NOTHING_GUARDED;
   const ran =
-    wantsChecks || prove ? await (await import('./execute.ts')).execute(context, request, guarded) : undefined;
+    wantsChecks || prove
+      ? await (await import('./execute.ts')).execute(context, request, candidate, guarded)
+      : undefined;
   const findings = [...own.findings, ...(ran?.findings ?? [])];
   const results = {
     ...ran,
@@ -53,6 +68,7 @@ async function examineChange(context: Context, request: ChangeRequest): Promise<
   const reviewed = await runReview(
     context,
     request,
+    candidate,
     reviewer,
     [...guarded.findings, ...(ran?.findings ?? [])],
     ran?.evidence,
@@ -71,8 +87,11 @@ async function examineFolder(context: Context, request: GateRequest): Promise<Re
 
 const NOTHING_GUARDED: GuardReport = { findings: [], newTests: [], gaps: [], files: [] };
 
-async function guard({ folder, base, settings, signal, onEvent }: ChangeRequest): Promise<GuardReport> {
+async function guard(
+  { settings, signal, onEvent }: ChangeRequest,
+  { change, ignored }: Candidate,
+): Promise<GuardReport> {
   onEvent?.({ type: 'guard' });
   const { runGuard } = await import('./guard/guard.ts');
-  return runGuard({ folder, base, allow: settings.allow, signal });
+  return runGuard({ change, ignored, allow: settings.allow, signal });
 }

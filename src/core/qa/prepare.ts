@@ -27,15 +27,7 @@ export interface GateOptions {
 
 type Prepared = Pick<
   GateRequest,
-  | 'folder'
-  | 'base'
-  | 'stages'
-  | 'settings'
-  | 'displacedChecks'
-  | 'isPartial'
-  | 'prove'
-  | 'wantsProofs'
-  | 'reviewIsOptional'
+  'base' | 'stages' | 'settings' | 'displacedChecks' | 'isPartial' | 'prove' | 'wantsProofs' | 'reviewIsOptional'
 >;
 
 /** The gate's request for the context's own checkout, as it stands now. */
@@ -74,7 +66,6 @@ export async function prepareGate(context: Context, options: GateOptions): Promi
   const mayDisplace =
     base && wanted.includes('checks') && named.length === 0 && !allow.some(({ rule }) => rule === 'gate-loosened');
   return {
-    folder: context.root,
     base,
     stages: wanted,
     settings: { ...settings, checks, timeoutMs: timeoutMs ?? settings.timeoutMs, allow },

@@ -48,6 +48,8 @@ export interface GateReport {
   isProofRequired?: boolean;
   proofs?: Proof[];
   review?: Review;
+  /** For a tree that is its own base: the files that its checks wrote, and that git does not ignore. */
+  written?: string[];
   /** Why nothing could be checked. */
   error?: string;
 }

@@ -1,5 +1,7 @@
 import type { Policy } from '../config/vocabulary.ts';
+import type { Head } from '../git/repository.ts';
 import type { TurnEvent } from '../models/types.ts';
+import type { Pool } from '../workspace/pool.ts';
 import type { Check } from './checks/check.ts';
 import type { CheckSummary } from './checks/result.ts';
 import type { OwedTest } from './evidence/owed.ts';
@@ -8,10 +10,20 @@ import type { GateSettings } from './settings.ts';
 export const GATE_STAGES = ['checks', 'guard', 'review'] as const;
 export type GateStage = (typeof GATE_STAGES)[number];
 
+/** A tree to judge in a workspace. */
+export interface Submission {
+  pool: Pool;
+  /** The branch that it is for, and the commit that it was made on. */
+  head: Head;
+  tree: string;
+  /** The user's ignored files that its checks get, in place of those that `.worktreeinclude` names. */
+  ignored?: readonly string[];
+}
+
 export interface GateRequest {
-  /** The checkout to judge: the project's own, or a worktree of it. */
-  folder: string;
-  /** A commit's id, or the empty tree's. Without one, only checks can be run. */
+  /** Without it, the user's files are judged as they are, and their checks run in the checkout. */
+  submitted?: Submission;
+  /** A commit's id, or a tree's. Without one, only checks can be run. */
   base: string | undefined;
   stages: readonly GateStage[];
   settings: GateSettings;
@@ -23,12 +35,14 @@ export interface GateRequest {
   onlyDue?: boolean;
   /** A person has picked some checks by name, and so knows that others are left out. */
   isPartial?: boolean;
-  /** How the checks did on the base's files, in the checkout itself. */
+  /** How the checks did on the base's files, if that is known. */
   baseline?: readonly CheckSummary[];
   /** Run the project's code in a sandbox. */
   isSandboxed?: boolean;
   /** The reviewer has had no room for its prompt. */
   isTight?: boolean;
+  /** If the diff is too large for a review, its largest files are named and not shown. */
+  mayAbridge?: boolean;
   /** Gather evidence. */
   prove?: boolean;
   /** Say of each new test, too, how it does without the change. */

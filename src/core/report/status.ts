@@ -1,6 +1,6 @@
 import { asExpected } from '../errors.ts';
 import { type Drift, peekDrift } from '../indexing/drift.ts';
-import { planOfWorktreeLoop } from '../loop/state/own-branch.ts';
+import { loopsPlan } from '../loop/state/own-branch.ts';
 import { resultsOf, type TaskResult } from '../loop/summary.ts';
 import { type Need, needsOf } from '../loop/task/needs.ts';
 import { readPlan } from '../plan/file.ts';
@@ -64,8 +64,7 @@ export async function readStatus(context: Context, signal: AbortSignal, known: K
   const usage = known.usage ?? (await ofHistory(() => reportUsage(history, { by: ['agent'] })));
   const written = await part('the plan', () => readPlan(root));
   const loop = await ofHistory(() => readLoop(root, history));
-  const plan =
-    (await part('the plan', () => planOfWorktreeLoop(root, loop?.state))) ?? written ?? parsePlan(EMPTY_PLAN);
+  const plan = (await part('the plan', () => loopsPlan(root, loop?.state))) ?? written ?? parsePlan(EMPTY_PLAN);
   const records = { plan, tasks: loop?.state.tasks ?? [] };
   return {
     root,

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import which from 'which';
 import { PRESETS } from '../agents/presets.ts';
-import { findProject, userConfigFile, userFolder } from '../config/locations.ts';
+import { checkoutBehind, findProject, userConfigFile, userFolder } from '../config/locations.ts';
 import type { SandboxSettings } from '../config/schema/sandbox.ts';
 import { PRESET_NAMES, type PresetName } from '../config/vocabulary.ts';
 import { makeFolder } from '../store/make-folder.ts';
@@ -68,10 +68,11 @@ export function boundsFor(
   { folder, preset, writes = [] }: Tenant,
   hooks: string | undefined,
 ): Bounds {
-  const top = findProject(folder) ?? folder;
+  const top = checkoutBehind(folder) ? folder : (findProject(folder) ?? folder);
   const own = preset ? homesOf(preset) : [];
   const others = PRESET_NAMES.filter((name) => name !== preset).flatMap(homesOf);
-  const granted = write.map(fromHome);
+  // A workspace's own repository is thrown away, and hooks such as lint-staged write to it.
+  const granted = [...write.map(fromHome), ...(checkoutBehind(top) ? [join(top, '.git')] : [])];
   const caches = Object.entries(CACHES).flatMap(([program, kinds]) =>
     which.sync(program, { nothrow: true })
       ? kinds.flatMap(([variable, ...places]) => process.env[variable] || places.filter(isForThisSystem).map(fromHome))
@@ -87,7 +88,7 @@ export function boundsFor(
   );
   const settings = (preset ? (PRESETS[preset].runsLater ?? []) : []).map((name) => join(own[0] ?? '', name));
   return {
-    writable: existing([folder, ...caches, ...own, ...granted, ...writes]),
+    writable: existing([folder, ...caches, ...own, ...write.map(fromHome), ...writes]),
     guarded: existing([
       ...[...new Set([top, folder])]
         .flatMap((each) => [...RUN_LATER, ...submodules].map((name) => join(each, name)))

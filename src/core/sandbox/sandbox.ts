@@ -3,10 +3,10 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { PRESETS } from '../agents/presets.ts';
 import type { Config } from '../config/load.ts';
-import { findProject, STATE_FOLDER, userFolder } from '../config/locations.ts';
+import { checkoutBehind, findProject, STATE_FOLDER, userFolder } from '../config/locations.ts';
 import type { SandboxSettings } from '../config/schema/sandbox.ts';
 import type { PresetName } from '../config/vocabulary.ts';
-import { gitPath } from '../git/checkout.ts';
+import { gitPath } from '../git/repository.ts';
 import { gitFolder } from '../git/folder.ts';
 import { installedFile } from '../installation.ts';
 import type { Enclosure } from '../process/enclosure.ts';
@@ -27,6 +27,15 @@ const TOOLCHAIN =
 const IS_SECRET = /token|secret|passw|credential|_key\b/i;
 const PROXY_PORT = 43128;
 
+/** What sets an experiment's sandbox apart. */
+export interface Strictness {
+  /** Without `sandbox.hosts` it has a loopback of its own, and no other network. */
+  isOffline?: boolean;
+  /** The caller has chosen the variables. */
+  keepsEnvironment?: boolean;
+  hides?: readonly string[];
+}
+
 /** Runs programs inside an operating-system sandbox, with the bounds that the user's config gives. */
 export class Sandbox {
   /** What it has refused, and has seen itself refuse. */
@@ -36,8 +45,10 @@ export class Sandbox {
   constructor(
     private readonly config: Config,
     private readonly warn: (message: string) => void,
+    private readonly strictness: Strictness = {},
   ) {
-    this.settings = config.user.settings.sandbox ?? {};
+    const settings = config.user.settings.sandbox ?? {};
+    this.settings = { ...settings, hide: [...(settings.hide ?? []), ...(strictness.hides ?? [])] };
   }
 
   /** An agent's environment has been chosen for it already. Any other program's is cleaned here. */
@@ -45,10 +56,11 @@ export class Sandbox {
     return async (program) => {
       await assertSandbox();
       const { hosts } = this.settings;
+      const hasNetwork = !hosts && !this.strictness.isOffline;
       const own = await openTemporaryFolder('sandbox');
       const bounds = await this.boundsFor({ ...tenant, writes: [...(tenant.writes ?? []), own.path] });
       const env = {
-        ...(isAgent ? program.env : this.cleaned(program.env)),
+        ...(isAgent || this.strictness.keepsEnvironment ? program.env : this.cleaned(program.env)),
         TMPDIR: own.path,
         ...this.ownSettings(own.path),
       };
@@ -60,18 +72,19 @@ export class Sandbox {
         homedir(),
         installedFile('.'),
         ...words,
-        ...Object.values(env).flatMap((value) => value?.split(':') ?? []),
+        // Any other variable may name a socket, such as Docker's.
+        ...Object.values(isAgent ? env : this.cleaned(env)).flatMap((value) => value?.split(':') ?? []),
         gitFolder(tenant.folder) ?? '',
       ];
       const [command = '', ...args] =
         process.platform === 'darwin'
-          ? seatbelt(bounds, !hosts)
+          ? seatbelt(bounds, hasNetwork)
           : bubblewrap(
               {
                 bounds,
                 needed: [...needed, ...alternatesOf(tenant.folder)],
                 swaps: [...cacheSwap(), ...blankSwap(bounds, own.path)],
-                hasNetwork: !hosts,
+                hasNetwork,
               },
               program.cwd,
             );
@@ -97,10 +110,18 @@ export class Sandbox {
 
   async boundsFor(tenant: Tenant): Promise<Bounds> {
     const top = findProject(tenant.folder);
-    if (top && canKeepState(top) && existsSync(join(top, '.git/HEAD')) && !existsSync(join(top, STATE_FOLDER)))
+    if (
+      top &&
+      canKeepState(top) &&
+      !checkoutBehind(top) &&
+      existsSync(join(top, '.git/HEAD')) &&
+      !existsSync(join(top, STATE_FOLDER))
+    )
       prepareStateFolder(top);
     const hooks =
-      top && gitFolder(top) ? await (HOOKS.get(top) ?? HOOKS.set(top, gitPath(top, 'hooks')).get(top)) : undefined;
+      top && gitFolder(top) && !checkoutBehind(top)
+        ? await (HOOKS.get(top) ?? HOOKS.set(top, gitPath(top, 'hooks')).get(top))
+        : undefined;
     return boundsFor(this.settings, tenant, hooks);
   }
 
@@ -131,7 +152,7 @@ export class Sandbox {
 
 const HOOKS = new Map<string, Promise<string>>();
 
-/** Polaris's own folders are swapped for ones that nothing outside reads. A worktree that lies in them is mounted after. */
+/** Polaris's own folders are swapped for ones that nothing outside reads. A workspace that lies in them is mounted after. */
 function cacheSwap(): [string, string][] {
   return (['cache', 'state'] as const).map((kind) => {
     const shown = join(userFolder('cache'), 'sandbox', kind);
@@ -148,7 +169,7 @@ function blankSwap({ blanks }: Bounds, folder: string): [string, string][] {
   });
 }
 
-/** A copy reads its history from the checkout that it was made of. */
+/** A workspace reads its history from the user's checkout. */
 function alternatesOf(folder: string): string[] {
   const file = join(folder, '.git/objects/info/alternates');
   return isFile(file) ? (readText(file, MB)?.split('\n') ?? []) : [];

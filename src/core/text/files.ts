@@ -1,4 +1,4 @@
-import { accessSync, existsSync, readFileSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, readFileSync, statSync } from 'node:fs';
 import { errorCode, InputError } from '../errors.ts';
 import { formatBytes } from './units.ts';
 
@@ -37,4 +37,8 @@ export function mayAccess(path: string, mode: number): boolean {
     if (/^(EACCES|EPERM|EROFS|ENOENT|ENOTDIR)$/.test(errorCode(error) ?? '')) return false;
     throw error;
   }
+}
+
+export function mayRead(path: string): boolean {
+  return mayAccess(path, constants.R_OK);
 }

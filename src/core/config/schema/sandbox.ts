@@ -11,7 +11,12 @@ const host = z
 const sandbox = section({ write: z.array(path), hide: z.array(path), hosts: z.array(host), pass_env: z.array(text) });
 export type SandboxSettings = z.output<typeof sandbox>;
 
+const prefix = z.array(word).check(z.minLength(1));
+
 export const isolationSettings = {
   sandbox: orEmpty(sandbox),
-  launchers: orEmpty(z.record(z.string(), z.array(word).check(z.minLength(1)))),
+  workspaces: orEmpty(section({ max_gb: z.number().check(z.gte(0)) })),
+  launchers: orEmpty(
+    z.record(z.string(), z.union([prefix, z.strictObject({ command: prefix, pass_env: z.optional(z.array(text)) })])),
+  ),
 };

@@ -1,7 +1,6 @@
 import { SECOND } from '../../text/units.ts';
-import { carry } from '../desk/carry.ts';
-import type { Desks } from '../desk/desks.ts';
-import { keepOnBranch } from '../desk/shelf.ts';
+import { keepOnBranch } from '../branch/unfinished.ts';
+import { rebaseWork } from '../merge/rebase.ts';
 import { type Job, Parked } from '../run/job.ts';
 import { isProven, pickWinner } from './winner.ts';
 
@@ -12,16 +11,11 @@ const GRACE = { leastMs: 10 * SECOND, share: 0.5 };
 class Outrun extends Error {}
 
 /**
- * Gives a task to several agents at once, each with a record and a desk of its own. Returns the winner's job, whose work
+ * Gives a task to several agents at once, each with a record and a workspace of its own. Returns the winner's job, whose work
  * has passed and is now the task's. The others' work is kept on branches.
  */
-export async function race(
-  main: Pick<Job, 'run' | 'home' | 'key' | 'worker' | 'signal'>,
-  agents: readonly string[],
-  desks: Desks,
-  attempt: (job: Job) => Promise<void>,
-): Promise<Job> {
-  const { run, key, worker } = main;
+export async function race(main: Job, agents: readonly string[], attempt: (job: Job) => Promise<void>): Promise<Job> {
+  const { run, key } = main;
   const ender = new AbortController();
   const signal = AbortSignal.any([main.signal, ender.signal]);
   const started = performance.now();
@@ -30,21 +24,15 @@ export async function race(
   let grace: NodeJS.Timeout | undefined;
 
   async function enter(agent: string): Promise<void> {
-    const job: Job = {
-      ...main,
-      signal,
-      agent,
-      key: run.board.enter(key, agent),
-      desk: await desks.openWorktree(worker),
-    };
+    const job: Job = { ...main, signal, agent, key: run.tasks.enter(key, agent), host: run.hostFor(key) };
     entered.push(job);
-    await carry(job.desk, job.key);
+    await rebaseWork(job);
     await attempt(job);
     finished.push(job);
     const graceMs = Math.max(GRACE.leastMs, GRACE.share * (performance.now() - started));
     if (isProven(job)) grace ??= setTimeout(() => ender.abort(new Outrun()), graceMs);
     // It may be a long wait, and another attempt may be queued for this place.
-    if (finished.length + errors.length < agents.length) await job.desk.outpost?.close();
+    if (finished.length + errors.length < agents.length) await job.host.release();
   }
   await Promise.all(
     agents.map((agent) =>
@@ -61,14 +49,11 @@ export async function race(
       ? await pickWinner(finished.map((job) => ({ ...job, signal: main.signal })))
       : [];
   for (const job of entered.filter((each) => each.key !== winner?.key)) {
-    await desks.close(job.desk);
+    await job.host.release();
     const branch = await keepOnBranch(run, job.key);
     if (branch) run.warn(`${job.agent}'s attempt is kept on the branch ${branch}`);
   }
-  run.store.together(() => {
-    run.board.settleRace(key, winner?.key, why);
-    winner?.desk.update({ task: key });
-  });
+  run.store.together(() => run.tasks.settleRace(key, winner?.key, why));
   if (winner) return { ...winner, key };
   // A question is of more use to a person than an agent's being stuck.
   throw errors.find((error) => !(error instanceof Parked)) ?? askingAll(questions) ?? errors[0];

@@ -1,13 +1,12 @@
-import { applyChanges, diffTrees } from '../../git/changes.ts';
-import { holdsOnlyTests } from '../../qa/evidence/sides.ts';
+import { applyDeltas, diffTrees } from '../../git/deltas.ts';
+import { isTestPath } from '../../change/test-files.ts';
 import { withStatus } from '../../qa/ledger/ledger.ts';
 import { checksToMend } from '../../qa/report.ts';
-import { workOn } from '../desk/collect.ts';
-import { DeskExaminer } from '../judge/examiner.ts';
-import type { Job } from '../run/job.ts';
+import { callGate } from '../gate/call.ts';
+import { filesOf, type Job, workOf } from '../run/job.ts';
 
-export function isProven({ passed }: Job): boolean {
-  return passed?.report.evidence?.level === 'proven';
+export function isProven({ run, key }: Job): boolean {
+  return run.tasks.record(key).pass?.evidence.level === 'proven';
 }
 
 /** Of attempts that have passed, in the order in which they did: the best, and why it is. */
@@ -19,7 +18,7 @@ export async function pickWinner(finished: readonly Job[]): Promise<[winner: Job
     let failures = 0;
     for (const other of finished) if (other !== job && (await failsTestsOf(other, job))) failures++;
     scores.set(job, failures);
-    await job.desk.outpost?.close();
+    await job.host.release();
   }
   const [winner, second] = rivals.toSorted((a, b) => (scores.get(a) ?? 0) - (scores.get(b) ?? 0));
   if (!winner) throw new Error('a race needs an attempt that has passed');
@@ -32,21 +31,16 @@ export async function pickWinner(finished: readonly Job[]): Promise<[winner: Job
 
 /** Lays one attempt's tests over another's code. Tests that don't load there only show that the two chose other names. */
 async function failsTestsOf(author: Job, job: Job): Promise<boolean> {
-  const { desk, run } = job;
-  const [[, theirs], [, own]] = [workOn(author.desk), workOn(desk)];
-  const tests = (await diffTrees(run.root, theirs.base, theirs.tree)).filter(({ path }) => holdsOnlyTests(path));
+  const { run } = job;
+  const [theirs, own] = [workOf(author), workOf(job)];
+  const tests = (await diffTrees(run.objects, theirs.base, theirs.tree)).filter(({ path }) => isTestPath(path));
   if (tests.length === 0) return false;
-  const { holds } = desk.record;
-  const examiner = new DeskExaminer(job, { name: 'a race', authors: [] });
-  await desk.show(await desk.withSetup(await applyChanges(run.root, own.tree, tests)));
-  const report = await examiner.check({
-    base: own.base,
+  const files = filesOf(run, { ...own, tree: await applyDeltas(run.objects, own.tree, tests) });
+  const report = await callGate(job, files, {
     stages: ['checks'],
     onlyDue: true,
     task: `${author.agent}'s tests on ${job.agent}'s code`,
-    allow: [],
   });
-  await desk.show(holds);
   return checksToMend(report).some(
     ({ ledger, atBase }) => atBase !== 'same' && (!ledger || withStatus(ledger, 'failed').some(({ name }) => name)),
   );

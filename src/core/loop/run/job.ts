@@ -1,34 +1,57 @@
-import type { GateReport } from '../../qa/report.ts';
-import type { Desk } from '../desk/desk.ts';
-import type { Station } from '../desk/station.ts';
-import type { Block } from '../task/record.ts';
+import type { Files, Host } from '../../launch/host.ts';
+import type { Block, Work } from '../task/record.ts';
+import type { Setback } from '../task/tasks.ts';
+import type { Run } from './run.ts';
+
+/** One of the loop's workers, and where its turns and gates are run. */
+export interface Worker {
+  run: Run;
+  host: Host;
+  /** Its number, from 1. */
+  worker: number;
+  signal: AbortSignal;
+}
 
 /** One worker on one task. */
-export interface Job extends Station {
+export interface Job extends Worker {
   key: string;
-  home: Desk;
   /** In a race: the only agent that gets its turns. */
   agent?: string;
-  /** The most tasks that its merge is worth gating with. */
-  batchLimit?: number;
-  /** The work that last passed the gate, and how. Nothing else may be committed. */
-  passed?: { tree: string; report: GateReport };
+  /** What its last turn made or edited that git ignores. */
+  ignored?: string[];
+  /** Why no commit could hold what its last turn left. */
+  objection?: Setback;
+}
+
+export function workOf({ run, key }: Pick<Job, 'run' | 'key'>): Work {
+  const { work } = run.tasks.record(key);
+  if (!work) throw new Error(`the task ${key} has not been started`);
+  return work;
+}
+
+export function filesOf({ state }: Run, { commit, base, tree }: Omit<Work, 'conflicts'>): Files {
+  return { head: { branch: state.checkout.branch, commit }, base, tree };
+}
+
+/** The files that have been accepted, with no work on them. */
+export function acceptedFiles(run: Run): Files {
+  const { commit, tree } = run.state.checkout;
+  return filesOf(run, { commit, base: tree, tree });
 }
 
 // A step of a job throws one of these to leave the task to somebody else.
 
-/** The task needs a person. */
+/** The task needs the user. */
 export class Parked extends Error {
   constructor(
     readonly kind: Block['cause'],
     reason: string,
+    /** The user's files that keep its commit waiting. */
+    readonly paths: readonly string[] = [],
   ) {
     super(reason);
   }
 }
 
-/** A person has changed the desk's files, so the task must go on at another. */
-export class Crowded extends Error {}
-
-/** A person has skipped the task. */
+/** The user has skipped the task. */
 export class Withdrawn extends Error {}

@@ -1,70 +1,80 @@
-import { PROJECT_CONFIG } from '../../config/locations.ts';
+import { clearStaleLocks } from '../../checkout/index-lock.ts';
 import { InputError } from '../../errors.ts';
+import { gitMaybe } from '../../git/git.ts';
 import { parsePlan } from '../../plan/parse.ts';
-import { findTask, isOpen } from '../../plan/plan.ts';
-import { Desks } from '../desk/desks.ts';
-import { adopt, CheckoutTaken, takeStock } from '../desk/person.ts';
-import { keepOnBranch, unpinTrees } from '../desk/shelf.ts';
+import { findTask } from '../../plan/plan.ts';
+import { recordCrash } from '../../store/history/turns.ts';
+import { CheckoutTaken, filesAt, followBranch } from '../branch/follow.ts';
+import { keepOnBranch, pinOf, pinTrees } from '../branch/unfinished.ts';
+import { resumeLanding } from '../merge/commit.ts';
+import { takeInLeftovers } from '../state/leftovers.ts';
 import type { LoopState } from '../state/schema.ts';
 import { alignWithPlan, orphansOf } from '../task/align.ts';
 import { freshProgress } from '../task/progress.ts';
-import { recoverFromCrash } from './recover.ts';
+import { salvageTurns } from '../turn/output.ts';
+import { SAVE_EVERY } from './pulse.ts';
 import type { Run } from './run.ts';
 
 /** Brings the loop's records into line with all that has happened since they were saved. */
-export async function resume(run: Run, desks: Desks): Promise<void> {
-  const hasCrashed = run.state.active;
-  await catchUp(run, desks);
-  if (!hasCrashed) run.store.edit(alignWithPlan);
-
-  const { task } = desks.home.record;
-  const inPlace = task === null ? undefined : findTask(run.board.plan, task);
-  if (task !== null && (!inPlace || !isOpen(inPlace) || inPlace.mark === 'blocked')) {
-    await keepOnBranch(run, task);
-    await desks.vacateHome();
-  }
+export async function resume(run: Run): Promise<void> {
+  await catchUp(run);
+  run.store.edit(alignWithPlan);
   for (const { key } of orphansOf(run.store.read())) {
     await keepOrphan(run, key);
     run.store.update((state) => (state.tasks = state.tasks.filter((record) => record.key !== key)));
   }
 }
 
-/** Recovers from a crash, and takes in what a person has done in the checkout. */
-export async function catchUp(run: Run, desks: Desks): Promise<void> {
-  const { home } = desks;
-  const hasCrashed = run.state.active;
+/** Recovers from a crash, and takes in the user's commits. */
+export async function catchUp(run: Run): Promise<void> {
+  const { state, objects } = run;
+  const hasCrashed = state.active;
+  await recover(run);
+  if (state.finished) {
+    // A finished loop pins nothing, so git may have pruned its trees.
+    await filesAt(run, state.checkout.commit);
+    const hasOrigin =
+      state.origin && (await gitMaybe(objects, ['rev-parse', '-q', '--verify', `${state.origin}^{tree}`]));
+    if (!hasOrigin) run.store.update((each) => (each.origin = undefined));
+  }
   try {
-    if (hasCrashed) await recoverFromCrash(run, desks);
-    else for (const desk of desks.leftovers) await desks.close(desk);
-    if (!desks.isHomeOpen) return;
-    await home.queue.run(async () => {
-      await takeStock(home, !hasCrashed);
-      if (!home.foreign.delete(PROJECT_CONFIG)) return;
-      // The loop runs by this file, so it goes into the first commit.
-      const { checkout } = run.state;
-      await adopt(home, { ...checkout, tree: await home.scanner.store(checkout.tree, [PROJECT_CONFIG]) });
-    });
+    await followBranch(run, !hasCrashed);
   } catch (error) {
     if (!(error instanceof CheckoutTaken)) throw error;
-    // The person has now been told, so the next run takes the checkout as it finds it.
-    run.store.update((state) =>
-      Object.assign(state, { active: false, crashed_at: undefined, stop_reason: error.message }),
-    );
+    // The user has now been told, so the next run takes the checkout as it finds it.
+    run.store.update((each) => Object.assign(each, { active: false, stop_reason: error.message }));
     throw new InputError(error.message, error.advice);
   }
 }
 
+/** Finishes what the last run was in the middle of. Its agents and checks are gone already, and each step can be repeated. */
+async function recover(run: Run): Promise<void> {
+  const { state, root } = run;
+  const lastSeen = Date.parse(state.updated_at);
+  if (state.active) {
+    const branches = [state.checkout.branch, ...state.tasks.map(({ branch }) => branch)];
+    const refs = branches.flatMap((branch) => (branch ? `refs/heads/${branch}` : []));
+    await clearStaleLocks(root, [...refs, pinOf(state)], lastSeen + SAVE_EVERY);
+    recordCrash(run.context.history(), state.id, lastSeen);
+  }
+  await takeInLeftovers(run);
+  await salvageTurns(run);
+  await resumeLanding(run);
+  if (state.unannounced) run.warn(`as the last run ended, ${state.unannounced}`);
+  run.store.tally((each) => (each.unannounced = undefined));
+}
+
 /** Clears away a loop that `next` takes the place of. A task that both plans have keeps its record, and its work. */
 export async function closeSuperseded(last: Run, next: LoopState): Promise<void> {
-  const desks = new Desks(last);
-  for (const desk of desks.leftovers) await desks.close(desk);
-  if (desks.home.folder !== last.root) await desks.close(desks.home);
-  await unpinTrees(last);
+  await takeInLeftovers(last);
+  await salvageTurns(last);
   const plan = parsePlan(next.plan ?? '');
   for (const record of last.state.tasks) {
     if (!findTask(plan, record.key) || record.state.status === 'skipped') await keepOrphan(last, record.key);
-    else next.tasks = [...next.tasks, { ...last.board.record(record.key), progress: freshProgress() }];
+    // What passed under the last loop's settings is judged anew.
+    else next.tasks = [...next.tasks, { ...last.tasks.record(record.key), progress: freshProgress(), pass: undefined }];
   }
+  await pinTrees(last, false);
 }
 
 async function keepOrphan(run: Run, key: string): Promise<void> {

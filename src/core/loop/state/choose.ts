@@ -1,5 +1,6 @@
 import { PLAN_FILE } from '../../config/locations.ts';
 import { InputError } from '../../errors.ts';
+import { readHead } from '../../git/repository.ts';
 import { assertPlannable, assertReplaceable } from '../../plan/draft.ts';
 import { conversionAdvice, readPlan, readPlanSource } from '../../plan/file.ts';
 import { parsePlan } from '../../plan/parse.ts';
@@ -9,14 +10,12 @@ import type { LoopOptions } from '../options.ts';
 import { applyLimits } from '../run/limits.ts';
 import { createState, projectSettings } from './create.ts';
 import { loadState, readableState } from './file.ts';
-import { isOnPlan, leaveWorktreeIfTakenOver, mergePersonsPlan } from './own-branch.ts';
+import { isOnPlan, isTiedToBranch, mergeUsersPlan, noteTakeover } from './own-branch.ts';
 import type { LoopState } from './schema.ts';
 
 export interface ChosenState {
   state: LoopState;
   resumed: boolean;
-  /** The loop has just come into the person's checkout, whose file does not show its plan yet. */
-  isInherited: boolean;
   /** The loop that this one takes the place of. */
   superseded: LoopState | undefined;
 }
@@ -27,10 +26,10 @@ type Request = Pick<LoopOptions, 'task' | 'replace' | 'restart' | 'worktree' | '
 export async function chooseState(context: Context, request: Request): Promise<ChosenState> {
   const { root } = context;
   const last = request.restart ? readableState(root) : loadState(root);
-  const inherited = last && (await leaveWorktreeIfTakenOver(root, last));
-  const resumed = last !== undefined && continues(root, last, request, inherited);
+  if (last) await noteTakeover(root, last);
+  const resumed = last !== undefined && continues(root, last, request);
   const state = resumed ? last : await newState(context, last, request);
-  if (resumed) readPersonsPlan(root, state, request, inherited);
+  if (resumed) await readUsersPlan(root, state, request);
   // Settings are fixed from the first turn on. Until then a person can still mend them.
   if (resumed && state.iteration === 0 && !state.active) {
     const project = await projectSettings(context);
@@ -38,41 +37,38 @@ export async function chooseState(context: Context, request: Request): Promise<C
     if (hasNewChecks) state.baseline = undefined;
     if (hasNewChecks || project.config !== state.project.config) state.project = project;
   }
-  // The gate does not depend on it, and a loop may come to need worktrees only after its first turn.
+  // The gate does not depend on it, and a workspace may come to need it only after the first turn.
   if (resumed && !state.active) state.project.setup ??= context.config.project.settings.worktree?.setup;
 
   applyLimits(state, request.limits);
   state.completion_promise = request.promise ?? state.completion_promise;
   const allowed = [...state.project.gate.allow, ...request.allow].map((each) => [JSON.stringify(each), each] as const);
   state.project.gate.allow = [...new Map(allowed).values()];
-  return { state, resumed, isInherited: resumed && inherited !== undefined, superseded: resumed ? undefined : last };
+  return { state, resumed, superseded: resumed ? undefined : last };
 }
 
-function continues(root: string, last: LoopState, { task, replace, restart }: Request, inherited?: Plan): boolean {
+function continues(root: string, last: LoopState, { task, replace, restart }: Request): boolean {
   if (restart || (task !== undefined && task !== last.task)) return false;
   if (last.active) return true;
   if (last.plan === undefined) return task !== undefined || readPlanSource(root) === undefined;
   if (replace && task !== undefined) return false;
-  const plan = inherited ?? readPlan(root);
-  if (last.home.worktree !== null) return isOnPlan(last, plan);
+  const plan = readPlan(root);
+  if (last.own_branch) return isOnPlan(last, plan);
+  if (last.taken_over && !last.finished) return true;
   // The same command after the end is not a reason to do it all again.
   return plan !== undefined && (!last.finished || openPhases(plan).length === 0);
 }
 
-function readPersonsPlan(root: string, state: LoopState, { worktree }: Request, inherited?: Plan): void {
+async function readUsersPlan(root: string, state: LoopState, { worktree }: Request): Promise<void> {
   if (state.plan === undefined) return;
-  if (state.home.worktree === null) {
-    if (worktree && !state.finished && !state.taken_over) {
-      throw new InputError(
-        'the unfinished loop works in this checkout, and not in a worktree',
-        'Leave --worktree out, or add --restart.',
-      );
-    }
-    // After a crash the file may hold a worker's edits. After a clean end, any edits are a person's.
-    if (!state.active) state.plan = workablePlan(root, inherited).source;
-    return;
-  }
-  mergePersonsPlan(root, state);
+  if (worktree && !state.own_branch && !state.finished && !state.taken_over)
+    throw new InputError(
+      'the unfinished loop commits to this checkout, and not to a branch of its own',
+      'Leave --worktree out, or add --restart.',
+    );
+  // Another branch's file is no word to an unfinished loop.
+  if (state.own_branch || !isTiedToBranch(state) || (await readHead(root)).branch === state.checkout.branch)
+    mergeUsersPlan(root, state);
   assertWorkable(parsePlan(state.plan));
 }
 
@@ -83,7 +79,7 @@ async function newState(context: Context, last: LoopState | undefined, request: 
   if (needsPlan) assertPlannable(task);
   if (needsPlan && !replace && !worktree) assertReplaceable(root);
   const plan = needsPlan ? undefined : workablePlan(root).source;
-  return { ...(await createState(context, task)), plan, seed: worktree ? plan : undefined };
+  return { ...(await createState(context, task)), plan, seed: plan };
 }
 
 function hasOpenPlan(root: string): boolean {
@@ -91,7 +87,8 @@ function hasOpenPlan(root: string): boolean {
   return plan !== undefined && openPhases(plan).length > 0;
 }
 
-function workablePlan(root: string, plan = readPlan(root)): Plan {
+function workablePlan(root: string): Plan {
+  const plan = readPlan(root);
   if (!plan) {
     throw new InputError(
       `there is no ${PLAN_FILE} to go on with in ${root}`,

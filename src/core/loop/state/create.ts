@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { MAX_CONFIG_BYTES } from '../../config/load.ts';
 import { PLAN_FILE, PROJECT_CONFIG } from '../../config/locations.ts';
-import { withTopFile } from '../../git/changes.ts';
-import { readHead } from '../../git/checkout.ts';
+import { withTopFile } from '../../git/deltas.ts';
+import { readHead } from '../../git/repository.ts';
 import { resolveGateSettings } from '../../qa/settings.ts';
 import { readBytes } from '../../text/files.ts';
 import type { Context } from '../../context.ts';
@@ -58,8 +58,6 @@ export async function createState(context: Context, task: string | undefined): P
     project: await projectSettings(context),
     conventional: false,
     origin: tree,
-    home: { worktree: null, task: null, holds: tree, activity: 'idle' },
-    worktrees: [],
     approvals: [],
     phases: [],
     tasks: [],

@@ -13,6 +13,7 @@ import type { TaskRecord } from '../task/record.ts';
 import { privateFile } from './lock.ts';
 import { type LoopState, STATE_VERSION, stateSchema } from './schema.ts';
 import { fromVersion1, version1Schema } from './version-1.ts';
+import { fromVersion2, version2Schema } from './version-2.ts';
 
 const STATE_FILE = 'loop-state.yaml';
 const MAX_STATE_BYTES = 16 * MB;
@@ -25,7 +26,7 @@ const written = new WeakMap<TaskRecord, string>();
 class DamagedState extends InputError {}
 
 /**
- * The state of the last loop in this checkout. A worker can edit or delete `.polaris/`, so the loop keeps a second
+ * The state of the last loop in this checkout. `git clean -x` deletes `.polaris/`, so the loop keeps a second
  * copy in the git folder. That one counts unless the loop ended cleanly, after which edits are a person's.
  */
 export function loadState(root: string): LoopState | undefined {
@@ -66,7 +67,9 @@ function readState(path: string): LoopState | undefined {
       'Upgrade Polaris. The file was left as it is.',
     );
   }
-  if (data.version === 1) return fromVersion1(orAdvise(() => parseYaml(path, text, version1Schema)).settings);
+  if (data.version === 1)
+    return fromVersion2(fromVersion1(orAdvise(() => parseYaml(path, text, version1Schema)).settings));
+  if (data.version === 2) return fromVersion2(orAdvise(() => parseYaml(path, text, version2Schema)).settings);
   return stateSchema.safeParse(data).data ?? orAdvise(() => parseYaml(path, text, stateSchema)).settings;
 }
 

@@ -5,30 +5,18 @@ import { evidenceSchema } from '../../qa/evidence/receipt.ts';
 import { gateSettingsSchema } from '../../qa/settings.ts';
 import { objectId, phaseRecordSchema, tally, taskRecordSchema, tree, whole } from '../task/record.ts';
 
-export const STATE_VERSION = 2;
+export const STATE_VERSION = 3;
 
-const folderName = z.string().check(z.regex(/^\w[\w-]*$/));
-
-/** A folder in which work is done. */
-const desk = z.object({
-  /** The name of its worktree. Null is for the person's own checkout. */
-  worktree: z.nullable(folderName),
-  /** The task whose work is in its files. */
+/** A folder in which an earlier format's loop worked. */
+const leftover = z.object({
+  /** The name of its git worktree. Null is for the user's checkout. */
+  worktree: z.nullable(z.string().check(z.regex(/^\w[\w-]*$/))),
   task: z.nullable(z.string()),
-  /** What its files are, but for anything that a person has changed. */
-  holds: tree,
-  /** What may be writing to it. */
-  activity: z.enum(['idle', 'opening', 'turn', 'checks']),
-  /** The files are on their way from `holds` to this. */
-  moving_to: z.optional(tree),
-  /** Clones of other repositories that the last turn left, which no tree can hold. */
-  clones: z.optional(z.array(z.string())),
-  /** Where the HEAD of a task's worktree was left. */
-  commit: z.optional(objectId),
-  /** What `worktree.setup` changed, which is nobody's work. */
-  setup: z.optional(z.object({ from: tree, to: tree })),
+  /** What its files were, or were on their way to. */
+  trees: z.array(tree),
+  in_turn: z.boolean(),
 });
-export type DeskRecord = z.output<typeof desk>;
+export type Leftover = z.output<typeof leftover>;
 
 /** A commit that has been made, and that the branch is to move to. */
 const landing = z.object({
@@ -112,18 +100,16 @@ export const stateSchema = z.object({
   ...lastingKeys,
   /** The files without any of this loop's work. */
   origin: z.optional(tree),
-  /** Where the loop's branch is checked out. */
-  home: desk,
-  worktrees: z.array(desk),
-  /** With --worktree: the person's own copy of the plan, as it was when the loop last read it. */
+  /** The branch is the run's own, by --worktree, and the user has not checked it out since. */
+  own_branch: z.optional(z.boolean()),
+  leftovers: z.optional(z.array(leftover)),
+  /** The user's Polaris.md, as it was when the loop last read or wrote it. */
   seed: z.optional(z.string()),
   /** It began with --worktree, and the person has checked out its branch since. */
   taken_over: z.optional(z.boolean()),
   landing: z.optional(landing),
   /** Names a task's commit and its files, from when that is on the branch until the person has been told. */
   unannounced: z.optional(z.string()),
-  /** While a crash is being recovered from: when it was, in milliseconds since 1970. */
-  crashed_at: z.optional(z.number()),
   /** Only a task that is proven is committed. */
   require_proof: z.optional(z.boolean()),
   /** Approvals that the next commit is to record. */

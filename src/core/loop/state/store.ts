@@ -1,28 +1,23 @@
 import type { Plan } from '../../plan/plan.ts';
 import { parsePlan } from '../../plan/parse.ts';
-import type { Sheet, SheetStore } from '../task/sheet.ts';
+import type { Records, RecordStore } from '../task/records.ts';
 import { saveState } from './file.ts';
-import { PlanFile } from './plan-file.ts';
+import { showPlan } from './plan-file.ts';
 import type { LoopState } from './schema.ts';
 
 /**
  * A loop's state, which is saved whenever it is changed. The process may be killed at any `await`,
  * so what must hold together is changed in one `update`, or `together`.
  */
-export class LoopStore implements SheetStore {
-  readonly planFile: PlanFile;
+export class LoopStore implements RecordStore {
   private parsed: Plan | undefined;
   private depth = 0;
   private clock = performance.now();
-  private showsPlan = false;
 
   constructor(
     private readonly root: string,
     private readonly current: LoopState,
-    warn: (message: string) => void,
-  ) {
-    this.planFile = new PlanFile(root, current, warn);
-  }
+  ) {}
 
   get state(): Readonly<LoopState> {
     return this.current;
@@ -55,36 +50,28 @@ export class LoopStore implements SheetStore {
     change(this.current);
   }
 
-  read(): Sheet {
+  read(): Records {
     const { plan: source = '', tasks, phases } = this.current;
     if (this.parsed?.source !== source) this.parsed = parsePlan(source);
     return { plan: this.parsed, tasks, phases };
   }
 
-  /** It first takes in tasks that were added to the plan's file. Any other change to that is undone. */
-  edit(change: (sheet: Sheet) => Sheet = (sheet) => sheet): void {
+  edit(change: (records: Records) => Records): void {
     this.update((state) => {
-      const before = this.read();
-      const hasPlan = state.plan !== undefined;
-      const { plan, tasks, phases } = change(hasPlan ? { ...before, plan: this.planFile.takeIn(before.plan) } : before);
+      const { plan, tasks, phases } = change(this.read());
       this.parsed = plan;
-      this.showsPlan = hasPlan;
-      Object.assign(state, { plan: hasPlan ? plan.source : undefined, tasks, phases });
+      Object.assign(state, { plan: state.plan === undefined ? undefined : plan.source, tasks, phases });
     });
   }
 
-  /** Writes the plan over its file, whose edits it has already. */
+  /** Writes the plan to the user's Polaris.md, unless that is another branch's, or has an edit that has not been taken in. */
   showPlan(): void {
-    this.planFile.accept();
-    this.edit();
+    const { root, current } = this;
+    if (current.plan === undefined || current.own_branch || !showPlan(root, current, this.read().plan)) return;
+    this.update((state) => (state.seed = state.plan));
   }
 
-  /** The same as an `edit` that changes nothing, but it saves only if the file has changed. */
-  takeInPlan(): void {
-    if (this.current.plan !== undefined && this.planFile.hasChanged(this.read().plan)) this.edit();
-  }
-
-  private save(): void {
+  save(): void {
     const { current } = this;
     if (current.active) {
       current.spent.time_ms += this.unsavedMs;
@@ -92,7 +79,5 @@ export class LoopStore implements SheetStore {
     }
     this.clock = performance.now();
     saveState(this.root, current);
-    if (this.showsPlan) this.planFile.show(this.read().plan);
-    this.showsPlan = false;
   }
 }

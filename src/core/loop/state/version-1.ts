@@ -2,8 +2,9 @@ import * as z from 'zod/mini';
 import { parsePlan } from '../../plan/parse.ts';
 import { allTasks, phaseNumber, type Plan } from '../../plan/plan.ts';
 import { claimSchema, newRecord, progressSchema, type TaskRecord, tree, whole } from '../task/record.ts';
-import { withMark } from '../task/sheet.ts';
-import { type DeskRecord, lastingKeys, type LoopState, STATE_VERSION } from './schema.ts';
+import { withMark } from '../task/records.ts';
+import { lastingKeys } from './schema.ts';
+import type { Version2 } from './version-2.ts';
 
 const attemptSchema = z.object({
   id: whole,
@@ -52,7 +53,7 @@ export function keyFromVersion1(plan: Plan, key: string): string {
   return named?.key ?? key;
 }
 
-export function fromVersion1({ attempts: all, phases, observing, landing, approving, ...state }: Version1): LoopState {
+export function fromVersion1({ attempts: all, phases, observing, landing, approving, ...state }: Version1): Version2 {
   const plan = parsePlan(state.plan ?? '');
   const attempts = all.map((attempt) => ({ ...attempt, key: keyFromVersion1(plan, attempt.key) }));
   const inPlace = attempts.find(({ in_worktree }) => !in_worktree);
@@ -63,7 +64,7 @@ export function fromVersion1({ attempts: all, phases, observing, landing, approv
   const isInTurn = state.active && inPlace !== undefined && !inPlace.claim;
   return {
     ...state,
-    version: STATE_VERSION,
+    version: 2,
     plan: unsettled ? withMark(plan, unsettled.key, 'in_progress').source : state.plan,
     home: {
       worktree: null,
@@ -71,7 +72,7 @@ export function fromVersion1({ attempts: all, phases, observing, landing, approv
       holds: observing ?? inPlace?.tree ?? state.checkout.tree,
       activity: observing ? 'checks' : isInTurn ? 'turn' : 'idle',
     },
-    worktrees: attempts.filter(({ in_worktree }) => in_worktree).map((attempt) => deskOf(attempt, state.id)),
+    worktrees: attempts.filter(({ in_worktree }) => in_worktree).map((attempt) => worktreeOf(attempt, state.id)),
     approvals: approved ? [{ label: labelFromNumber(plan, Number(approved)), reviewer }] : [],
     phases: phases.map(({ number, base, authors, progress }) => ({
       label: labelFromNumber(plan, number),
@@ -86,7 +87,10 @@ export function fromVersion1({ attempts: all, phases, observing, landing, approv
   };
 }
 
-function deskOf({ id, key, tree: holds, ready, moving, landed, claim }: OldAttempt, loop: string): DeskRecord {
+function worktreeOf(
+  { id, key, tree: holds, ready, moving, landed, claim }: OldAttempt,
+  loop: string,
+): Version2['home'] {
   const activity = !ready || moving || landed ? 'opening' : claim ? 'checks' : 'turn';
   return { worktree: `${loop}-${id}`, task: landed ? null : key, holds, activity };
 }

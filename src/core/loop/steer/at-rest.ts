@@ -1,14 +1,14 @@
 import { InputError } from '../../errors.ts';
-import { readHead } from '../../git/checkout.ts';
+import { readHead } from '../../git/repository.ts';
 import { readPlan } from '../../plan/file.ts';
-import { taskWithId } from '../../plan/naming.ts';
-import { Desks } from '../desk/desks.ts';
-import { keepOnBranch } from '../desk/shelf.ts';
 import type { LoopEvent } from '../events.ts';
+import { MergeQueue } from '../merge/queue.ts';
+import { comeToRest } from '../run/finish.ts';
 import { catchUp } from '../run/resume.ts';
 import { Run } from '../run/run.ts';
 import { assertNoOperation } from '../run/start.ts';
-import { isOnPlan, leaveWorktreeIfTakenOver, mergePersonsPlan } from '../state/own-branch.ts';
+import { takeInLeftovers } from '../state/leftovers.ts';
+import { isOnPlan, mergeUsersPlan, noteTakeover } from '../state/own-branch.ts';
 import type { LoopState } from '../state/schema.ts';
 import { applyOrder } from './apply.ts';
 import type { Order } from './order.ts';
@@ -18,42 +18,35 @@ import type { Steering } from './steer.ts';
 export async function steerLastLoop(state: LoopState, order: Order, steering: Steering): Promise<string | undefined> {
   const { context, signal, warn } = steering;
   const { root } = context;
-  const inherited = await leaveWorktreeIfTakenOver(root, state);
-  const isInPlace = state.home.worktree === null;
-  if (state.finished && isInPlace && order.action !== 'undo') return undefined;
-  if (!isInPlace && !isOnPlan(state, readPlan(root))) return undefined;
-  if (!isInPlace) mergePersonsPlan(root, state);
-  else if (!state.active) {
-    const plan = inherited ?? readPlan(root);
-    const { branch } = state.checkout;
-    const isElsewhere = !state.finished && (await readHead(root)).branch !== branch;
-    if (!plan || (order.action === 'add' && isElsewhere)) return undefined;
-    if (isElsewhere)
-      throw new InputError(`the unfinished loop was on the branch ${branch}`, `Go back with git switch ${branch}`);
-    state.plan = plan.source;
+  await noteTakeover(root, state);
+  const [head, plan] = [await readHead(root), readPlan(root)];
+  const { branch } = state.checkout;
+  if (
+    state.own_branch ? !isOnPlan(state, plan) : (!plan && !state.active) || (state.finished && order.action !== 'undo')
+  )
+    return undefined;
+  if (!state.own_branch && !state.finished && head.branch !== branch) {
+    if (order.action === 'add') return undefined;
+    throw new InputError(`the unfinished loop was on the branch ${branch}`, `Go back with git switch ${branch}`);
   }
+  mergeUsersPlan(root, state);
 
   const options = { jobs: 1, tmux: false, worktree: false, keepGoing: false, replace: false, restart: false };
   const onEvent = (event: LoopEvent) => (event.type === 'warning' ? warn(event.message) : undefined);
-  const run = new Run(context, { ...options, limits: {}, allow: [], signal, onEvent }, state);
-  const desks = new Desks(run);
-  if (inherited) run.store.showPlan();
-  const key = order.action === 'add' ? undefined : taskWithId(run.board.plan, order.id).key;
-  const leavesHome = order.action === 'skip' && key === state.home.task;
-  if (order.action !== 'undo' && !leavesHome) return applyOrder(order, { run, desks });
-
-  if (isInPlace) assertNoOperation(root);
-  await catchUp(run, desks);
-  // If this is killed, the next run finishes what it had begun.
-  run.store.update((each) => (each.active = true));
+  const run = await Run.open(context, { ...options, limits: {}, allow: [], signal, onEvent }, state);
+  run.usersBranch = head.branch;
+  const hasCrashed = state.active;
   try {
-    await desks.openHome();
-    const message = await applyOrder(order, { run, desks });
-    const branch = leavesHome ? await keepOnBranch(run, state.home.task ?? '') : undefined;
-    if (leavesHome) await desks.vacateHome();
-    return branch ? `${message} Its work is on the branch ${branch}.` : message;
+    await takeInLeftovers(run);
+    if (order.action === 'undo') {
+      if (!state.own_branch) assertNoOperation(root);
+      await catchUp(run);
+      // If this is killed, the next run finishes what it had begun.
+      run.store.update((each) => (each.active = true));
+    }
+    return await applyOrder(order, new MergeQueue(run));
   } finally {
-    if (!isInPlace) await desks.close(desks.home);
-    run.store.update((each) => (each.active = each.landing !== undefined));
+    if (order.action === 'undo' || !hasCrashed) await comeToRest(run, { finished: state.finished });
+    await run.pool.close();
   }
 }

@@ -3,8 +3,8 @@ import { InputError } from '../../errors.ts';
 import { addTask } from '../../plan/add.ts';
 import { taskName, taskWithId } from '../../plan/naming.ts';
 import { isOpen } from '../../plan/plan.ts';
-import { Board } from '../task/board.ts';
-import type { SheetStore } from '../task/sheet.ts';
+import { Tasks } from '../task/tasks.ts';
+import type { RecordStore } from '../task/records.ts';
 
 /** What a person asks of the plan, in the form in which it reaches a running loop. */
 export const orderSchema = z.discriminatedUnion('action', [
@@ -23,28 +23,28 @@ export const orderSchema = z.discriminatedUnion('action', [
 export type Order = z.output<typeof orderSchema>;
 
 /** Carries out an order that changes nothing but the plan and its records, and says what was done. */
-export function applyToSheet(store: SheetStore, order: Exclude<Order, { action: 'undo' }>): string {
-  const board = new Board(store);
+export function applyToRecords(store: RecordStore, order: Exclude<Order, { action: 'undo' }>): string {
+  const tasks = new Tasks(store);
   if (order.action === 'add') {
-    const { label } = addTask(board.plan, order);
-    store.edit((sheet) => ({ ...sheet, plan: addTask(sheet.plan, order).plan }));
+    const { label } = addTask(tasks.plan, order);
+    store.edit((records) => ({ ...records, plan: addTask(records.plan, order).plan }));
     return `Added to phase ${label}.`;
   }
-  const task = taskWithId(board.plan, order.id);
+  const task = taskWithId(tasks.plan, order.id);
   const name = taskName(task);
   if (task.mark === 'done') throw new InputError(`${name} is done`, `To take it back: polaris-plan undo ${task.id}`);
   switch (order.action) {
     case 'skip':
-      board.skip(task.key);
+      tasks.skip(task.key);
       return `${name} is skipped.`;
     case 'allow':
       if (!isOpen(task)) throw new InputError(`${name} is skipped`, 'Remove that mark from the plan first.');
-      board.allow(task.key, order.allowances);
+      tasks.allow(task.key, order.allowances);
       return `${name} has the allowance.`;
     case 'answer':
       if (task.mark !== 'blocked')
         throw new InputError(`${name} is not blocked`, 'To tell every worker something: polaris-plan note "TEXT"');
-      board.answer(task.key, order.text);
-      return `${name} has your answer, and is open again.`;
+      tasks.answer(task.key, order.text);
+      return `${name} has your answer, and is open again. The answer is in the plan, and will be committed with it.`;
   }
 }

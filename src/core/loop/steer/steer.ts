@@ -7,9 +7,9 @@ import { EMPTY_PLAN, type Plan } from '../../plan/plan.ts';
 import type { Context } from '../../context.ts';
 import { readableState } from '../state/file.ts';
 import { loopIsRunning, tryLockCheckout } from '../state/lock.ts';
-import type { SheetStore } from '../task/sheet.ts';
+import type { RecordStore } from '../task/records.ts';
 import { sendOrder } from './inbox.ts';
-import { applyToSheet, type Order } from './order.ts';
+import { applyToRecords, type Order } from './order.ts';
 
 export interface Steering {
   context: Context;
@@ -51,9 +51,9 @@ function steerFile(root: string, order: Order): string {
       `no loop has committed ${taskName(taskWithId(plan, order.id))}`,
       'If it has a commit, use git revert.',
     );
-  const store: SheetStore = {
+  const store: RecordStore = {
     read: () => ({ plan, tasks: [], phases: [] }),
     edit: (change) => writePlan(root, (plan = change(store.read()).plan)),
   };
-  return applyToSheet(store, order);
+  return applyToRecords(store, order);
 }

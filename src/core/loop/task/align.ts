@@ -1,30 +1,30 @@
 import { allTasks, findPhase, findTask, type Task } from '../../plan/plan.ts';
 import { detailsFingerprint, freshProgress, withLastChance } from './progress.ts';
 import { isUnderWay, type TaskRecord } from './record.ts';
-import { type Sheet, withRecord } from './sheet.ts';
+import { type Records, withRecord } from './records.ts';
 
 /** Once a person has edited the plan, its marks are believed. This brings the records into line. */
-export function alignWithPlan(sheet: Sheet, isEdited: (key: string) => boolean = () => true): Sheet {
-  const phases = sheet.phases.filter(({ label }) => findPhase(sheet.plan, label));
-  let aligned: Sheet = {
-    ...sheet,
+export function alignWithPlan(records: Records, isEdited: (key: string) => boolean = () => true): Records {
+  const phases = records.phases.filter(({ label }) => findPhase(records.plan, label));
+  let aligned: Records = {
+    ...records,
     phases: phases.map((each) => ({ ...each, progress: withLastChance(each.progress) })),
   };
-  for (const record of sheet.tasks) {
-    const task = findTask(sheet.plan, record.key);
+  for (const record of records.tasks) {
+    const task = findTask(records.plan, record.key);
     if (task && isEdited(task.key)) aligned = withRecord(aligned, record.key, () => changesFor(record, task));
   }
-  for (const { key } of rewordedSinceBlocked(sheet))
+  for (const { key } of rewordedSinceBlocked(records))
     aligned = withRecord(aligned, key, () => ({ state: { status: 'open' } }));
   return aligned;
 }
 
 /** A person who rewords a blocked task has dealt with it, even if they leave its mark. */
-function rewordedSinceBlocked(sheet: Sheet): Task[] {
-  const gone = orphansOf(sheet).filter(({ state }) => state.status === 'blocked');
-  const isNew = ({ key }: Task) => !sheet.tasks.some((record) => record.key === key);
+function rewordedSinceBlocked(records: Records): Task[] {
+  const gone = orphansOf(records).filter(({ state }) => state.status === 'blocked');
+  const isNew = ({ key }: Task) => !records.tasks.some((record) => record.key === key);
   const tookAPlace = ({ phase }: Task) => gone.some(({ key }) => key.startsWith(`${phase}/`));
-  return allTasks(sheet.plan).filter((task) => task.mark === 'blocked' && isNew(task) && tookAPlace(task));
+  return allTasks(records.plan).filter((task) => task.mark === 'blocked' && isNew(task) && tookAPlace(task));
 }
 
 function changesFor(record: TaskRecord, task: Task): Partial<TaskRecord> {
@@ -42,7 +42,7 @@ function changesFor(record: TaskRecord, task: Task): Partial<TaskRecord> {
 }
 
 /** The records of tasks that a person has removed, reworded or ticked. Their work is no other task's. */
-export function orphansOf({ plan, tasks }: Sheet): TaskRecord[] {
+export function orphansOf({ plan, tasks }: Records): TaskRecord[] {
   return tasks.filter(({ key, state }) => {
     const task = findTask(plan, key);
     return !task || (task.mark === 'done' && state.status !== 'done');

@@ -1,7 +1,7 @@
 import { allTasks, type Task } from '../../plan/plan.ts';
 import { oneLine, shellWord } from '../../text/printable.ts';
 import { plural } from '../../text/units.ts';
-import { recordIn, type Sheet } from './sheet.ts';
+import { recordIn, type Records } from './records.ts';
 
 /** A blocked task, and what a person can do about it, in the words of the summary. */
 export interface Need {
@@ -12,8 +12,8 @@ export interface Need {
   command: string;
 }
 
-export function needsOf(sheet: Pick<Sheet, 'plan' | 'tasks'>): Need[] {
-  return allTasks(sheet.plan).flatMap((task) => (task.mark === 'blocked' ? needOf(task, sheet) : []));
+export function needsOf(records: Pick<Records, 'plan' | 'tasks'>): Need[] {
+  return allTasks(records.plan).flatMap((task) => (task.mark === 'blocked' ? needOf(task, records) : []));
 }
 
 /** Why a loop stops when all that is left are these. */
@@ -23,8 +23,8 @@ export function stopReasonOf([first, ...others]: readonly Need[]): string | unde
   return `${first.cause === 'stuck' ? 'stuck' : 'blocked'} on "${oneLine(first.task, 80)}": ${oneLine(first.reason, 300)}`;
 }
 
-export function needOf({ key, id, text }: Task, sheet: Pick<Sheet, 'tasks'>): Need {
-  const { state, setback } = recordIn(sheet, key);
+export function needOf({ key, id, text }: Task, records: Pick<Records, 'tasks'>): Need {
+  const { state, setback } = recordIn(records, key);
   const { cause, reason } =
     state.status === 'blocked' ? state : ({ cause: 'question', reason: 'it is marked (BLOCKED) in the plan' } as const);
   const allowances = cause === 'stuck' ? (setback?.allow ?? []) : [];

@@ -3,7 +3,7 @@ import { findPhase, openTasks } from '../../plan/plan.ts';
 import type { OwedTest } from '../../qa/evidence/owed.ts';
 import { afterSetback } from './progress.ts';
 import type { PhaseRecord, TaskRecord } from './record.ts';
-import { type SheetStore, withPhase, withPhaseBegun, withRecord } from './sheet.ts';
+import { type RecordStore, withPhase, withPhaseBegun, withRecord } from './records.ts';
 
 /** The one task that mends all that a phase's gate found. */
 export interface Mending {
@@ -16,7 +16,7 @@ export interface Mending {
 
 /** The transitions of a phase. Like a task's, each saves itself. */
 export class Phases {
-  constructor(private readonly store: SheetStore) {}
+  constructor(private readonly store: RecordStore) {}
 
   record(label: string): PhaseRecord | undefined {
     return this.store.read().phases.find((record) => record.label === label);
@@ -25,12 +25,12 @@ export class Phases {
   /** Returns false if a task was added in the meantime, which has not been done, let alone reviewed. */
   approve(label: string): boolean {
     let isApproved = false;
-    this.store.edit((sheet) => {
-      const phase = findPhase(sheet.plan, label);
-      if (!phase || openTasks(phase).length > 0) return sheet;
+    this.store.edit((records) => {
+      const phase = findPhase(records.plan, label);
+      if (!phase || openTasks(phase).length > 0) return records;
       isApproved = true;
-      const phases = sheet.phases.filter((record) => record.label !== label);
-      return { ...sheet, phases, plan: markPhase(sheet.plan, label, 'APPROVED') };
+      const phases = records.phases.filter((record) => record.label !== label);
+      return { ...records, phases, plan: markPhase(records.plan, label, 'APPROVED') };
     });
     return isApproved;
   }
@@ -40,9 +40,9 @@ export class Phases {
     this.store.edit((before) => {
       const plan = markPhase(addTasks(before.plan, label, [task]), label, 'IN_PROGRESS');
       const key = findPhase(plan, label)?.tasks.at(-1)?.key ?? '';
-      const sheet = base ? withPhaseBegun({ ...before, plan }, { label, base }) : { ...before, plan };
+      const records = base ? withPhaseBegun({ ...before, plan }, { label, base }) : { ...before, plan };
       return withPhase(
-        withRecord(sheet, key, () => ({ mends: scope, owes })),
+        withRecord(records, key, () => ({ mends: scope, owes })),
         label,
         ({ progress, authors }) => ({ progress: afterSetback(progress, authors.at(-1) ?? '', signs) }),
       );
@@ -51,9 +51,9 @@ export class Phases {
 
   /** Has another agent review what this one has had a hand in. */
   credit(agent: string): void {
-    this.store.edit((sheet) => ({
-      ...sheet,
-      phases: sheet.phases.map((phase) => ({ ...phase, authors: [...new Set([...phase.authors, agent])] })),
+    this.store.edit((records) => ({
+      ...records,
+      phases: records.phases.map((phase) => ({ ...phase, authors: [...new Set([...phase.authors, agent])] })),
     }));
   }
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { TASK_TYPES } from '../../config/vocabulary.ts';
+import { checkSummarySchema } from '../../qa/checks/result.ts';
 import { owedTestSchema } from '../../qa/evidence/owed.ts';
 import { evidenceSchema } from '../../qa/evidence/receipt.ts';
 import { gateSettingsSchema } from '../../qa/settings.ts';
@@ -76,6 +77,23 @@ const receipt = z.object({
 });
 export type Receipt = Omit<z.output<typeof receipt>, 'status'>;
 
+/** How a task's work has passed the gate. It is saved, so that neither a crash nor a wait costs a second review. */
+const pass = z.object({
+  /** Nothing else may be committed. */
+  tree,
+  claim: claimSchema,
+  evidence: evidenceSchema,
+  /** Those that it used, each with its reason. */
+  allowances: z.array(z.string()),
+  owes: z.optional(z.array(owedTestSchema)),
+  checks: z.array(checkSummarySchema),
+  /** Every check was run on that very tree, and passed. */
+  is_whole: z.boolean(),
+  /** Its commit, if that has been made and waits for the user's files. */
+  commit: z.optional(objectId),
+});
+export type Pass = z.output<typeof pass>;
+
 const taskState = z.discriminatedUnion('status', [
   z.object({ status: z.literal('open') }),
   z.object({ status: z.literal('working') }),
@@ -98,8 +116,10 @@ export const taskRecordSchema = z.object({
   key: z.string(),
   state: taskState,
   work: z.optional(work),
+  pass: z.optional(pass),
   /** Where its unfinished work was last kept for a person to see. */
   branch: z.optional(z.string()),
+  branch_tip: z.optional(objectId),
   /** The latest ones. `turns` counts them all. */
   attempts: z.array(attempt),
   /** Why the last turn was not enough, and the allowances that would let through what the guard found in it. */

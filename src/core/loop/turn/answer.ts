@@ -38,17 +38,21 @@ const SECOND_THOUGHT =
 
 export function readAnswer(text: string, promise: string): WorkerAnswer {
   const lines = text.split(/\r?\n/);
+  const isQuoted = fencedLines(lines);
+  const labelOf = (index: number) => (isQuoted[index] ? null : LABELLED.exec(lines[index] ?? ''));
   const tag = `<promise>${promise}</promise>`;
   const labelled = (label: string, isOver = (_line: string) => true) =>
-    lines.flatMap((line, index) => {
-      const [, found, first = ''] = LABELLED.exec(line) ?? [];
+    lines.flatMap((_line, index) => {
+      const [, found, first = ''] = labelOf(index) ?? [];
       if (found !== label) return [];
       const rest = NOTHING.test(first) && first.trim() ? [] : lines.slice(index + 1, index + MAX_VALUE_LINES);
-      const end = rest.findIndex((later) => isOver(later) || LABELLED.test(later) || later.includes(tag));
+      const end = rest.findIndex(
+        (later, offset) => isOver(later) || labelOf(index + 1 + offset) || later.includes(tag),
+      );
       const value = [first, ...rest.slice(0, end < 0 ? undefined : end)].join('\n').replace(tag, '').trim();
       return NOTHING.test(value) ? [] : [value];
     });
-  const prose = lines.filter((line) => !LABELLED.test(line) || line.includes(tag)).join('\n');
+  const prose = lines.filter((line, index) => !labelOf(index) || line.includes(tag)).join('\n');
   return {
     promised: closesWithPromise(prose.trimEnd().slice(-TAIL_LENGTH), tag),
     notes: labelled('NOTE'),
@@ -59,11 +63,31 @@ export function readAnswer(text: string, promise: string): WorkerAnswer {
     // A question is often followed by its options.
     question: labelled('BLOCKED', () => false).at(-1),
     prose: lines
-      .filter((line) => !LABELLED.test(line))
+      .filter((_line, index) => !labelOf(index))
       .join('\n')
       .replaceAll(tag, '')
       .trim(),
   };
+}
+
+/** Whether each line is in a code block. A block that has nothing but the form's own lines is the form, as some agents set it. */
+function fencedLines(lines: readonly string[]): boolean[] {
+  const isQuoted = lines.map(() => false);
+  let opening: { at: number; fence: string; hasLanguage: boolean } | undefined;
+  for (const [index, line] of lines.entries()) {
+    const [, fence, info = ''] = /^\s*(`{3,}|~{3,})([^`]*)$/.exec(line) ?? [];
+    if (!fence) continue;
+    if (!opening) opening = { at: index, fence, hasLanguage: !/^(?:|text|txt|plain)$/.test(info.trim()) };
+    else if (fence.startsWith(opening.fence) && !info.trim()) {
+      const inside = lines.slice(opening.at + 1, index).filter((each) => each.trim());
+      const isForm =
+        !opening.hasLanguage &&
+        inside.every((each) => (/^[A-Z_]+: [^=]*$/.test(each) && LABELLED.test(each)) || each.includes('<promise>'));
+      if (!isForm) isQuoted.fill(true, opening.at, index);
+      opening = undefined;
+    }
+  }
+  return opening ? isQuoted.fill(opening.hasLanguage, opening.at) : isQuoted;
 }
 
 function closesWithPromise(prose: string, tag: string): boolean {

@@ -69,8 +69,9 @@ If, and only if, the task is done, end your answer with this line:
 function rules({ task, checks, venv, failing, isSandboxed }: WorkerBrief): string {
   const allowed = task.allowances.map(({ rule, path, reason }) => `${rule}${path ? ` in ${path}` : ''} (${reason})`);
   return [
-    '- Do this task and no other, in the current folder. You may edit files, run commands and install what the project needs.',
-    "- Decide small things yourself. If the task can't be done without the user's decision, a secret or access, don't guess: ask with BLOCKED. Your edits are kept, and a later turn gets the answer.",
+    '- Do this task and no other, in the current folder. You may edit files, run commands and install what the project needs. The checks run in a fresh copy, with only the files that git does not ignore and the dependencies that the project declares.',
+    "- Decide small things yourself. If the task can't be done without the user's decision or access, don't guess: ask with BLOCKED. Your edits are kept, and a later turn gets the answer.",
+    '- Never ask for a secret, and never write one into a file: questions and answers are committed. Ask which variable or file has it.',
     `- Don't commit, and don't edit ${PLAN_FILE} or .polaris/. Polaris does that once it has checked your work.`,
     ...(isSandboxed
       ? [
@@ -134,7 +135,9 @@ Those files now hold both versions, between conflict markers. Keep what both sid
     `It edited files in a submodule, which this repository's commit can't hold: ${paths.join(', ')}. Undo that, and do the task outside it.`,
   clones: (paths: readonly string[]) =>
     `It left a clone of another repository, which a commit can't hold: ${paths.join(', ')}. Remove the clone or, if its files are meant to be committed, its .git.`,
-  strays: (paths: readonly string[]) =>
+  secret: (paths: readonly string[]) =>
+    `It put one of the user's secrets into ${paths.join(', ')}, so that turn's edits of those files were dropped. Make them again, and read the secret from its variable or its file when the code runs.`,
+  ignored: (paths: readonly string[]) =>
     `Git ignores these, so the commit would not hold them, and the checks ran without them: ${listSome(paths, 12)}. If they belong to the change, move them, or add rules such as \`!/FOLDER/\` and \`!/FOLDER/**\` to .gitignore.`,
   merged: (failure: string) => `It passed alone, but not with the other work that was committed meanwhile.\n${failure}`,
 };

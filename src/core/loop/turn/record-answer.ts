@@ -5,7 +5,7 @@ import { addNote, MAX_NOTE_LENGTH, PERSON } from '../../store/history/notes.ts';
 import { recordTurnResult } from '../../store/history/turns.ts';
 import { oneLine } from '../../text/printable.ts';
 import { type Job, Parked } from '../run/job.ts';
-import type { Setback } from '../task/board.ts';
+import type { Setback } from '../task/tasks.ts';
 import { readAnswer, type WorkerAnswer } from './answer.ts';
 import { FEEDBACK } from './prompt.ts';
 
@@ -21,7 +21,7 @@ interface WorkerTurn extends TaskRoute {
 
 /** Notes what a turn said and changed, and moves the task to where that leaves it. */
 export function recordAnswer({ run, key }: Job, answer: Answer | TurnTimeout, turn: WorkerTurn): Setback | undefined {
-  const { board, store, state } = run;
+  const { tasks, store, state } = run;
   const history = run.context.history();
   const by = { agent: turn.route.name, turn: turn.turn };
   const text = answer instanceof TurnTimeout ? '' : answer.text;
@@ -36,14 +36,14 @@ export function recordAnswer({ run, key }: Job, answer: Answer | TurnTimeout, tu
   const question = cut ? undefined : read.question && oneLine(read.question, 2000);
   store.together(() => {
     const said = oneLine(question ? `BLOCKED: ${question}` : lastWords(read.prose, SAID_LENGTH), SAID_LENGTH);
-    board.noteAttempt(
+    tasks.noteAttempt(
       key,
-      { agent: by.agent, said, changed: turn.changed.slice(0, PATHS_KEPT), tree: board.record(key).work?.tree },
-      offerIn(read, board.record(key).explanation),
+      { agent: by.agent, said, changed: turn.changed.slice(0, PATHS_KEPT), tree: tasks.record(key).work?.tree },
+      offerIn(read, tasks.record(key).explanation),
     );
-    if (question) board.block(key, 'question', question);
+    if (question) tasks.block(key, 'question', question);
     else if (!cut && read.promised) {
-      board.claim(key, {
+      tasks.claim(key, {
         ...by,
         model: answer instanceof TurnTimeout ? undefined : answer.model,
         task_type: turn.taskType,

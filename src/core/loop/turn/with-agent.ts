@@ -38,7 +38,7 @@ export async function withAnAgent<Choice extends { route: Route }, Result>(
       continue;
     }
 
-    const log = new TurnLog(run, call, choice.route.name);
+    const log = new TurnLog(run, call, choice.route.name, await run.context.secrets());
     try {
       const result = await call.make(choice, log, isTight);
       run.roster.answered(choice.route.name);

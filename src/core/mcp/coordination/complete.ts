@@ -1,18 +1,19 @@
 import { InputError } from '../../errors.ts';
-import { guidanceFor } from '../../loop/judge/briefs.ts';
-import { headline } from '../../loop/judge/findings.ts';
-import { judgeTask, type Ruling, wouldHaveTest } from '../../loop/judge/rulings.ts';
-import { Board } from '../../loop/task/board.ts';
+import { guidanceFor } from '../../loop/gate/briefs.ts';
+import { headline } from '../../loop/gate/findings.ts';
+import { judgeTask, type Ruling, wouldHaveTest } from '../../loop/gate/rulings.ts';
+import { Tasks } from '../../loop/task/tasks.ts';
 import type { Terms } from '../../loop/task/record.ts';
-import { recordIn, type Sheet } from '../../loop/task/sheet.ts';
+import { recordIn, type Records } from '../../loop/task/records.ts';
 import { severalTasks, taskName, taskNamed } from '../../plan/naming.ts';
 import { allTasks, findTask, isOpen, type Task } from '../../plan/plan.ts';
 import { resolveBase } from '../../qa/base.ts';
 import { recordOutcome } from '../../store/history/outcomes.ts';
+import { snapshotFiles } from '../../qa/candidate.ts';
 import type { ToolResult, ToolContext } from '../tool.ts';
-import { baseAt, describeReport, examinerFor, snapshot } from './examiner.ts';
+import { baseAt, describeReport, gateFor } from './gate.ts';
 import { nextStep } from './naming.ts';
-import { editSheet, readSheet } from './record.ts';
+import { editRecords, readRecords } from './record.ts';
 
 interface Begun {
   task: Task;
@@ -28,23 +29,23 @@ export async function completeTask(
   noChange: string | undefined,
 ): Promise<ToolResult> {
   const { context } = call;
-  const sheet = readSheet(context.root);
-  const begun = chooseTask(sheet, name);
+  const records = readRecords(context.root);
+  const begun = chooseTask(records, name);
   const { task } = begun;
-  const { passed, report, wantsTest } = await judge(call, sheet, begun, noChange);
+  const { passed, report, wantsTest } = await judge(call, records, begun, noChange);
 
-  const plan = await editSheet(context.root, (store) => {
-    const board = new Board(store);
-    if (!findTask(board.plan, task.key))
+  const plan = await editRecords(context.root, (store) => {
+    const tasks = new Tasks(store);
+    if (!findTask(tasks.plan, task.key))
       throw new InputError(`${taskName(task)} was reworded or removed meanwhile`, 'See read_plan.');
-    if (passed) board.finish(task.key, { evidence: report.evidence });
-    else board.setBack(task.key, { reason: headline(report), feedback: '', wantsTest, owes: report.review?.owed });
+    if (passed) tasks.finish(task.key, { evidence: report.evidence });
+    else tasks.setBack(task.key, { reason: headline(report), feedback: '', wantsTest, owes: report.review?.owed });
   });
   if (wantsTest)
     return {
       failed: `${taskName(task)} is not ticked yet. No test fails without this change. Add one that does, if one could, then call this again.`,
     };
-  const { state } = recordIn(sheet, task.key);
+  const { state } = recordIn(records, task.key);
   if (state.status === 'claimed') {
     const { agent, model, task_type: taskType } = state.claim;
     recordOutcome(context.history(), {
@@ -60,10 +61,10 @@ export async function completeTask(
   return { failed: `${taskName(task)} is not ticked. ${describeReport(report)}\n\nFix that, then call this again.` };
 }
 
-function chooseTask(sheet: Sheet, name: string | undefined): Begun {
-  const { plan } = sheet;
+function chooseTask(records: Records, name: string | undefined): Begun {
+  const { plan } = records;
   const begunAs = (task: Task): Begun[] => {
-    const { work, terms } = recordIn(sheet, task.key);
+    const { work, terms } = recordIn(records, task.key);
     return work && terms ? [{ task, base: work.base, terms }] : [];
   };
   const meant =
@@ -83,12 +84,12 @@ function chooseTask(sheet: Sheet, name: string | undefined): Begun {
 
 async function judge(
   call: ToolContext,
-  sheet: Sheet,
+  records: Records,
   { task, terms, ...begun }: Begun,
   noChange: string | undefined,
 ): Promise<Ruling> {
   const { context } = call;
-  const isChanged = (await snapshot(context.root)) !== begun.base;
+  const isChanged = (await snapshotFiles(context.root)) !== begun.base;
   const isShown = isChanged || terms.checks.length > 0;
   if (!isShown && !noChange) {
     throw new InputError(
@@ -98,8 +99,8 @@ async function judge(
   }
   // The work may have come before start_task, so then all that is uncommitted is judged.
   const base = await (isChanged ? baseAt(context.root, begun.base) : resolveBase(context.root, 'HEAD'));
-  const { owes = [], asked_for_test } = recordIn(sheet, task.key);
-  return judgeTask(examinerFor(call, terms.settings), {
+  const { owes = [], asked_for_test } = recordIn(records, task.key);
+  return judgeTask(gateFor(call, terms.settings), {
     // An allowance counts only if the task had it when it was started.
     task: { ...task, allowances: [] },
     claim: { no_change: isShown ? undefined : noChange },
@@ -112,6 +113,6 @@ async function judge(
     drafts: [],
     mayAskForTest: !asked_for_test && wouldHaveTest(task),
     isProofRequired: false,
-    guidance: guidanceFor(sheet.plan, [task], context.pastHistory()),
+    guidance: guidanceFor(records.plan, [task], context.pastHistory()),
   });
 }

@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
 import { pathsTouched, readTreeState } from '../../agents/tree-state.ts';
 import { gitFolder } from '../../git/folder.ts';
-import { Board } from '../../loop/task/board.ts';
+import { Tasks } from '../../loop/task/tasks.ts';
 import { Phases } from '../../loop/task/phases.ts';
 import { callModel } from '../../models/call.ts';
 import type { Answer } from '../../models/types.ts';
@@ -13,7 +13,7 @@ import { oneLine, printable } from '../../text/printable.ts';
 import { listSome } from '../../text/units.ts';
 import type { ToolResult, ToolContext } from '../tool.ts';
 import { assertDepthLeft } from './depth.ts';
-import { editSheet, hasLedger, isLoopsPlan } from './record.ts';
+import { editRecords, hasLedger, isLoopsPlan } from './record.ts';
 
 const MAX_ANSWER_LENGTH = 24_000;
 
@@ -57,11 +57,11 @@ export async function delegateTask(call: ToolContext, task: { prompt: string; ag
 /** So that another agent reviews this work, and the router learns how it fares. */
 async function credit(root: string, { agent, model }: Answer, { taskType }: TaskRoute): Promise<void> {
   if (!gitFolder(root) || isLoopsPlan(root) || !hasLedger(root) || readPlanSource(root) === undefined) return;
-  await editSheet(root, (store) => {
+  await editRecords(root, (store) => {
     new Phases(store).credit(agent);
     // With several tasks under way, there is no telling which one the work was for.
     const { plan, tasks } = store.read();
     const [only, other] = tasks.filter(({ key }) => findTask(plan, key)?.mark === 'in_progress');
-    if (only && !other) new Board(store).claim(only.key, { agent, model, task_type: taskType, turn: 0 });
+    if (only && !other) new Tasks(store).claim(only.key, { agent, model, task_type: taskType, turn: 0 });
   });
 }

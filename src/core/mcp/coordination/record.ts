@@ -9,7 +9,7 @@ import { keyFromVersion1, labelFromNumber } from '../../loop/state/version-1.ts'
 import { isAskedByWorker } from '../../loop/steer/asker.ts';
 import { freshProgress } from '../../loop/task/progress.ts';
 import { newRecord, phaseRecordSchema, taskRecordSchema, termsSchema, tree } from '../../loop/task/record.ts';
-import type { Sheet, SheetStore } from '../../loop/task/sheet.ts';
+import type { Records, RecordStore } from '../../loop/task/records.ts';
 import { requirePlan, withPlanLock, writePlan } from '../../plan/file.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { replaceFile } from '../../store/replace-file.ts';
@@ -43,7 +43,7 @@ export function isLoopsPlan(root: string): boolean {
 }
 
 /** The plan and its records, unless a loop has charge of the plan. That holds for the loop's own workers too. */
-export function readSheet(root: string): Sheet {
+export function readRecords(root: string): Records {
   if (isLoopsPlan(root)) {
     throw new InputError(
       'a loop is running in this checkout, and only it may mark the plan',
@@ -51,30 +51,30 @@ export function readSheet(root: string): Sheet {
     );
   }
   const plan = requirePlan(root);
-  return { plan, ...readRecords(root, plan) };
+  return { plan, ...parseRecords(root, plan) };
 }
 
 /** Lends `change` the plan and its records as they are now, and returns the plan as it leaves it. */
-export function editSheet(root: string, change: (store: SheetStore) => void): Promise<Plan> {
+export function editRecords(root: string, change: (store: RecordStore) => void): Promise<Plan> {
   return withPlanLock(root, () => {
-    let sheet = readSheet(root);
+    let records = readRecords(root);
     change({
-      read: () => sheet,
+      read: () => records,
       edit(edit) {
-        const { plan, ...records } = edit(sheet);
+        const { plan, ...rest } = edit(records);
         replaceFile(
           ledgerFile(root),
-          stringify({ version: VERSION, ...records }, { aliasDuplicateObjects: false, lineWidth: 0 }),
+          stringify({ version: VERSION, ...rest }, { aliasDuplicateObjects: false, lineWidth: 0 }),
         );
-        if (plan.source !== sheet.plan.source) writePlan(root, plan);
-        sheet = { plan, ...records };
+        if (plan.source !== records.plan.source) writePlan(root, plan);
+        records = { plan, ...rest };
       },
     });
-    return sheet.plan;
+    return records.plan;
   });
 }
 
-function readRecords(root: string, plan: Plan): Omit<Sheet, 'plan'> {
+function parseRecords(root: string, plan: Plan): Omit<Records, 'plan'> {
   const path = ledgerFile(root);
   const text = readText(path, 16 * MB);
   if (text === undefined) return { tasks: [], phases: [] };

@@ -1,35 +1,36 @@
 import { InputError } from '../../errors.ts';
-import { guidanceFor, listTasks, phaseBrief } from '../../loop/judge/briefs.ts';
-import { mendingFor } from '../../loop/judge/findings.ts';
-import { type Examiner, judgePhase, type Ruling } from '../../loop/judge/rulings.ts';
+import { guidanceFor, listTasks, phaseBrief } from '../../loop/gate/briefs.ts';
+import { mendingFor } from '../../loop/gate/findings.ts';
+import { type Gate, judgePhase, type Ruling } from '../../loop/gate/rulings.ts';
 import { Phases } from '../../loop/task/phases.ts';
-import type { Sheet } from '../../loop/task/sheet.ts';
+import type { Records } from '../../loop/task/records.ts';
 import { assertWorkable, openPhases, openTasks, type Phase, phaseNumber, type Plan } from '../../plan/plan.ts';
 import { resolveBase } from '../../qa/base.ts';
 import { prepareGate } from '../../qa/prepare.ts';
 import { plural } from '../../text/units.ts';
+import { snapshotFiles } from '../../qa/candidate.ts';
 import type { ToolResult, ToolContext } from '../tool.ts';
-import { baseAt, describeReport, examinerFor, snapshot } from './examiner.ts';
+import { baseAt, describeReport, gateFor } from './gate.ts';
 import { nextStep } from './naming.ts';
-import { editSheet, readSheet } from './record.ts';
+import { editRecords, readRecords } from './record.ts';
 
 /** Puts a phase with no open task through the whole gate, and approves it or gives it a task that mends it. */
 export async function reviewPhase(call: ToolContext, wanted: number | undefined): Promise<ToolResult> {
   const { root } = call.context;
-  const sheet = readSheet(root);
-  const phase = choosePhase(sheet.plan, wanted);
+  const records = readRecords(root);
+  const phase = choosePhase(records.plan, wanted);
   const { label } = phase;
-  const { passed, report, reviewed } = await judge(call, sheet, phase);
+  const { passed, report, reviewed } = await judge(call, records, phase);
 
   if (!passed) {
     const mending = { ...mendingFor(report, label, true), scope: 'phase' } as const;
-    const plan = await editSheet(root, (store) => new Phases(store).reopen(label, mending));
+    const plan = await editRecords(root, (store) => new Phases(store).reopen(label, mending));
     return {
       failed: `Phase ${label} is not approved, and has 1 new task. ${describeReport(report)}\n\n${nextStep(plan)}`,
     };
   }
-  const isSameCode = reviewed === (await snapshot(root));
-  const plan = await editSheet(root, (store) => {
+  const isSameCode = reviewed === (await snapshotFiles(root));
+  const plan = await editRecords(root, (store) => {
     const now = store.read().plan.phases.filter((each) => each.label === label);
     if (!isSameCode || listTasks(now) !== listTasks([phase]) || !new Phases(store).approve(label))
       throw new InputError(`phase ${label} or its code changed during the review`, 'Call review_phase again.');
@@ -50,7 +51,7 @@ function choosePhase(plan: Plan, number: number | undefined): Phase {
 /** `reviewed` is the code that the reviewer was shown, which holds whatever the checks left behind. */
 async function judge(
   call: ToolContext,
-  { plan, phases }: Sheet,
+  { plan, phases }: Records,
   phase: Phase,
 ): Promise<Ruling & { reviewed?: string }> {
   const { context, onEvent } = call;
@@ -62,15 +63,15 @@ async function judge(
     : await prepareGate(context, { warn: (message) => onEvent({ type: 'warning', message }) });
 
   let reviewed: string | undefined;
-  const usual = examinerFor(call, settings, begun?.authors);
-  const examiner: Examiner = {
+  const usual = gateFor(call, settings, begun?.authors);
+  const gate: Gate = {
     ...usual,
-    async review(examination) {
-      reviewed = await snapshot(root);
-      return usual.review(examination);
+    async review(demands) {
+      reviewed = await snapshotFiles(root);
+      return usual.review(demands);
     },
   };
-  const ruling = await judgePhase(examiner, {
+  const ruling = await judgePhase(gate, {
     phase,
     base: base ?? (await resolveBase(root, 'HEAD')),
     // A later task can break what an earlier one's check had shown.

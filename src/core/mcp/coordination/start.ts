@@ -1,7 +1,7 @@
 import { InputError } from '../../errors.ts';
 import { gitFolder } from '../../git/folder.ts';
-import { Board } from '../../loop/task/board.ts';
-import type { Sheet } from '../../loop/task/sheet.ts';
+import { Tasks } from '../../loop/task/tasks.ts';
+import type { Records } from '../../loop/task/records.ts';
 import { taskName, taskNamed } from '../../plan/naming.ts';
 import {
   assertWorkable,
@@ -15,23 +15,23 @@ import {
 } from '../../plan/plan.ts';
 import { NoChecks, resolveGateSettings } from '../../qa/settings.ts';
 import { clip } from '../../text/clip.ts';
+import { snapshotFiles } from '../../qa/candidate.ts';
 import type { ToolContext } from '../tool.ts';
-import { snapshot } from './examiner.ts';
 import { nextStep } from './naming.ts';
-import { editSheet, readSheet } from './record.ts';
+import { editRecords, readRecords } from './record.ts';
 
 /** Marks a task as begun, and fixes the files and the settings that its work will be judged against. */
 export async function startTask({ context }: ToolContext, name: string | undefined): Promise<string> {
   const { root } = context;
   if (!gitFolder(root)) throw new InputError(`${root} is not a git repository`, 'Run git init: the gate reads a diff.');
-  const [tree, settings] = await Promise.all([snapshot(root), resolveGateSettings(context)]);
-  const task = chooseTask(readSheet(root).plan, name);
+  const [tree, settings] = await Promise.all([snapshotFiles(root), resolveGateSettings(context)]);
+  const task = chooseTask(readRecords(root).plan, name);
   if (settings.checks.length + task.checks.length === 0) throw new NoChecks(context);
 
-  await editSheet(root, (store) => {
+  await editRecords(root, (store) => {
     store.edit(withoutUnmarked);
     const terms = { settings: { ...settings, allow: [...settings.allow, ...task.allowances] }, checks: task.checks };
-    new Board(store).start(task.key, { commit: null, tree }, terms);
+    new Tasks(store).start(task.key, { commit: null, tree }, terms);
   });
   const commands = [...settings.checks.map(({ command }) => command), ...task.checks];
   return [
@@ -54,7 +54,7 @@ function chooseTask(plan: Plan, name: string | undefined): Task {
  * Starting again keeps the first outset, or a weakened test could be made part of it.
  * A person who wants a fresh one takes the mark off the task or the phase.
  */
-function withoutUnmarked({ plan, tasks, phases }: Sheet): Sheet {
+function withoutUnmarked({ plan, tasks, phases }: Records): Records {
   return {
     plan,
     tasks: tasks.filter(({ key }) => findTask(plan, key)?.mark === 'in_progress'),

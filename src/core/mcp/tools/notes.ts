@@ -1,4 +1,4 @@
-import { mainCheckout } from '../../git/checkout.ts';
+import { mainCheckout } from '../../git/repository.ts';
 import { addNote, latestNotes, MAX_NOTE_LENGTH, type Note, PERSON } from '../../store/history/notes.ts';
 import { oneLine } from '../../text/printable.ts';
 import { openContext, type Context } from '../../context.ts';

@@ -71,7 +71,7 @@ export const PLAN_TOOLS = {
       base: words('The branch or commit to compare with. By default, the default branch.', 1000).optional(),
       task: words('For the review: what the change is meant to do.').optional(),
     },
-    run: async (wishes, call) => (await import('../coordination/examiner.ts')).runQa(call, wishes),
+    run: async (wishes, call) => (await import('../coordination/gate.ts')).runQa(call, wishes),
   }),
 };
 

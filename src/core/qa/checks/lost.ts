@@ -13,7 +13,7 @@ const MAX_NAMED = 20;
  * The tests that ran at the base and no longer do. One that its own file's change explains is left to the guard, or is
  * a warning if the guard did not read that test. Where the guard can read no test of the file, the count decides.
  */
-export function findLostTests(now: Ledger, base: Ledger, { difference, venue, guardedTests }: Trial): Finding[] {
+export function findLostTests(now: Ledger, base: Ledger, { change, venue, guardedTests }: Trial): Finding[] {
   const [current, before] = [byKey(now.tests), byKey(base.tests)];
   const ran = now.tests.filter(({ status }) => status !== 'skipped');
   const gained = ran.filter((test) => !before.has(testKey(test)));
@@ -28,7 +28,7 @@ export function findLostTests(now: Ledger, base: Ledger, { difference, venue, gu
   return [...groupBy(lost, ({ file }) => file)].flatMap(([file, tests]) => {
     const absent = tests.filter((test) => !current.has(testKey(test)));
     const isRenamed = absent.length <= (gainedIn.get(file)?.length ?? 0);
-    const isChanged = difference.paths.includes(file);
+    const isChanged = change.paths.includes(file);
     const guarded = guardedTests?.filter(({ path }) => path === file).map(({ name }) => name);
     const isReadable = guarded ? guarded.length > 0 : testLanguageOf(file) !== undefined;
     // A title that is computed as the tests run may stand for any of them.

@@ -20,7 +20,7 @@ export interface Digest {
 }
 
 /** Reads the output of a check that did not pass. Paths in the project are made relative. */
-export function digestOutput(sample: OutputSample, site: RunFolder): Digest {
+export function digestOutput(sample: Pick<OutputSample, 'isWhole' | 'bytes'>, site: RunFolder): Digest {
   const { folder } = site.checkout;
   const [excerpt, diagnostics] = [new Excerpt(), new Diagnostics(site)];
   // What was left out may differ, so a sample is like no other.

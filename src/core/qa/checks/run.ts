@@ -4,8 +4,11 @@ import { streamChild } from '../../process/run.ts';
 import { OutputSample } from '../../process/sample.ts';
 import { denialBehind, denialIn } from '../../sandbox/denial.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
+import type { Secrets } from '../../secrets/secrets.ts';
 import { shellWord } from '../../text/printable.ts';
 import { KB } from '../../text/units.ts';
+import type { Crowd } from '../../workspace/crowd.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 import { withStatus } from '../ledger/ledger.ts';
 import type { Orders, Reporters } from '../ledger/reporters.ts';
 import { Reports } from '../ledger/reports.ts';
@@ -18,11 +21,17 @@ import { checkEnvironment } from './environment.ts';
 import { digestOutput } from './output.ts';
 import { type CheckResult, failureOf, NOT_FOUND, NOT_RUNNABLE } from './result.ts';
 
-/** A folder in which checks are run: the person's checkout, a worktree or a copy. */
+/** A folder in which checks are run: the user's checkout, or a workspace. */
 export interface Venue {
   checkout: Project;
-  /** The person's checkout, whose tools may be the only ones that are installed. */
+  /** The user's checkout. */
   root: string;
+  workspace?: Workspace;
+  /** Where other checks may be running at the same time. */
+  crowd?: Crowd;
+  secrets: Secrets;
+  /** Variables that the check does not get. */
+  withheld?: readonly string[];
   reporters: Reporters;
   sandbox: Sandbox | undefined;
   /** For a check that has no timeout of its own. */
@@ -33,15 +42,30 @@ export interface Venue {
 export interface RunOptions extends Orders {
   /** For code that was broken on purpose, and may never end. */
   limits?: { timeoutMs: number; memoryKb: number };
+  /** A failure is no surprise, so it needs a sign of a clash to be run again. */
+  mayFail?: boolean;
 }
 
-/** Runs one check to its end or its timeout. Either way, no process that it started is left. */
+const CLASH = /EADDRINUSE|address already in use|port is already/i;
+
+/** Runs one check. If it fails beside others, with which it may have clashed over a port or a service, it is run again alone. */
 export async function runCheck(
   check: Check,
   venue: Venue,
-  { limits, ...orders }: RunOptions = {},
+  { mayFail, ...options }: RunOptions = {},
 ): Promise<CheckResult> {
-  const { checkout, root, reporters, sandbox, signal } = venue;
+  const { crowd, signal } = venue;
+  const run = () => runOnce(check, venue, options);
+  if (!crowd) return run();
+  const { result, others } = await crowd.join('check', run, signal);
+  const isClash = CLASH.test([result.output, ...result.failures.map(({ message }) => message)].join());
+  const isSuspect = result.status !== 'passed' && (isClash ? others.length > 0 : !mayFail && others.includes('check'));
+  return isSuspect ? crowd.alone(isClash ? ['check', 'turn'] : ['check'], run, signal) : result;
+}
+
+/** Runs it to its end or its timeout. Either way, no process that it started is left. */
+async function runOnce(check: Check, venue: Venue, { limits, ...orders }: RunOptions): Promise<CheckResult> {
+  const { checkout, root, reporters, sandbox, secrets, signal } = venue;
   const { name, command, cwd = '.' } = check;
   const script = [
     // One stream keeps the output in order.
@@ -53,11 +77,7 @@ export async function runCheck(
     command,
   ];
   const site = { checkout, cwd };
-  const env = reporters.prepare(
-    checkEnvironment(checkout.within(cwd), root),
-    { folder: checkout.folder, root },
-    orders,
-  );
+  const env = reporters.prepare(environmentAt(venue, cwd), { folder: checkout.folder, root }, orders);
   const reports = new Reports(site, reporters.results, check.results);
   const timeoutMs = Math.min(check.timeoutMs ?? venue.timeoutMs, limits?.timeoutMs ?? Number.POSITIVE_INFINITY);
   const sample = new OutputSample();
@@ -76,7 +96,7 @@ export async function runCheck(
     (chunk) => sample.write(chunk),
   );
 
-  const ledger = reports.read();
+  const ledger = secrets.maskAll(reports.read());
   const logged = sandbox && denialIn(sample.bytes().toString().replaceAll(`${checkout.folder}/`, ''));
   const denials = [...new Set([...(logged ? [logged] : []), ...(sandbox?.denials.slice(denied) ?? [])])];
   const ran = {
@@ -100,7 +120,10 @@ export async function runCheck(
   if (code === 0 && !timedOut && !isEmpty && !ledger?.flaws.length && failed.length === 0)
     return { ...ran, status: 'passed', output: '', failures: [], fingerprint: '' };
 
-  const { output, diagnostics, fingerprint, lacksProgram } = digestOutput(sample, site);
+  const { output, diagnostics, fingerprint, lacksProgram } = digestOutput(
+    { isWhole: sample.isWhole, bytes: () => Buffer.from(secrets.mask(sample.bytes().toString())) },
+    site,
+  );
   const failures = failed.length > 0 ? failed.map(failureOf) : diagnostics;
   const isMissing = code === NOT_FOUND || code === NOT_RUNNABLE || (lacksProgram && failures.length === 0);
   // pytest's code for having collected nothing is 5, and the others' is 0 or 1. A compiler may have stopped the run.
@@ -116,4 +139,12 @@ export async function runCheck(
   const isExplained = failed.some((test) => test.name && test.failure?.message);
   const denial = sandbox && (isExplained ? (denialIn(said) ?? denialBehind(said, denials)) : denials.at(-1));
   return { ...ran, status, output, failures, fingerprint, definedIn, denial };
+}
+
+function environmentAt({ checkout, root, workspace, withheld = [] }: Venue, cwd: string): NodeJS.ProcessEnv {
+  const env = checkEnvironment(checkout.within(cwd), root);
+  if (!workspace) return env;
+  // The workspace has installed what its tree declares, and uv would do that again at every run.
+  const own = { ...workspace.environment(env), ...(env.VIRTUAL_ENV && { UV_NO_SYNC: '1' }) };
+  return Object.fromEntries(Object.entries(own).filter(([name]) => !withheld.includes(name)));
 }

@@ -24,6 +24,7 @@ const INSTALLED = [
   'node_modules/.yarn-state.yml',
   'vendor',
   '.env',
+  '.worktreeinclude',
 ];
 
 /** The results of checks, each saved for its files, its command and its environment. */
@@ -32,7 +33,8 @@ export class SavedResults {
 
   constructor(
     private readonly root: string,
-    private readonly isSandboxed: boolean,
+    /** Whatever else sets these runs apart, such as a sandbox. */
+    private readonly setting: unknown,
   ) {}
 
   async find(digest: string, check: Check): Promise<CheckResult | undefined> {
@@ -63,7 +65,7 @@ export class SavedResults {
     const variables = Object.entries(process.env).filter(([name]) => !INCIDENTAL.test(name));
     const key = JSON.stringify([
       VERSION,
-      this.isSandboxed,
+      this.setting,
       digest,
       command,
       cwd,

@@ -1,5 +1,5 @@
+import { hideToolFolders } from '../../change/tool-folders.ts';
 import { listSome, plural } from '../../text/units.ts';
-import { AS_CHANGED } from '../copy/lab.ts';
 import type { Finding } from '../finding.ts';
 import type { Gap } from '../gap.ts';
 import { testTitle } from '../ledger/ledger.ts';
@@ -14,7 +14,7 @@ import { excuseFlakyTests } from './flaky.ts';
 import { findLostTests } from './lost.ts';
 import type { CheckResult } from './result.ts';
 import { runCheck, type Venue } from './run.ts';
-import { hideToolFolders } from './tool-folders.ts';
+import { staleBuilds } from './stale-builds.ts';
 import type { Trial } from './trial.ts';
 
 const RUNNER_WITH_LEDGER =
@@ -29,7 +29,7 @@ export interface Checked {
 /** Runs the checks that are due, and compares each with the base, test by test. Outside git there is no `trial`. */
 export async function runChecks(venue: Venue, request: GateRequest, trial: Trial | undefined): Promise<Checked> {
   const { settings, extraChecks = [], onlyDue } = request;
-  const changed = trial?.difference.paths ?? [];
+  const changed = trial?.change.paths ?? [];
   const due = onlyDue ? dueChecks(settings.checks, changed) : settings.checks;
   const parts: Checked[] = [];
   try {
@@ -40,11 +40,12 @@ export async function runChecks(venue: Venue, request: GateRequest, trial: Trial
     for (const command of extraChecks)
       parts.push(await judgeCheck({ name: command, command }, venue, request, undefined));
   } finally {
-    await hideToolFolders(venue.checkout.folder, venue.checkout.files);
+    if (!venue.workspace) await hideToolFolders(venue.checkout.folder, venue.checkout.files);
   }
   const waiting = settings.checks.filter((check) => !due.includes(check)).map(({ name }) => name);
   const gaps: Gap[] = [
     ...parts.flatMap((part) => part.gaps),
+    ...(trial ? staleBuilds(trial.change) : []),
     ...(waiting.length > 0
       ? [{ kind: 'check-not-due' as const, message: `not due: ${listSome(waiting, 5)}`, paths: [] }]
       : []),
@@ -62,7 +63,7 @@ async function judgeCheck(
 ): Promise<Checked> {
   request.onEvent?.({ type: 'check', name: check.name, atBase: false });
   const first = await runCheck(check, venue);
-  const isBase = trial?.difference.paths.length === 0;
+  const isBase = trial?.change.paths.length === 0;
   const base = trial && !isBase ? await baseFor(check, first, trial) : undefined;
   const { result, findings } = await excuseFlakyTests(first, {
     base: base?.ledger,
@@ -78,7 +79,7 @@ async function judgeCheck(
   const lost = trial && ledger && base?.ledger && !isExplained ? findLostTests(ledger, base.ledger, trial) : [];
   const doubted = trial && base && compared.atBase === 'same' && (await doubtBase(check, compared, base, trial));
   return {
-    ...(doubted || excuse(check, compared, trial?.difference.paths ?? [])),
+    ...(doubted || excuse(check, compared, trial?.change.paths ?? [])),
     findings: [...findings, ...lost].map((found) => ({ ...found, check: check.name })),
   };
 }
@@ -103,7 +104,7 @@ async function doubtBase(
 ): Promise<Pick<Checked, 'checks' | 'gaps'> | undefined> {
   const tests = await failuresOfTheCopy(now, base, (only) =>
     optionally(trial.request, 'the checks could not be run in a copy', () =>
-      trial.lab.run(check, AS_CHANGED, { only }),
+      trial.runInWorkspace(check, undefined, { only }),
     ),
   );
   if (tests.length === 0) return undefined;

@@ -4,7 +4,7 @@ import { languageOf } from '../../indexing/languages.ts';
 import { withTree } from '../../indexing/parser.ts';
 import { groupBy } from '../../text/group.ts';
 import { oneLine } from '../../text/printable.ts';
-import type { ChangedFile } from '../guard/change.ts';
+import type { ChangedFile } from '../../change/change.ts';
 import { BREAKING, type Breaking, NODES, OPPOSITES } from './grammars.ts';
 import { changedLines } from './lines.ts';
 

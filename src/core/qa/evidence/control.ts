@@ -1,4 +1,6 @@
-import { AS_CHANGED } from '../copy/lab.ts';
+import { whatToGrant } from '../checks/confinement.ts';
+import type { CheckResult } from '../checks/result.ts';
+import { AS_CHANGED } from '../checks/trial.ts';
 import { stemOf, testLanguageOf } from '../guard/paths.ts';
 import { byKey, testKey, type TestResult, testTitle, withStatus } from '../ledger/ledger.ts';
 import type { Experiments, Subject } from './experiments.ts';
@@ -30,7 +32,7 @@ export interface Watch {
 }
 
 /**
- * Runs the tests that show the change, in the lab and with the runner's marker variables hidden from the new code.
+ * Runs the tests that show the change, in a workspace and with the runner's marker variables hidden from the new code.
  * Unless they pass there, their failing there meant nothing. Tests that came with the change get its code padded too.
  */
 export async function runControl(
@@ -43,6 +45,7 @@ export async function runControl(
   const stems = new Set(sides.product.map(({ path }) => stemOf(path)));
   const only =
     now.ledger && withStatus(now.ledger, 'passed').filter(({ file }) => files.has(file) || stems.has(stemOf(file)));
+  let last: CheckResult | undefined;
   const attempt = async (hidesMarkers: boolean, edits?: ReadonlyMap<string, string>) => {
     const experiment = { about: `${check.name} in a copy`, only, hidesMarkers };
     const result = await experiments.run(check, { ...AS_CHANGED, edits }, experiment);
@@ -51,6 +54,7 @@ export async function runControl(
     const failed = byKey(withStatus(result.ledger, 'failed'));
     const isSound = only ? showing.every((test) => passed.has(testKey(test))) : result.status === 'passed';
     const watch = { subject, tests: only?.filter((test) => passed.has(testKey(test))), durationMs: result.durationMs };
+    last = result;
     return { watch: isSound && watch, failing: showing.filter((test) => failed.has(testKey(test))) };
   };
   // A task's own check, or a test that was there before, may well be about the text.
@@ -72,8 +76,11 @@ export async function runControl(
       kind: 'runner-detected',
       message: `${check.name} passes only while the new code can see the test runner's variables.`,
     };
-  const why = hidden === false ? 'does not pass in a copy of the project' : 'ran out of time in a copy of the project';
-  return { kind: 'not-run', message: `${check.name} ${why}, so nothing could be shown there.` };
+  const why = hidden === false ? 'does not pass in a workspace' : 'ran out of time in a workspace';
+  const { trial } = experiments;
+  const tests = [...files].map((path) => trial.change.read(path)).join('\n');
+  const grant = hidden === false && last ? whatToGrant(await trial.confinement(), last, tests) : '';
+  return { kind: 'not-run', message: `${check.name} ${why}, so nothing could be shown there. ${grant}`.trim() };
 }
 
 async function withPadding({ product, files }: Sides, edits: Map<string, string>): Promise<Map<string, string>> {

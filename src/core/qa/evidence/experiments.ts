@@ -3,7 +3,7 @@ import { KB, MB, MINUTE } from '../../text/units.ts';
 import type { Check } from '../checks/check.ts';
 import type { CheckResult } from '../checks/result.ts';
 import type { Trial } from '../checks/trial.ts';
-import type { Arrangement } from '../copy/lab.ts';
+import type { Arrangement } from '../checks/trial.ts';
 import type { Orders } from '../ledger/reporters.ts';
 
 const DEFAULT_BUDGET = 5 * MINUTE;
@@ -24,12 +24,12 @@ export interface Experiment extends Orders {
   timeoutMs?: number;
 }
 
-/** Runs checks in the lab for as long as the budget lasts, and notes what it leaves out. */
+/** Runs experiments for as long as the budget lasts, and notes what it leaves out. */
 export class Experiments {
   readonly notTried: string[] = [];
   private readonly deadline: number;
 
-  constructor(private readonly trial: Trial) {
+  constructor(readonly trial: Trial) {
     this.deadline = performance.now() + (trial.request.settings.evidenceBudgetMs ?? DEFAULT_BUDGET);
   }
 
@@ -46,7 +46,7 @@ export class Experiments {
     const { leftMs, trial } = this;
     const limits = { timeoutMs: Math.min(timeoutMs, leftMs), memoryKb: MEMORY_KB };
     if (leftMs > 0) trial.request.onEvent?.({ type: 'prove', about });
-    const result = leftMs > 0 ? await trial.lab.run(check, arrangement, { ...orders, limits }) : undefined;
+    const result = leftMs > 0 ? await trial.runExperiment(check, arrangement, { ...orders, limits }) : undefined;
     if (result && !(result.status === 'timed_out' && leftMs < timeoutMs)) return result;
     this.notTried.push(`${about}, for lack of time`);
     return undefined;

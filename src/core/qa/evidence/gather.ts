@@ -1,4 +1,4 @@
-import { PLAN_FILE } from '../../config/locations.ts';
+import { readChange } from '../../change/change.ts';
 import { languageOf } from '../../indexing/languages.ts';
 import { listSome } from '../../text/units.ts';
 import { commandLine, mayRunTests } from '../checks/check.ts';
@@ -10,7 +10,6 @@ import { type GuardReport, runGuard } from '../guard/guard.ts';
 import { leafName, type TestResult, testTitle, withStatus } from '../ledger/ledger.ts';
 import { isSource } from '../projects/coverage.ts';
 import { describeCheck, describeFinding, type Proof } from '../report.ts';
-import type { ChangeRequest } from '../request.ts';
 import { type Breakages, findBreakages } from './breakages.ts';
 import { runControl, type Watch } from './control.ts';
 import { Experiments, type Subject } from './experiments.ts';
@@ -34,12 +33,12 @@ export interface GatheredEvidence {
 
 /** Asks the code whether the change does something, and whether its tests would notice if it were wrong. */
 export async function gatherEvidence(trial: Trial, groundwork: Groundwork): Promise<GatheredEvidence> {
-  const { request, difference, venue } = trial;
+  const { request, change, venue } = trial;
   const { guarded, checks } = groundwork;
   const subjects = await subjectsOf(trial, checks);
   const sides = new Sides(
-    difference.paths,
-    guarded.files.filter(({ path }) => path !== PLAN_FILE),
+    change.paths,
+    guarded.files,
     subjects.map(({ check }) => check),
     checks.flatMap(({ ledger }) => ledger?.tests ?? []),
   );
@@ -64,7 +63,11 @@ export async function gatherEvidence(trial: Trial, groundwork: Groundwork): Prom
   const showings = without.showings.filter(({ subject }) => watches.some((watch) => watch.subject === subject));
   const shown = showings.flatMap(({ tests }) => tests);
   const breakages = await breakagesOf(sides, watches.length > 0 ? experiments.notTried : []);
-  const sabotaged = watches.length > 0 ? await sabotage(breakages, watches, sides, experiments) : undefined;
+  const confinement = watches.length > 0 ? await trial.confinement() : undefined;
+  if (confinement?.kind === 'bare' && breakages.mutants.length + breakages.functions.length > 0)
+    reasons.push({ kind: 'not-run', message: `No mutant was run, since ${confinement.advice}` });
+  const sabotaged =
+    confinement && confinement.kind !== 'bare' ? await sabotage(breakages, watches, sides, experiments) : undefined;
 
   reasons.push(
     ...controls.filter((each) => 'kind' in each),
@@ -73,7 +76,7 @@ export async function gatherEvidence(trial: Trial, groundwork: Groundwork): Prom
     ...findSigns(sides, shown, venue.checkout),
     ...(shown.length > 0 ? partsLeftOut(request.task ?? '', breakages.untouched, sides, shown) : []),
     ...doubtsIn(groundwork),
-    ...(await droppedTests(request)),
+    ...(await droppedTests(trial)),
   );
   if (showings.length > 0 && showings.every(({ isWeak }) => isWeak) && !sabotaged?.checksResults)
     reasons.push({
@@ -131,10 +134,10 @@ function breakagesIn({ checks, findings }: Checked): Reason[] {
   return messages.slice(0, 10).map((message) => ({ kind: 'broken', message }));
 }
 
-async function debtsOf({ request, lab }: Trial, checks: readonly CheckResult[]): Promise<Reason[]> {
-  const { task = '', owed = [], settings } = request;
+async function debtsOf(trial: Trial, checks: readonly CheckResult[]): Promise<Reason[]> {
+  const { task = '', owed = [], settings } = trial.request;
   const left = new Map(owed.flatMap(({ file, source }) => (source === undefined ? [] : [[file, source] as const])));
-  const unpaid = await runLeftTests(left, settings.checks, lab);
+  const unpaid = await runLeftTests(left, settings.checks, (check, edits) => trial.runInWorkspace(check, edits));
   return [
     ...stillOwed(task, checks),
     ...unpaid.map((test) => owes(`The reviewer's test ${testTitle(test)} still fails: ${test.failure?.message}`)),
@@ -202,10 +205,14 @@ function doubtsIn({ findings, gaps }: Checked): Reason[] {
 }
 
 /** The guard reads the change since each earlier turn, in which it finds a test that was written and then given up. */
-async function droppedTests({ folder, drafts = [], signal }: ChangeRequest): Promise<Reason[]> {
+async function droppedTests({ change, request: { drafts = [], signal } }: Trial): Promise<Reason[]> {
   const messages = new Set<string>();
   for (const base of drafts) {
-    const { findings } = await runGuard({ folder, base, allow: [], signal });
+    const { findings } = await runGuard({
+      change: await readChange(change.repository, base, change.tree, change.folder),
+      allow: [],
+      signal,
+    });
     for (const { rule, path, message } of findings)
       if (/^(?:test-(?:removed|skipped|undiscovered)|assertion-)/.test(rule))
         messages.add(`An earlier turn's test was given up, in ${path}: ${message}`);

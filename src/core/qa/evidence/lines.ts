@@ -1,6 +1,6 @@
 import { diffLines } from 'diff';
 import { SECOND } from '../../text/units.ts';
-import type { ChangedFile } from '../guard/change.ts';
+import type { ChangedFile } from '../../change/change.ts';
 
 /** The lines that a change adds to a file, and those that it takes others away from above. They count from 1. */
 export function changedLines({ before = '', after = '' }: ChangedFile): { added: Set<number>; cut: Set<number> } {

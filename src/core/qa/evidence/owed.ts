@@ -5,7 +5,6 @@ import { escapePattern } from '../../text/pattern.ts';
 import { listSome } from '../../text/units.ts';
 import { type Check, mayRunTests } from '../checks/check.ts';
 import type { CheckResult } from '../checks/result.ts';
-import { AS_CHANGED, type Lab } from '../copy/lab.ts';
 import { leafName, type TestId, testKey, type TestResult, testTitle, withStatus } from '../ledger/ledger.ts';
 import { isWithin } from '../projects/project.ts';
 import type { GateSettings } from '../settings.ts';
@@ -70,12 +69,12 @@ export function judgeRewritten(
 export async function runLeftTests(
   left: ReadonlyMap<string, string>,
   checks: readonly Check[],
-  lab: Lab,
+  run: (check: Check, edits: ReadonlyMap<string, string>) => Promise<CheckResult>,
 ): Promise<TestResult[]> {
   const failing: TestResult[] = [];
   for (const check of left.size > 0 ? checks.filter(mayRunTests) : []) {
     if (![...left.keys()].some((path) => isWithin(check.cwd ?? '.', path))) continue;
-    const { ledger } = await lab.run(check, { ...AS_CHANGED, edits: left });
+    const { ledger } = await run(check, left);
     failing.push(
       ...withStatus(ledger, 'failed').filter(
         ({ file, name }) => left.has(file) || (!name && [...left.keys()].some((path) => dirname(path) === file)),

@@ -1,8 +1,8 @@
 import { normalize } from 'node:path';
 import { testFilesGiven } from '../../change/test-files.ts';
 import type { Check } from '../checks/check.ts';
-import type { Arrangement } from '../copy/lab.ts';
-import type { ChangedFile } from '../guard/change.ts';
+import type { Arrangement } from '../checks/trial.ts';
+import type { ChangedFile } from '../../change/change.ts';
 import { gateFileOf } from '../guard/settings/files.ts';
 import type { TestResult } from '../ledger/ledger.ts';
 import { changedLines } from './lines.ts';

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { languageOf } from '../../indexing/languages.ts';
 import { formatBytes } from '../../text/units.ts';
 import type { Finding } from '../finding.ts';
-import { type ChangeOnDisk, MAX_FILE_BYTES } from './change.ts';
+import { type ChangeOnDisk, MAX_FILE_BYTES } from '../../change/change.ts';
 import { findSkippedDoctests } from './judging/doctests.ts';
 import { pairUnits } from './judging/pairing.ts';
 import { findChangedSnapshot, findRunnerChecks } from './judging/product.ts';

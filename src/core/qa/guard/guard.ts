@@ -1,35 +1,44 @@
+import { join } from 'node:path';
+import { type ChangedFile, type ChangeOnDisk, readFile } from '../../change/change.ts';
 import { listSome } from '../../text/units.ts';
 import type { Gap } from '../gap.ts';
 import { type Allowance, applyAllowances } from './allow.ts';
-import { type ChangedFile, type ChangeOnDisk, type ChangeScope, readChange } from './change.ts';
 import { judgeChange, type Judgement } from './find.ts';
-import { isTestCode, isUnreadTest } from './paths.ts';
-import { gateFileOf } from './settings/files.ts';
+import { isUnreadTest } from './paths.ts';
+import { isLoadedByRunner } from './scope.ts';
 
 export interface GuardReport extends Judgement {
   readonly gaps: Gap[];
   readonly files: readonly ChangedFile[];
 }
 
-const SCOPE: ChangeScope = {
-  isWatched: (path) => isTestCode(path) || gateFileOf(path) !== undefined,
-  isLoadedByRunner: (path) => /(^|\/)conftest\.py$|_test\.go$/.test(path) || gateFileOf(path) !== undefined,
-};
-
 export interface GuardRequest {
-  /** The checkout to judge. */
-  readonly folder: string;
-  /** A commit's id, or the empty tree's. */
-  readonly base: string;
+  readonly change: ChangeOnDisk;
+  /** What git ignores in the change's folder. */
+  readonly ignored?: readonly string[];
   readonly allow: readonly Allowance[];
   readonly signal?: AbortSignal;
 }
 
-/** Judges the difference between `base` and the working tree. It runs none of the project's code. */
-export async function runGuard({ folder, base, allow, signal }: GuardRequest): Promise<GuardReport> {
-  const change = await readChange(folder, base, SCOPE, signal);
+/** It runs none of the project's code. */
+export async function runGuard({ allow, signal, ...request }: GuardRequest): Promise<GuardReport> {
+  const change = withIgnored(request.change, request.ignored ?? []);
   const { findings, ...tests } = await judgeChange(change, signal);
   return { findings: applyAllowances(findings, allow), ...tests, gaps: gapsIn(change), files: change.files };
+}
+
+function withIgnored(change: ChangeOnDisk, ignored: readonly string[]): ChangeOnDisk {
+  const loaded = ignored.filter((path) => isLoadedByRunner(path) && !change.pathsBefore.includes(path));
+  const files = loaded
+    .map((path) => ({ path, before: undefined, after: readFile(join(change.folder ?? '', path)) }))
+    .filter(({ after }) => after !== undefined);
+  if (files.length === 0) return change;
+  return {
+    ...change,
+    files: [...change.files, ...files],
+    pathsAfter: [...change.pathsAfter, ...files.map(({ path }) => path)],
+    read: (path) => files.find((file) => file.path === path)?.after ?? change.read(path),
+  };
 }
 
 function gapsIn({ files, oversized }: ChangeOnDisk): Gap[] {

@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
+import type { Change } from '../../change/change.ts';
 import { PLAN_FILE } from '../../config/locations.ts';
-import { LimitError } from '../../errors.ts';
+import { TooLarge } from '../../errors.ts';
 import { git, gitList } from '../../git/git.ts';
-import { snapshotTree } from '../../git/snapshot.ts';
+import { isSecretFile } from '../../secrets/names.ts';
 import { formatBytes, KB } from '../../text/units.ts';
-import { withScratch } from '../copy/scratch.ts';
 
 export const PART_SIZE = 80 * KB;
 export const MAX_DIFF_SIZE = 25 * PART_SIZE;
@@ -13,25 +13,41 @@ const LOCK_FILE =
   /^(?:(?:package-lock|npm-shrinkwrap)\.json|pnpm-lock\.yaml|go\.sum|(?:yarn|bun|Cargo|uv|poetry|pdm|Pipfile|Gemfile|composer)\.lock)$/;
 
 export interface Diff {
-  /** Every changed file but the plan. */
-  paths: string[];
-  /** The changed files that are named to the reviewer but not shown. */
-  lockFiles: string[];
+  /** The changed files that are named to the reviewer but not shown: lock files, and those that may hold secrets. */
+  unshown: string[];
   /** There is always one, which is empty if nothing changed. */
   parts: string[];
 }
 
-/** The difference between `base` and the working tree, untracked files included. */
-export function readDiff(folder: string, base: string, signal: AbortSignal, partSize = PART_SIZE): Promise<Diff> {
-  return withScratch(folder, signal, async ({ borrowing }) => {
-    const compare = ['diff-tree', '-r', '--find-renames', base, await snapshotTree(folder, borrowing)];
-    const without = (paths: string[]) => ['--', ...[PLAN_FILE, ...paths].map((path) => `:(exclude,literal)${path}`)];
-    const paths = await gitList(folder, [...compare, '-z', '--name-only', ...without([])], borrowing);
-    const lockFiles = paths.filter((path) => LOCK_FILE.test(basename(path)));
-    // Without --text, a line in .gitattributes could hide any source file from the reviewer.
-    const patch = await git(folder, [...compare, '--patch', '--text', ...without(lockFiles)], borrowing);
-    return { paths, lockFiles, parts: splitDiff(withoutBinaries(patch), partSize) };
-  });
+/** With `mayAbridge`, the largest files of a diff that is over the limit are not shown either. */
+export async function readDiff(
+  { repository, base, tree, paths }: Change,
+  partSize = PART_SIZE,
+  mayAbridge = false,
+): Promise<Diff> {
+  const unshown = paths.filter((path) => LOCK_FILE.test(basename(path)) || isSecretFile(path));
+  const without = [PLAN_FILE, ...unshown].map((path) => `:(exclude,literal)${path}`);
+  // Without --text, a line in .gitattributes could hide any source file from the reviewer.
+  const patch = await git(repository, [
+    'diff-tree',
+    '-r',
+    '--find-renames',
+    '--patch',
+    '--text',
+    base,
+    tree,
+    '--',
+    ...without,
+  ]);
+  const whole = files(patch).map((file) => (file.includes('\0') ? briefly(file, 'A binary file') : file));
+  let size = whole.join('').length;
+  for (const file of whole.toSorted((a, b) => b.length - a.length)) {
+    if (!mayAbridge || size <= MAX_DIFF_SIZE) break;
+    const brief = briefly(file, 'A change too large for this review');
+    size += brief.length - file.length;
+    whole[whole.indexOf(file)] = brief;
+  }
+  return { unshown, parts: splitDiff(whole.join(''), partSize) };
 }
 
 /** What the commits since the base say of themselves, oldest first. */
@@ -53,17 +69,14 @@ function files(patch: string): string[] {
   return patch.split(/(?<=\n)(?=diff --git )/);
 }
 
-function withoutBinaries(patch: string): string {
-  const brief = (file: string) => `${file.slice(0, file.indexOf('\n@@ '))}\nA binary file, not shown.\n`;
-  return files(patch)
-    .map((file) => (file.includes('\0') ? brief(file) : file))
-    .join('');
+function briefly(file: string, what: string): string {
+  return `${file.slice(0, file.indexOf('\n@@ '))}\n${what}, not shown.\n`;
 }
 
 /** Cuts between files where it can, else between lines. Nothing is dropped, and every part says which file it is in. */
 export function splitDiff(patch: string, size = PART_SIZE): string[] {
   if (patch.length > MAX_DIFF_SIZE) {
-    throw new LimitError(
+    throw new TooLarge(
       `the diff is ${formatBytes(patch.length)}, and a review takes at most ${formatBytes(MAX_DIFF_SIZE)}`,
       'Have git ignore generated files, or review less at a time with a nearer --base.',
     );

@@ -14,7 +14,7 @@ export interface Briefing {
   diff: string;
   /** Which part of the diff this is, from 1, and every file that the whole change touches. */
   part?: { number: number; of: number; paths: readonly string[] };
-  lockFiles?: readonly string[];
+  unshown?: readonly string[];
   related?: string;
   warnings?: readonly Finding[];
   /** Why running the code has not proved the change. */
@@ -40,7 +40,7 @@ Write each defect on a line of its own, in the form \`FINDING: path:line: messag
 const LEAVE_TEST = `You may back a defect with a test that fails because of it. Write a line in the form \`TEST: path\`, naming a new file that the project's test runner will find, and then the whole file in a code block. It will be run, and if it fails, the fix must make it pass.`;
 
 export function reviewPrompt(briefing: Briefing): string {
-  const { task, commits = [], diff, part, lockFiles = [], related, warnings = [], commands } = briefing;
+  const { task, commits = [], diff, part, unshown = [], related, warnings = [], commands } = briefing;
   const sections = [
     ROLE,
     commands ? WITH_COPY : WITHOUT_COPY,
@@ -57,7 +57,8 @@ export function reviewPrompt(briefing: Briefing): string {
     diff
       ? fenced(diff, 'diff')
       : 'No source file differs from the base. Judge whether the project as it stands does the task.',
-    lockFiles.length > 0 && `These lock files changed too, and are not shown:\n\n${list(lockFiles)}`,
+    unshown.length > 0 &&
+      `These changed too. They are lock files or may hold secrets, and are not shown:\n\n${list(unshown)}`,
     `# Your answer\n\n${briefing.takesTests ? `${LEAVE_TEST}\n\n` : ''}${ANSWER}`,
   ];
   return sections.filter(Boolean).join('\n\n');

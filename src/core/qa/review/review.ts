@@ -5,9 +5,12 @@ import { roleOf } from '../../search/roles.ts';
 import { shellWord } from '../../text/printable.ts';
 import { MINUTE } from '../../text/units.ts';
 import type { Context } from '../../context.ts';
+import { PLAN_FILE } from '../../config/locations.ts';
+import { withTopFile } from '../../git/deltas.ts';
+import { commitTree } from '../../git/trees.ts';
+import type { Candidate } from '../candidate.ts';
 import { commandLine } from '../checks/check.ts';
 import { ownOutput } from '../checks/environment.ts';
-import { withCopy } from '../copy/copy.ts';
 import { type Evidence, explainEvidence } from '../evidence/receipt.ts';
 import type { Finding } from '../finding.ts';
 import { Project } from '../projects/project.ts';
@@ -30,14 +33,21 @@ const WORST_FIRST = ['FAIL', undefined, 'PARTIAL', 'PASS'] as const;
 export async function runReview(
   context: Context,
   request: ChangeRequest,
+  candidate: Candidate,
   reviewer: Reviewer,
   warnings: readonly Finding[],
   evidence: Evidence | undefined,
 ): Promise<{ review: Review; findings: Finding[] } | undefined> {
-  const { folder, base, task, signal, onEvent } = request;
-  const { paths, lockFiles, parts } = await readDiff(folder, base, signal, request.isTight ? PART_SIZE / 4 : PART_SIZE);
+  const { base, task, onEvent } = request;
+  const { paths } = candidate.change;
+  const whole = await readDiff(candidate.change, request.isTight ? PART_SIZE / 4 : PART_SIZE, request.mayAbridge);
+  const { parts } = whole;
+  const secretFiles = request.submitted
+    ? []
+    : (await context.secrets()).files.filter((path) => !candidate.ignored.some((entry) => path.startsWith(entry)));
+  const unshown = [...whole.unshown, ...secretFiles];
   if (paths.length === 0 && !task && !reviewer.isWanted) return undefined;
-  const commits = task ? [] : await commitSubjects(folder, base);
+  const commits = task ? [] : await commitSubjects(context.root, base);
 
   const answers: Answer[] = [];
   const verdicts: (Verdict | undefined)[] = [];
@@ -47,12 +57,12 @@ export async function runReview(
     const isProse = paths.every((path) => roleOf(path) === 'docs') && paths.length > 0;
     const related = request.isTight || isProse ? '' : await relatedCode(context, diff, request);
     const part = parts.length > 1 ? { number: index + 1, of: parts.length, paths } : undefined;
-    const answer = await askReviewer(context, request, reviewer, {
+    const answer = await askReviewer(context, request, candidate, reviewer, {
       task,
       commits,
       diff,
       part,
-      lockFiles,
+      unshown,
       related,
       warnings,
       doubts: evidence?.level === 'unproven' ? explainEvidence(evidence) : undefined,
@@ -68,22 +78,29 @@ export async function runReview(
   const verdict = WORST_FIRST.find((each) => verdicts.includes(each));
   const text = answers.map((answer) => answer.text.trim()).join('\n\n');
   const unique = new Map(findings.map((finding) => [JSON.stringify(finding), finding]));
-  const owed = request.takesTests && verdict !== 'PASS' ? await owedAfter(text, context, request) : [];
+  const owed = request.takesTests && verdict !== 'PASS' ? await owedAfter(text, context, request, candidate) : [];
   return { review: { agent: reviewer.route.name, verdict, text, answers, owed }, findings: [...unique.values()] };
 }
 
-/** Each turn has a fresh copy, so that no reviewer judges what another left behind. */
+/** Each turn has a fresh workspace, so that no reviewer judges what another left behind. */
 async function askReviewer(
   context: Context,
   request: ChangeRequest,
+  candidate: Candidate,
   { route, policy }: Reviewer,
   briefing: Briefing,
 ): Promise<Answer> {
-  const { folder, base, timeoutMs = DEFAULT_TIMEOUT, silenceMs, signal, onEvent } = request;
+  const { timeoutMs = DEFAULT_TIMEOUT, silenceMs, signal, onEvent } = request;
   const call = { route, stage: 'review', cache: false, timeoutMs, silenceMs, signal, onEvent } as const;
   if (!policy) return callModel(context, { ...call, prompt: reviewPrompt(briefing) });
 
-  return withCopy(context, { folder, base, signal }, async (copy) => {
+  const { repository, base, tree } = candidate.change;
+  const [pool, head] = await Promise.all([candidate.pool(), candidate.head()]);
+  // `git diff HEAD` is to show the change, and nothing else.
+  const commit = await commitTree(repository, await withTopFile(repository, base, PLAN_FILE), head.commit);
+  return pool.with('agent', async (workspace) => {
+    await workspace.checkOut(tree, { head: { branch: head.branch, commit } });
+    const copy = workspace.folder;
     const commands = [
       ...(await shellSetup(copy)),
       ...request.settings.checks.map((check) => (check.cwd ? `(${commandLine(check)})` : check.command)),
@@ -91,6 +108,7 @@ async function askReviewer(
     const answer = await callModel(context, {
       ...call,
       folder: copy,
+      env: workspace.agentVariables(),
       policy,
       prompt: reviewPrompt({ ...briefing, commands }),
     });

@@ -1,4 +1,4 @@
-/** The build bundles a style sheet as its text. */
+/** The build bundles a style records as its text. */
 declare module '*.css' {
   const source: string;
   export default source;

@@ -1,11 +1,20 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { openContext } from '../../../../src/core/context.ts';
+import { withCandidate } from '../../../../src/core/qa/candidate.ts';
 import { runGuard } from '../../../../src/core/qa/guard/guard.ts';
 import { sandbox } from '../../../support/sandbox.ts';
 import { all, inFile, js, judge, py, write } from './cases/edits.ts';
 import { PROJECTS } from './cases/projects.ts';
 
-const guard = async (box, allow = []) => (await runGuard({ folder: box.dir, base: 'HEAD', allow })).findings;
+const guard = async (box, allow = []) => {
+  const request = { base: box.git('rev-parse', 'HEAD'), stages: ['guard'], signal: new AbortController().signal };
+  return withCandidate(
+    await openContext(box.dir),
+    request,
+    async (candidate) => (await runGuard({ ...candidate, allow })).findings,
+  );
+};
 const rulesOf = async (files, edit) => (await judge(files, edit)).findings.map(({ rule }) => rule);
 const skip = js("it('takes", "it.skip('takes");
 

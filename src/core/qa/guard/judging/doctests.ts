@@ -1,5 +1,5 @@
 import type { Finding } from '../../finding.ts';
-import type { ChangedFile } from '../change.ts';
+import type { ChangedFile } from '../../../change/change.ts';
 import { lineAt } from '../languages/parse.ts';
 import { finding } from '../rules.ts';
 

@@ -1,5 +1,5 @@
 import type { Finding } from '../../finding.ts';
-import type { ChangedFile } from '../change.ts';
+import type { ChangedFile } from '../../../change/change.ts';
 import { type Code, contains, findAll, part, render } from '../code/code.ts';
 import { lineAt, parseSource } from '../languages/parse.ts';
 import { isTestCode } from '../paths.ts';

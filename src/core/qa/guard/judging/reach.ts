@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import type { Finding } from '../../finding.ts';
-import type { ChangedFile, ChangeOnDisk } from '../change.ts';
+import type { ChangedFile, ChangeOnDisk } from '../../../change/change.ts';
 import { finding } from '../rules.ts';
 
 const HAS_RUST_TESTS = /^\s*#\[(\w+::)?test\b/m;

@@ -1,4 +1,4 @@
-import type { ChangedFile } from '../change.ts';
+import type { ChangedFile } from '../../../change/change.ts';
 import { type Code, findAll, part, render, wordsOf } from '../code/code.ts';
 import { parseSource } from '../languages/parse.ts';
 import { isTestCode, stemOf, testLanguageOf } from '../paths.ts';

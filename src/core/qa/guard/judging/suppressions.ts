@@ -1,6 +1,6 @@
 import { oneLine } from '../../../text/printable.ts';
 import type { Finding } from '../../finding.ts';
-import type { ChangedFile } from '../change.ts';
+import type { ChangedFile } from '../../../change/change.ts';
 import { findAll } from '../code/code.ts';
 import { DIALECTS, lineAt, parseSource } from '../languages/parse.ts';
 import { testLanguageOf } from '../paths.ts';

@@ -1,5 +1,5 @@
 import type { Finding } from '../../finding.ts';
-import type { ChangeOnDisk } from '../change.ts';
+import type { ChangeOnDisk } from '../../../change/change.ts';
 import { lineAt } from '../languages/parse.ts';
 import { finding } from '../rules.ts';
 import { gateFileOf } from '../settings/files.ts';

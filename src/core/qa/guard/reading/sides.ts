@@ -1,4 +1,4 @@
-import type { ChangedFile, ChangeOnDisk } from '../change.ts';
+import type { ChangedFile, ChangeOnDisk } from '../../../change/change.ts';
 import { DIALECTS, parseSource, type SourceFile } from '../languages/parse.ts';
 import { discoveryOf, isTestCode, stemOf, testLanguageOf } from '../paths.ts';
 import { type Inventory, takeInventory } from './inventory.ts';

@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { KB } from '../../../text/units.ts';
-import type { ChangedFile, ChangeOnDisk } from '../change.ts';
+import type { ChangedFile, ChangeOnDisk } from '../../../change/change.ts';
 import { parseSource, type SourceFile } from '../languages/parse.ts';
 import { isTestCode, stemOf, testLanguageOf } from '../paths.ts';
 

@@ -4,7 +4,7 @@ import { oneLine } from '../../../text/printable.ts';
 import type { Finding } from '../../finding.ts';
 import { detectChecks } from '../../projects/detect.ts';
 import { Project } from '../../projects/project.ts';
-import type { ChangedFile, ChangeOnDisk } from '../change.ts';
+import type { ChangedFile, ChangeOnDisk } from '../../../change/change.ts';
 import { lineAt } from '../languages/parse.ts';
 import { isTestCode } from '../paths.ts';
 import { finding } from '../rules.ts';

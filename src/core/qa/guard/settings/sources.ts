@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { oneLine } from '../../../text/printable.ts';
-import type { ChangeOnDisk } from '../change.ts';
+import type { ChangeOnDisk } from '../../../change/change.ts';
 import { remembered } from '../judging/likeness.ts';
 import { type GateFile, gateFileOf } from './files.ts';
 import { FORMATS } from './formats.ts';

@@ -1,0 +1,97 @@
+import { existsSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { gitFolder } from './folder.ts';
+import { git, GitError, gitList, gitMaybe, resolveCommit, type GitOptions, type Repository } from './git.ts';
+
+export interface Head {
+  /** Null when HEAD is detached. */
+  branch: string | null;
+  /** Null before the first commit. */
+  commit: string | null;
+}
+
+const OPERATIONS = {
+  MERGE_HEAD: 'merge',
+  'rebase-merge': 'rebase',
+  'rebase-apply/applying': 'am',
+  'rebase-apply': 'rebase',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+  BISECT_LOG: 'bisect',
+};
+
+export async function readHead(root: string): Promise<Head> {
+  const both = await git(root, ['rev-parse', '--revs-only', 'HEAD', '--symbolic-full-name', 'HEAD']);
+  const [commit, name] = both.split('\n');
+  // Before the first commit, or beside a tag that is called HEAD, that gives less than both.
+  const ref = name ?? (await gitMaybe(root, ['symbolic-ref', '--quiet', 'HEAD']));
+  return { branch: ref?.startsWith('refs/heads/') ? ref.slice('refs/heads/'.length) : null, commit: commit || null };
+}
+
+export function isSameHead(one: Head, other: Head): boolean {
+  return one.branch === other.branch && one.commit === other.commit;
+}
+
+export function branchTip(root: string, branch: string): Promise<string | undefined> {
+  return resolveCommit(root, `refs/heads/${branch}`);
+}
+
+/** Moves a ref only if it is still at `from`. Null is for a ref that is not there. Returns whether it moved. */
+export async function swapRef(
+  root: string,
+  ref: string,
+  from: string | null,
+  to: string | null,
+  message = 'polaris',
+): Promise<boolean> {
+  const change = to === null ? ['-d', ref, ...(from ? [from] : [])] : [ref, to, from ?? ''];
+  // Another git holds a ref's lock for an instant, but git's own patience is 100 ms.
+  const patience = ['-c', 'core.filesRefLockTimeout=10000'];
+  try {
+    await git(root, [...patience, 'update-ref', '--no-deref', '-m', message, ...change]);
+    return true;
+  } catch (error) {
+    if (error instanceof GitError && ((await resolveCommit(root, ref)) ?? null) !== from) return false;
+    throw error;
+  }
+}
+
+export async function isAncestor(root: Repository, older: string | null, newer: string | null): Promise<boolean> {
+  if (older === null || older === newer) return true;
+  return newer !== null && (await gitMaybe(root, ['merge-base', '--is-ancestor', older, newer])) !== undefined;
+}
+
+/** The git command that has been begun in this checkout and waits to be finished, if there is one. */
+export function operationUnderWay(root: string): string | undefined {
+  return Object.entries(OPERATIONS).find(([file]) => existsSync(join(gitFolder(root) ?? root, file)))?.[1];
+}
+
+/** The folder in which a branch is checked out, if it is in any. */
+export async function checkoutOf(root: string, branch: string): Promise<string | undefined> {
+  const lines = await gitList(root, ['worktree', 'list', '--porcelain', '-z']);
+  const above = lines.slice(0, lines.indexOf(`branch refs/heads/${branch}`) + 1);
+  return above.findLast((line) => line.startsWith('worktree '))?.slice('worktree '.length);
+}
+
+/** The checkout that a linked worktree belongs to. Undefined for any other folder. */
+export async function mainCheckout(root: string): Promise<string | undefined> {
+  if (!statSync(join(root, '.git'), { throwIfNoEntry: false })?.isFile()) return undefined;
+  const common = resolve(root, await git(root, ['rev-parse', '--git-common-dir']));
+  return basename(common) === '.git' ? dirname(common) : undefined;
+}
+
+/** Where a file of git's own is, such as `hooks` or `info/exclude`, whatever the config and the kind of checkout. */
+export function gitPath(root: string, name: string): Promise<string> {
+  return git(root, ['rev-parse', '--path-format=absolute', '--git-path', name]);
+}
+
+/** Changed and untracked paths. A folder that is wholly untracked is given once. */
+export async function uncommittedPaths(root: string): Promise<string[]> {
+  const entries = await gitList(root, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=normal']);
+  return entries.map((entry) => entry.slice(3));
+}
+
+/** The untracked paths that git ignores. A folder that is ignored whole is one entry, with a slash at its end. */
+export function listIgnored(folder: string, options?: GitOptions): Promise<string[]> {
+  return gitList(folder, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'], options);
+}

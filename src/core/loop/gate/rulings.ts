@@ -1,0 +1,183 @@
+import { UnavailableError } from '../../errors.ts';
+import { type Phase, type Task, taskWords } from '../../plan/plan.ts';
+import type { OwedTest } from '../../qa/evidence/owed.ts';
+import { explainFailure } from '../../qa/feedback.ts';
+import type { Allowance } from '../../qa/guard/allow.ts';
+import type { GateReport } from '../../qa/report.ts';
+import type { GateRequest } from '../../qa/request.ts';
+import { oneLine } from '../../text/printable.ts';
+import type { Claim } from '../task/record.ts';
+import { failingFirstBrief, noChangeBrief, unprovenBrief } from './briefs.ts';
+
+// What it takes for a task to be ticked and a phase to be approved, for the loop and the MCP tools alike.
+
+export interface Demands
+  extends Pick<
+    GateRequest,
+    'stages' | 'extraChecks' | 'onlyDue' | 'prove' | 'owed' | 'drafts' | 'takesTests' | 'mayAbridge'
+  > {
+  /** What the files are judged against. Only the gate looks into it. */
+  base: string;
+  /** What the change is meant to do. */
+  task: string;
+  allow: readonly Allowance[];
+}
+
+/** Runs the gate on the files in question, wherever they are. */
+export interface Gate {
+  check(demands: Demands): Promise<GateReport>;
+  review(demands: Demands): Promise<GateReport>;
+}
+
+export interface Ruling {
+  passed: boolean;
+  /** The report that decided it, with the checks and findings that came before. */
+  report: GateReport;
+  /** It lacks only a test, which its worker is now to be asked for. */
+  wantsTest?: boolean;
+}
+
+interface Case {
+  base: string;
+  checks: readonly string[];
+  /** A check that failed before may still fail, in no new way. */
+  excusesOldFailures: boolean;
+  /** How many times a reviewer may be asked for a verdict. No worker could mend the lack of one. */
+  askings: number;
+}
+
+export interface TaskCase extends Case {
+  task: Task;
+  claim: Pick<Claim, 'no_change' | 'failing_first'>;
+  guidance: string;
+  /** What a reviewer is shown the change since, if the task itself made none. */
+  phaseBase: string;
+  owed: readonly OwedTest[];
+  drafts: readonly string[];
+  /** Its worker has not been asked for a test yet, and the task is of a kind that would have one. */
+  mayAskForTest: boolean;
+  isProofRequired: boolean;
+}
+
+/** A task that is refuted fails, and one that is proven passes. A reviewer decides on any other. */
+export async function judgeTask(gate: Gate, taskCase: TaskCase): Promise<Ruling> {
+  const { task, claim, base, checks: extraChecks, guidance, owed, drafts } = taskCase;
+  const allow = task.allowances;
+  const demands = { base, task: taskWords(task), extraChecks, allow, owed, drafts };
+  const checked = await gate.check({ ...demands, stages: ['checks', 'guard'], onlyDue: true, prove: true });
+  const review = async (brief: string, since = base) =>
+    afterReview(
+      checked,
+      await askForVerdict(
+        gate,
+        { base: since, task: brief, allow, mayAbridge: since !== base },
+        `"${oneLine(task.text, 60)}"`,
+        taskCase.askings,
+      ),
+    );
+
+  if (claim.failing_first && fails(checked, taskCase) && failsOnlyTests(checked, extraChecks))
+    return review(failingFirstBrief(task, claim.failing_first, explainFailure(checked), guidance));
+  const { evidence } = checked;
+  if (fails(checked, taskCase) || !evidence) return { passed: false, report: checked };
+  if (claim.no_change) return review(noChangeBrief(task, claim.no_change, guidance), taskCase.phaseBase);
+  if (evidence.level === 'proven') return { passed: true, report: checked };
+  const lacksOnlyTest =
+    evidence.reasons.every(({ kind }) => kind === 'no-test') &&
+    checked.checks.some(({ ledger }) => ledger?.tests.length);
+  const wantsTest = lacksOnlyTest && taskCase.mayAskForTest;
+  if (wantsTest || taskCase.isProofRequired) return { passed: false, report: checked, wantsTest };
+  return review(unprovenBrief(task, evidence, guidance));
+}
+
+/** Documents and refactors are not asked for a test. */
+export function wouldHaveTest(task: Task): boolean {
+  return !/^\W*(?:refactor|rename|move|extract|inline|split|simplify|tidy|clean|reformat|format|document|docs?|chore|style|bump|upgrade|remove|delete|drop)\b|\b(?:refactor\w*|no (?:change (?:in|of) )?behaviou?r)\b/i.test(
+    task.text,
+  );
+}
+
+export interface PhaseCase extends Case {
+  phase: Phase;
+  allow: readonly Allowance[];
+  brief: string;
+  /** The checks have just passed on these very files. */
+  isChecked: boolean;
+  /** What the checks are compared with, if not the base. */
+  checksBase?: string;
+  /** For the last phase: the tree from before all phases, which the reviewer's change begins at. */
+  origin?: string;
+}
+
+export async function judgePhase(gate: Gate, phaseCase: PhaseCase): Promise<Ruling> {
+  const {
+    phase,
+    base,
+    allow,
+    brief: task,
+    checks: extraChecks,
+    origin = base,
+    checksBase = base,
+    isChecked,
+  } = phaseCase;
+  const demands = { task, extraChecks, allow };
+  const isApart = !isChecked && checksBase !== base;
+  const apart = isApart ? await gate.check({ ...demands, base: checksBase, stages: ['checks'] }) : undefined;
+  if (apart && fails(apart, phaseCase)) return { passed: false, report: apart };
+  const checked = await gate.check({
+    ...demands,
+    base,
+    stages: isChecked || isApart ? ['guard'] : ['checks', 'guard'],
+  });
+  if (fails(checked, phaseCase)) return { passed: false, report: checked };
+
+  return afterReview(
+    checked,
+    await askForVerdict(
+      gate,
+      { base: origin, task, allow, mayAbridge: true },
+      `phase ${phase.label}`,
+      phaseCase.askings,
+    ),
+  );
+}
+
+async function askForVerdict(
+  gate: Gate,
+  demands: Omit<Demands, 'stages'>,
+  subject: string,
+  askings: number,
+): Promise<GateReport> {
+  for (let asked = 0; asked < askings; asked++) {
+    const reviewed = await gate.review({ ...demands, stages: ['review'], takesTests: true });
+    if (reviewed.review?.verdict || reviewed.findings.length > 0) return reviewed;
+  }
+  throw new UnavailableError(
+    `the reviewer ${askings > 1 ? 'twice ' : ''}gave no verdict on ${subject}`,
+    'Ask again. If this agent cannot review, route review to another.',
+  );
+}
+
+function fails(report: GateReport, { excusesOldFailures }: Case): boolean {
+  return excusesOldFailures ? report.regressed : report.verdict !== 'PASS';
+}
+
+/** A test that is written to fail first excuses no finding of the guard, and none of the task's own checks. */
+function failsOnlyTests({ checks, findings }: GateReport, own: readonly string[]): boolean {
+  const isExcusable = checks.every(
+    ({ status, name }) => status === 'passed' || (status === 'failed' && !own.includes(name)),
+  );
+  return isExcusable && findings.every(({ severity }) => severity !== 'error');
+}
+
+function afterReview(checked: GateReport, reviewed: GateReport): Ruling {
+  const report = {
+    ...reviewed,
+    stages: [...checked.stages, ...reviewed.stages],
+    checks: checked.checks,
+    gaps: checked.gaps,
+    evidence: checked.evidence,
+    findings: [...checked.findings, ...reviewed.findings],
+  };
+  return { passed: reviewed.review?.verdict === 'PASS', report };
+}

@@ -1,0 +1,39 @@
+import { join } from 'node:path';
+import { readFile } from '../change/change.ts';
+import { git, GitError } from '../git/git.ts';
+import type { ObjectStore } from '../git/objects.ts';
+import { listTree, MODES, readBlobs } from '../git/trees.ts';
+import { isSecretFile } from './names.ts';
+import type { Secrets } from './secrets.ts';
+
+/** The files in which `tree` has gained one of the user's secrets since `base`, or a copy of a file of them. */
+export async function findLeaks(store: ObjectStore, secrets: Secrets, base: string, tree: string): Promise<string[]> {
+  if (base === tree || secrets.isEmpty) return [];
+  const [before, after] = await Promise.all([listTree(store, base), listTree(store, tree)]);
+  const changed = [...after].filter(([path, { id, mode }]) => before.get(path)?.id !== id && mode !== MODES.submodule);
+  const blobs = await readBlobs(
+    store,
+    changed.map(([, entry]) => entry),
+  );
+  const originals = secrets.files.map((path) => readFile(join(store.folder, path))).filter((text) => text?.trim());
+  const leaks: string[] = [];
+  for (const [path, { id }] of changed) {
+    const text = blobs.get(id)?.toString() ?? '';
+    let isLeak = isSecretFile(path) && originals.includes(text.replaceAll('\r\n', '\n'));
+    for (const secret of secrets.within(text)) isLeak ||= !(await isIn(store, base, secret));
+    if (isLeak) leaks.push(path);
+  }
+  return leaks;
+}
+
+/** What the project's files have had all along, such as a password for local tests, is no secret. */
+function isIn(store: ObjectStore, tree: string, text: string): Promise<boolean> {
+  const longestLine = text.split('\n').reduce((a, b) => (b.length > a.length ? b : a));
+  return git(store, ['grep', '--quiet', '--fixed-strings', '-f', '-', tree], { input: longestLine }).then(
+    () => true,
+    (error: unknown) => {
+      if (error instanceof GitError && error.code === 1) return false;
+      throw error;
+    },
+  );
+}

@@ -1,0 +1,114 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { gitFolder } from '../git/folder.ts';
+import { gitList } from '../git/git.ts';
+import { isFile, mayRead, readText } from '../text/files.ts';
+import { escapePattern } from '../text/pattern.ts';
+import { KB } from '../text/units.ts';
+import { isSecretFile, isSecretName } from './names.ts';
+
+export const MASK = '[secret]';
+
+const MAX_FILE_BYTES = 256 * KB;
+const SETTING = /([\w.-]+)["']?[ \t]*[=:][ \t]*(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|([^\s"',{[|>][^\s]*))/g;
+const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/@]+)@/g;
+/** What a key looks like under any name: a long run of letters and digits with no word in it, as in a PEM file. */
+const RANDOM = /(?<![\w+/-])(?=[\w+/-]*\d)(?=[\w+/-]*[a-z])(?![\w+/-]*\/[a-z]{3,}\/)[\w+-][\w+/-]{31,}=*/gi;
+
+/** The credentials in the user's environment and files. */
+export class Secrets {
+  private readonly pattern: RegExp | undefined;
+
+  constructor(
+    private readonly values: readonly string[],
+    /** The files in the checkout that usually hold them, and that git does not track. */
+    readonly files: readonly string[] = [],
+  ) {
+    const forms = values.flatMap((value) => [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value)]);
+    const longestFirst = [...new Set(forms)].sort((a, b) => b.length - a.length);
+    this.pattern = values.length > 0 ? new RegExp(longestFirst.map(escapePattern).join('|'), 'g') : undefined;
+  }
+
+  /** `settings` are more variables, such as those that the user's config gives to agents. */
+  static async find(root: string, settings: readonly Readonly<Record<string, string | undefined>>[]): Promise<Secrets> {
+    const untracked = gitFolder(root) ? await gitList(root, ['ls-files', '-z', '--others', '--directory']) : ['.env'];
+    const files = untracked
+      .flatMap((entry) => (entry.endsWith('/') ? filesIn(root, entry) : entry))
+      .filter((path) => isSecretFile(path) && isFile(join(root, path)));
+    const variables = [process.env, ...settings].flatMap((each) => Object.entries(each));
+    return new Secrets(
+      [
+        ...variables.flatMap(([name, value = '']) => secretsOf(name, value)),
+        ...files.flatMap((path) => secretsIn(join(root, path))),
+      ],
+      files,
+    );
+  }
+
+  get isEmpty(): boolean {
+    return this.values.length + this.files.length === 0;
+  }
+
+  /** With those in one more file. */
+  withFile(path: string): Secrets {
+    return new Secrets([...this.values, ...secretsIn(path)], this.files);
+  }
+
+  /** The one function that all passes through before it is stored, committed or shown to an agent. */
+  mask(text: string): string {
+    return this.pattern ? text.replace(this.pattern, MASK) : text;
+  }
+
+  /** The same for every string in plain data. */
+  maskAll<T>(data: T): T {
+    if (!this.pattern || this.within(JSON.stringify(data) ?? '').length === 0) return data;
+    const copy = structuredClone({ data });
+    this.maskInPlace(copy);
+    return copy.data;
+  }
+
+  within(text: string): string[] {
+    return [...new Set(this.pattern && text.match(this.pattern))];
+  }
+
+  /** Whether a variable is one, by its name or by its value. */
+  isIn(name: string, value = ''): boolean {
+    return isSecretName(name) || this.within(value).length > 0;
+  }
+
+  private maskInPlace(holder: object): void {
+    for (const [key, value] of Object.entries<unknown>({ ...holder })) {
+      if (typeof value === 'string') Reflect.set(holder, key, this.mask(value));
+      else if (typeof value === 'object' && value !== null) this.maskInPlace(value);
+    }
+  }
+}
+
+function secretsOf(name: string, value: string): string[] {
+  const passwords = [...value.matchAll(URL_PASSWORD)].map(([, password = '']) => password);
+  // A key of several lines may be printed in parts.
+  const own = isSecretName(name) ? [value, ...(value.match(RANDOM) ?? [])] : [];
+  return [...own, ...passwords].filter(isHardToGuess);
+}
+
+/** Masking `postgres` or `true` would garble every prompt, and hide nothing. */
+function isHardToGuess(value: string): boolean {
+  const isPlaceOrReference = /^(?:[~.]{0,2}\/|\$[{(A-Z]|<.*>$)/.test(value);
+  return (
+    !isPlaceOrReference && (value.length >= 12 || (value.length >= 7 && /[a-z]/i.test(value) && /[^a-z]/i.test(value)))
+  );
+}
+
+function secretsIn(file: string): string[] {
+  const text = (statSync(file).size <= MAX_FILE_BYTES && mayRead(file) && readText(file, MAX_FILE_BYTES)) || '';
+  const named = [...text.matchAll(SETTING)].flatMap(([, name = '', ...forms]) =>
+    secretsOf(name, forms.find(Boolean) ?? ''),
+  );
+  const passwords = [...text.matchAll(URL_PASSWORD)].map(([, password = '']) => password).filter(isHardToGuess);
+  return [...named, ...passwords, ...(text.replaceAll('\\n', '\n').match(RANDOM) ?? [])];
+}
+
+/** Git does not look into a folder that it tracks nothing of. One level is enough for `secrets/` and `.docker/`. */
+function filesIn(root: string, folder: string): string[] {
+  return mayRead(join(root, folder)) ? readdirSync(join(root, folder)).map((name) => folder + name) : [];
+}

@@ -1,0 +1,139 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { parse as parseToml, TomlError } from 'smol-toml';
+import { parentsOf } from '../git/paths.ts';
+import { isFile, readText } from '../text/files.ts';
+import { parseJson } from '../text/json.ts';
+import { shellWord } from '../text/printable.ts';
+import { MB } from '../text/units.ts';
+
+/** What a project's manifests and lock files ask for, by their paths. Go, Cargo and Maven fetch theirs unasked. */
+export type Declared = Record<string, string[]>;
+
+/** A command that installs, and the folder that it is run in. */
+export interface Install {
+  command: string;
+  cwd: string;
+}
+
+interface Ecosystem {
+  manifest: RegExp;
+  /** By the file that shows which tool a folder uses, the first that fits. They refuse a lock file that is out of date. */
+  installers: Record<string, string>;
+  /** For a manifest with no such file above it. `added` is what it asks for anew. */
+  otherwise(path: string, added: readonly string[]): string | undefined;
+}
+
+const IN_A_VENV = `v=$(dirname "$(ls -d .venv/pyvenv.cfg venv/pyvenv.cfg env/pyvenv.cfg "$VIRTUAL_ENV/pyvenv.cfg" 2>/dev/null | head -n 1)")
+[ "$v" != . ] || { v=.venv; python3 -m venv --system-site-packages "$v"; }
+add() { if [ -x "$v/bin/pip" ]; then "$v/bin/python" -m pip install --quiet "$@"; else uv pip install --python "$v/bin/python" "$@"; fi; }
+add`;
+
+const ECOSYSTEMS: Ecosystem[] = [
+  {
+    manifest: /^package\.json$/,
+    installers: {
+      'pnpm-lock.yaml': 'pnpm install --frozen-lockfile --prefer-offline',
+      '.yarnrc.yml': 'yarn install --immutable',
+      'yarn.lock': 'yarn install --frozen-lockfile',
+      'bun.lock': 'bun install --frozen-lockfile',
+      'bun.lockb': 'bun install --frozen-lockfile',
+      'package-lock.json': 'npm ci --no-audit --no-fund --prefer-offline',
+      'pnpm-workspace.yaml': 'pnpm install --no-frozen-lockfile --prefer-offline',
+    },
+    otherwise: () => 'npm install --no-audit --no-fund --no-package-lock --prefer-offline',
+  },
+  {
+    manifest: /^(?:pyproject\.toml|requirements[\w.-]*\.txt)$/,
+    installers: { 'uv.lock': 'uv sync --locked --inexact', 'poetry.lock': 'poetry install --no-interaction' },
+    otherwise(path, added) {
+      const words = path.endsWith('.txt') ? ['-r', basename(path)] : ['--', ...added];
+      return added.length > 0 ? `${IN_A_VENV} ${words.map(shellWord).join(' ')}` : undefined;
+    },
+  },
+];
+
+const NOT_THE_PROJECTS = /(?:^|\/)(?:_*fixtures?_*|testdata|templates?|node_modules|docs?)\//;
+
+function ecosystemOf(path: string): Ecosystem | undefined {
+  const name = basename(path);
+  return ECOSYSTEMS.find(({ manifest, installers }) => manifest.test(name) || Object.hasOwn(installers, name));
+}
+
+export function declaresDependencies(path: string): boolean {
+  return ecosystemOf(path) !== undefined && !NOT_THE_PROJECTS.test(path);
+}
+
+/** Reads those of `paths` that declare dependencies. A script or a version in a manifest is none. */
+export function readDeclared(folder: string, paths: Iterable<string>): Declared {
+  const files = [...paths].filter((path) => declaresDependencies(path) && isFile(join(folder, path)));
+  const entries = files
+    .sort()
+    .map((path) => [path, requirementsIn(basename(path), readText(join(folder, path), 256 * MB) ?? '')] as const);
+  return Object.fromEntries(entries.filter(([, requirements]) => requirements.length > 0));
+}
+
+function requirementsIn(name: string, text: string): string[] {
+  if (name === 'package.json')
+    return entriesOf(parseJson(text))
+      .filter(([key]) => /ependencies$|^(?:overrides|resolutions|workspaces|pnpm)$/.test(key))
+      .flatMap(([key, value]) => entriesOf(value).map((entry) => `${key} ${JSON.stringify(entry)}`));
+  if (name === 'pyproject.toml') return pythonRequirements(text);
+  const lines = text.split(/\r?\n/);
+  if (name.endsWith('.txt')) return lines.map((line) => line.replace(/(?:^|\s)#.*/, '').trim()).filter(Boolean);
+  return [createHash('sha256').update(lines.join('\n')).digest('hex')];
+}
+
+function pythonRequirements(text: string): string[] {
+  try {
+    const { project, 'dependency-groups': groups } = parseToml(text);
+    const { dependencies, 'optional-dependencies': extras } = Object.fromEntries(entriesOf(project));
+    const lists = [dependencies, ...[...entriesOf(extras), ...entriesOf(groups)].map(([, list]) => list)];
+    return lists.flat().filter((each) => typeof each === 'string');
+  } catch (error) {
+    // The checks will say what is wrong with it.
+    if (error instanceof TomlError) return [];
+    throw error;
+  }
+}
+
+function entriesOf(value: unknown): [string, unknown][] {
+  return typeof value === 'object' && value !== null ? Object.entries(value) : [];
+}
+
+/** What takes the files in `folder` from the dependencies that are `installed` to those that are `wanted`. */
+export function installsFor(folder: string, installed: Declared, wanted: Declared): Install[] {
+  const changed = [...new Set([...Object.keys(installed), ...Object.keys(wanted)])].filter(
+    (path) => JSON.stringify(installed[path]) !== JSON.stringify(wanted[path]) && existsSync(join(folder, path)),
+  );
+  const installs = changed.flatMap((path): Install[] => {
+    const ecosystem = ecosystemOf(path);
+    const around = [...parentsOf(path).reverse(), '.'];
+    for (const cwd of around) {
+      const [, command] =
+        Object.entries(ecosystem?.installers ?? {}).find(([name]) => existsSync(join(folder, cwd, name))) ?? [];
+      if (command) return [{ command, cwd }];
+    }
+    const command = ecosystem?.otherwise(path, wanted[path]?.filter((each) => !installed[path]?.includes(each)) ?? []);
+    return command ? [{ command, cwd: dirname(path) }] : [];
+  });
+  return [...new Map(installs.map((install) => [JSON.stringify(install), install])).values()];
+}
+
+/** The project's own scripts that its install ran, where they may have generated any of these `ignored` paths. */
+export function lifecycleScripts(folder: string, paths: Iterable<string>, ignored: readonly string[]): Install[] {
+  return [...paths]
+    .filter((path) => basename(path) === 'package.json' && !NOT_THE_PROJECTS.test(path) && isFile(join(folder, path)))
+    .flatMap((path) => {
+      const cwd = dirname(path);
+      const hasOutput = ignored.some(
+        (each) => (cwd === '.' || each.startsWith(`${cwd}/`)) && !/(?:^|\/)\.(?:env|husky)/.test(each),
+      );
+      const { scripts } = Object.fromEntries(
+        entriesOf(hasOutput && parseJson(readText(join(folder, path), 256 * MB) ?? '')),
+      );
+      const names = entriesOf(scripts).flatMap(([name]) => (name === 'postinstall' || name === 'prepare' ? name : []));
+      return names.sort().map((name) => ({ command: `npm run --silent ${name}`, cwd }));
+    });
+}

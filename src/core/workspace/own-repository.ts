@@ -1,0 +1,97 @@
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { git } from '../git/git.ts';
+import { ignoreRule } from '../git/paths.ts';
+import type { Head } from '../git/repository.ts';
+import { makeFolder } from '../store/make-folder.ts';
+import { remove } from './system.ts';
+
+// A workspace's .git is for the programs that run in it, and they may do with it as they like. Polaris never reads it.
+
+/** Settings that lead back to the user's repository, or out to a server, or to a key in their git folder. */
+const NOT_LENT =
+  /^(?:remote|branch|credential|https?|url|include(?:if)?|submodule|filter|extensions|index|feature|maintenance|gc|lfs)\.|^core\.(?:bare|worktree|repositoryformatversion|hookspath|fsmonitor|sparse\w*|splitindex|sshcommand|askpass)$/;
+
+/** The loop's own branches hold other workers' attempts. */
+const LOOPS_OWN = / refs\/heads\/polaris[/-]/;
+
+/** What a workspace's repository is given of the user's, as copies. */
+export interface Template {
+  /** Every setting that git sees in the user's checkout. */
+  settings: readonly { key: string; value: string }[];
+  config: string;
+  refs: string;
+  gitFolder: string;
+}
+
+export async function readTemplate(root: string): Promise<Template> {
+  const [listed, refs, gitFolder] = await Promise.all([
+    git(root, ['config', '--list', '--show-scope', '-z']),
+    git(root, ['for-each-ref', '--format=%(objectname) %(refname)', 'refs/heads', 'refs/tags', 'refs/remotes']),
+    git(root, ['rev-parse', '--path-format=absolute', '--git-common-dir']),
+  ]);
+  const all = [...listed.matchAll(/([^\0]*)\0([^\n\0]*)(?:\n([^\0]*))?\0/g)].map(
+    ([, scope, key = '', value = 'true']) => ({ scope, key, value }),
+  );
+  // An identity may come from a file that the global config includes only for the user's folder.
+  const lent = all.filter(
+    ({ scope, key }) => (scope === 'local' || scope === 'worktree' || key.startsWith('user.')) && !NOT_LENT.test(key),
+  );
+  const format = all.find(({ key }) => key === 'extensions.objectformat')?.value;
+  const own = [
+    { key: 'core.repositoryformatversion', value: format ? '1' : '0' },
+    ...(format ? [{ key: 'extensions.objectformat', value: format }] : []),
+    { key: 'gc.auto', value: '0' },
+  ];
+  return {
+    settings: all,
+    gitFolder,
+    config: [...lent, ...own].map(formatSetting).join(''),
+    refs: refs
+      .split('\n')
+      .flatMap((line) => (line && !LOOPS_OWN.test(line) ? `${line}\n` : []))
+      .join(''),
+  };
+}
+
+function formatSetting({ key, value }: { key: string; value: string }): string {
+  const [, section, subsection, name] = /^([^.]*)\.(?:(.*)\.)?([^.]*)$/s.exec(key) ?? [];
+  const quoted = (text: string) => `"${text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
+  return `[${section}${subsection === undefined ? '' : ` ${quoted(subsection)}`}]\n\t${name} = ${quoted(value)}\n`;
+}
+
+export interface Contents {
+  head: Head;
+  /** More folders of objects that it may read. */
+  objects: readonly string[];
+  /** Paths that the user's rules may not ignore, and that are nobody's work. */
+  ignored: readonly string[];
+}
+
+/** Makes the repository in `folder` anew, without an index. */
+export async function writeRepository(
+  folder: string,
+  template: Template,
+  { head, objects, ignored }: Contents,
+): Promise<void> {
+  const own = join(folder, '.git');
+  const exclude = join(template.gitFolder, 'info/exclude');
+  const branch = `refs/heads/${head.branch ?? 'main'}`;
+  const isDetached = head.branch === null && head.commit !== null;
+  const files = {
+    HEAD: isDetached ? `${head.commit}\n` : `ref: ${branch}\n`,
+    config: template.config,
+    'packed-refs': head.commit ? template.refs : '',
+    'objects/info/alternates': [...objects, join(template.gitFolder, 'objects'), ''].join('\n'),
+    'info/exclude': `${existsSync(exclude) ? readFileSync(exclude, 'utf8') : ''}\n${ignored.map(ignoreRule).join('')}`,
+    ...(head.commit && !isDetached && { [branch]: `${head.commit}\n` }),
+  };
+  await remove(own);
+  makeFolder(join(own, 'refs'));
+  for (const [path, content] of Object.entries(files)) {
+    makeFolder(dirname(join(own, path)));
+    writeFileSync(join(own, path), content);
+  }
+  if (existsSync(join(template.gitFolder, 'shallow')))
+    copyFileSync(join(template.gitFolder, 'shallow'), join(own, 'shallow'));
+}
