@@ -36,7 +36,6 @@ export function readSource(root: string, { path, stats, stamp }: Suspect): Sourc
   }
 }
 
-/** Most of a notebook is what its cells printed and drew. */
 function writtenIn(path: string, text: string): string {
   if (!isNotebook(path)) return text;
   return readNotebook(text)
