@@ -26,10 +26,10 @@ export async function answerHook(name: HookName, { terminal, signal }: CommandCo
   // An agent that Polaris started is judged by whatever started it.
   if (currentDepth() > 0) return EXIT.ok;
   const { events, refusal: sendBack, notice: show } = HOOKS[name];
-  const tell = (text: string, isUrgent: boolean) => {
+  const tell = (text: string, mayFollowUp: boolean) => {
     if (show) terminal.json(show(text));
     // The only way to the person is through the agent, which costs a turn.
-    else if (isUrgent) terminal.json(sendBack(`${text}\n\nThis is for the user. Pass it on, and change nothing.`));
+    else if (mayFollowUp) terminal.json(sendBack(`${text}\n\nThis is for the user. Pass it on, and change nothing.`));
     else terminal.warn(text);
   };
   let event: z.output<typeof eventSchema> | undefined;
