@@ -27,3 +27,5 @@ jobs:
         run: scripts/bubblewrap.sh
       - run: npm ci
       - run: npm test
+      - if: ${{ !cancelled() }}
+        run: npm run test:real -- real/sandbox

@@ -220,20 +220,23 @@ test('with hosts, only those are reached, and a test may still listen on loopbac
   expect(report.checks.at(-1).denial).toContain('sandbox.hosts');
 });
 
-test('after kill -9, nothing that ran inside is alive, even if it left its group and its environment', async () => {
-  const mark = `600.${process.pid}`;
-  const box = guarded({
-    tools: ['bwrap', 'setsid'],
-    files: { verify: `setsid env -i /bin/sleep ${mark} & sleep 600\n` },
-  });
-  const isThere = async () => (await box.shell('ps -Ao args')).stdout.includes(`/bin/sleep ${mark}\n`);
-  const loop = box.start(['polaris-loop', '--policy', 'sandbox']);
-  await until(isThere);
-  loop.kill('SIGKILL');
-  expect(await until(async () => !(await isThere()))).toBe(true);
-});
+test.runIf(process.platform === 'linux')(
+  'after kill -9, nothing that ran inside is alive, even if it left its group and its environment',
+  async () => {
+    const mark = `600.${process.pid}`;
+    const box = guarded({
+      tools: ['bwrap', 'setsid'],
+      files: { verify: `setsid env -i /bin/sleep ${mark} & sleep 600\n` },
+    });
+    const isThere = async () => (await box.shell('ps -Ao args')).stdout.includes(`/bin/sleep ${mark}\n`);
+    const loop = box.start(['polaris-loop', '--policy', 'sandbox']);
+    await until(isThere);
+    loop.kill('SIGKILL');
+    expect(await until(async () => !(await isThere()))).toBe(true);
+  },
+);
 
-test('without bubblewrap nothing is run, and it says what to install', async () => {
+test.runIf(process.platform === 'linux')('without bubblewrap nothing is run, and it says what to install', async () => {
   const box = loopBox({ plan: planOf(['a']), files: { verify: 'touch ~/ran\n' } });
   for (const words of [
     ['polaris-loop', '--policy', 'sandbox'],

@@ -38,7 +38,8 @@ export function sandbox({ files = {}, git = true, config = {}, tools = [], onTes
   const [dir, home, path, tmp] = ['project', 'home', 'path', 'tmp'].map((name) => join(base, name));
   for (const folder of [dir, home, path, tmp]) mkdirSync(folder);
   symlinkSync(process.execPath, join(path, 'node'));
-  for (const tool of new Set([...BASIC_TOOLS, ...tools])) symlinkSync(which.sync(tool), join(path, tool));
+  const named = tools.map((tool) => (tool === 'bwrap' && process.platform === 'darwin' ? 'sandbox-exec' : tool));
+  for (const tool of new Set([...BASIC_TOOLS, ...named])) symlinkSync(which.sync(tool), join(path, tool));
 
   const running = new Set();
   onTestFinished(async () => {

@@ -43,7 +43,7 @@ export async function list(context: Context, { flags, words, terminal }: AgentsI
   ];
   const answerers = STAGES.map((stage) => answererOf(context, stage));
 
-  const obstacle = await sandboxObstacle();
+  const obstacle = await sandboxObstacle({ hasNetwork: true });
   if (flags.json) {
     // The settings stay out, since `env` may hold keys.
     terminal.json({

@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 
-/** Where an absolute path leads once its symlinks are followed. Its last parts need not exist. */
+/** Where an absolute path leads once its symlinks are followed, spelled as the file system spells it. Its last parts need not exist. */
 export function realLocation(path: string): string {
-  return existsSync(path) ? realpathSync(path) : join(realLocation(dirname(path)), basename(path));
+  return existsSync(path) ? realpathSync.native(path) : join(realLocation(dirname(path)), basename(path));
 }
 
 /** The real place of a path that an agent asked for, or undefined if that is outside `folder`. */

@@ -1,5 +1,7 @@
 import type { McpServer, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { installedFile } from '../installation.ts';
+import { innerVariables } from '../sandbox/macos.ts';
+import { isMac } from '../sandbox/platform.ts';
 import { baseEnvironment } from './environment.ts';
 import { LENT_SERVER, LENT_TOOLS } from './lent-tools.ts';
 
@@ -9,7 +11,7 @@ export function lentServer(isSandboxed: boolean): McpServer {
     name: LENT_SERVER,
     command: process.execPath,
     args: [installedFile('bin/polaris-mcp'), '--read-only'],
-    env: Object.entries(baseEnvironment())
+    env: Object.entries({ ...baseEnvironment(), ...(isSandboxed && isMac() && innerVariables()) })
       .filter(([name]) => !isSandboxed || !/^(?:POLARIS_CONFIG|TMPDIR|\w+_proxy)$/i.test(name))
       .map(([name, value]) => ({ name, value })),
   };

@@ -15,6 +15,8 @@ export interface Preset {
   keys?: readonly string[];
   /** Where it keeps its sign-in and history, from the home folder. */
   homes: readonly string[];
+  /** On macOS its sign-in is in the Keychain, where it also saves each renewal. */
+  usesKeychain?: boolean;
   /** What in the first of those names commands, and which it can do without writing. */
   runsLater?: readonly string[];
   /** Variables for when all is allowed, and more for inside a sandbox. */
@@ -59,6 +61,7 @@ export const PRESETS: Record<PresetName, Preset> = {
     ],
     keys: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'],
     homes: ['.claude', '.claude.json'],
+    usesKeychain: true,
     runsLater: ['settings.json', 'hooks', 'skills', 'commands', 'agents', 'CLAUDE.md'],
     errorText: /^(?:You['’]ve hit your [\w -]*limit|Claude AI usage limit reached|API Error: |Prompt is too long$)/,
     homeVariables: ['CLAUDE_CONFIG_DIR'],

@@ -22,7 +22,7 @@ export interface Workplace {
 }
 
 export function projectPlace(agent: Agent, folder: string, policy: Policy = agent.policy): Workplace {
-  const real = realpathSync(folder);
+  const real = realpathSync.native(folder);
   const agentFolder = agent.settings.remote_folder ?? real;
   return { folder: real, agentFolder, policy, equipped: !agent.remote, remove: () => undefined };
 }

@@ -16,7 +16,7 @@ export interface TemporaryFolder {
 
 /** A folder that does not outlast this process, however that ends. One that is never removed does not hold it up. */
 export async function openTemporaryFolder(purpose: string): Promise<TemporaryFolder> {
-  const path = realpathSync(mkdtempSync(join(tmpdir(), `polaris-${purpose}-`)));
+  const path = realpathSync.native(mkdtempSync(join(tmpdir(), `polaris-${purpose}-`)));
   const janitor = spawn('/bin/sh', ['-c', JANITOR, 'polaris-janitor', path], {
     cwd: '/',
     env: { PATH: `/usr/bin:/bin:${process.env.PATH}` },

@@ -9,7 +9,8 @@ import { PRESET_NAMES, type PresetName } from '../config/vocabulary.ts';
 import { makeFolder } from '../store/make-folder.ts';
 import { mayAccess, readText } from '../text/files.ts';
 import { MB } from '../text/units.ts';
-import { blankOf, holdsCredential, SECRETS, TOOL_SETTINGS } from './secrets.ts';
+import { isMac } from './platform.ts';
+import { blankOf, holdsCredential, KEYCHAINS, SECRETS, TOOL_SETTINGS } from './secrets.ts';
 
 /** What a command in the sandbox may see and change. All else is there to be read. */
 export interface Bounds {
@@ -33,9 +34,9 @@ export interface Tenant {
 /** By the program that uses them: a variable that moves the cache, and where it is otherwise. */
 const CACHES: Record<string, [variable: string, ...places: string[]][]> = {
   npm: [['npm_config_cache', '.npm/_cacache', '.npm/_logs']],
-  pnpm: [['', '.local/share/pnpm/store', '.cache/pnpm']],
-  yarn: [['YARN_CACHE_FOLDER', '.cache/yarn', '.yarn/berry']],
-  python3: [['PIP_CACHE_DIR', '.cache/pip']],
+  pnpm: [['', '.local/share/pnpm/store', '.cache/pnpm', 'Library/pnpm/store', 'Library/Caches/pnpm']],
+  yarn: [['YARN_CACHE_FOLDER', '.cache/yarn', '.yarn/berry', 'Library/Caches/Yarn']],
+  python3: [['PIP_CACHE_DIR', '.cache/pip', 'Library/Caches/pip']],
   uv: [['UV_CACHE_DIR', '.cache/uv']],
   go: [
     ['GOCACHE', '.cache/go-build', 'Library/Caches/go-build'],
@@ -54,6 +55,7 @@ const CACHES: Record<string, [variable: string, ...places: string[]][]> = {
       '.gradle/.tmp',
     ],
   ],
+  swift: [['', 'Library/Caches/org.swift.swiftpm', 'Library/org.swift.swiftpm/security']],
   dotnet: [['NUGET_PACKAGES', '.nuget/packages']],
 };
 
@@ -71,8 +73,9 @@ export function boundsFor(
   const top = checkoutBehind(folder) ? folder : (findProject(folder) ?? folder);
   const own = preset ? homesOf(preset) : [];
   const others = PRESET_NAMES.filter((name) => name !== preset).flatMap(homesOf);
+  const opened = [...write, ...(preset && needsKeychain(preset) ? [KEYCHAINS] : [])].map(fromHome);
   // A workspace's own repository is thrown away, and hooks such as lint-staged write to it.
-  const granted = [...write.map(fromHome), ...(checkoutBehind(top) ? [join(top, '.git')] : [])];
+  const granted = [...opened, ...(checkoutBehind(top) ? [join(top, '.git')] : [])];
   const caches = Object.entries(CACHES).flatMap(([program, kinds]) =>
     which.sync(program, { nothrow: true })
       ? kinds.flatMap(([variable, ...places]) => process.env[variable] || places.filter(isForThisSystem).map(fromHome))
@@ -88,7 +91,7 @@ export function boundsFor(
   );
   const settings = (preset ? (PRESETS[preset].runsLater ?? []) : []).map((name) => join(own[0] ?? '', name));
   return {
-    writable: existing([folder, ...caches, ...own, ...write.map(fromHome), ...writes]),
+    writable: existing([folder, ...caches, ...own, ...opened, ...writes]),
     guarded: existing([
       ...[...new Set([top, folder])]
         .flatMap((each) => [...RUN_LATER, ...submodules].map((name) => join(each, name)))
@@ -103,7 +106,7 @@ export function boundsFor(
       userFolder('config'),
       userConfigFile(),
     ]),
-    blanks: new Map(withCredentials.map((path) => [realpathSync(path), blankOf(path)])),
+    blanks: new Map(withCredentials.map((path) => [realpathSync.native(path), blankOf(path)])),
   };
 }
 
@@ -113,8 +116,14 @@ function homesOf(name: PresetName): string[] {
   return [...homeVariables.flatMap((variable) => process.env[variable] || []), ...homes.map(fromHome)];
 }
 
+/** The Keychain holds far more than one sign-in, so it stays hidden from an agent that has a variable for that. */
+function needsKeychain(name: PresetName): boolean {
+  const { usesKeychain = false, signInVariables = [] } = PRESETS[name];
+  return isMac() && usesKeychain && !signInVariables.some(([variable = '']) => process.env[variable]);
+}
+
 function isForThisSystem(path: string): boolean {
-  return process.platform === 'darwin' || !path.startsWith('Library/');
+  return isMac() || !path.startsWith('Library/');
 }
 
 function mayMake(path: string): boolean {
@@ -128,11 +137,17 @@ function fromHome(path: string): string {
 }
 
 function existing(paths: readonly string[]): string[] {
-  return [...new Set(paths.filter((path) => existsSync(path)).map((path) => realpathSync(path)))];
+  return [...new Set(paths.filter((path) => existsSync(path)).map((path) => realpathSync.native(path)))];
 }
 
 export function isInside(folder: string, path: string): boolean {
   return `${path}/`.startsWith(folder === '/' ? folder : `${folder}/`);
+}
+
+/** The folders that lie below `top` and above `path`. */
+export function foldersBetween(top: string, path: string): string[] {
+  const parent = dirname(path);
+  return parent.length > top.length ? [parent, ...foldersBetween(top, parent)] : [];
 }
 
 /** Whether Polaris may read or write a file in `folder` for an agent in the sandbox. */
@@ -144,5 +159,14 @@ export function mayReach(
 ): boolean {
   const runsLater = RUN_LATER.map((name) => join(folder, name)).filter((each) => !writable.includes(each));
   const barred = kind === 'read' ? hidden : [...hidden, ...guarded, ...runsLater];
-  return !barred.some((each) => isInside(folder, each) && isInside(each, path));
+  return !barred.some((each) => isInside(folder, each) && isInside(folded(each), folded(path)));
+}
+
+/** A Mac takes `.GIT` for `.git`, and so do some Linux disks. Nobody needs both names, so they are one everywhere. */
+function folded(path: string): string {
+  return path
+    .normalize('NFD')
+    .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
+    .toUpperCase()
+    .toLowerCase();
 }

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative } from 'node:path';
-import { type Bounds, isInside } from './bounds.ts';
+import { isAbsolute, join, relative } from 'node:path';
+import { type Bounds, foldersBetween, isInside } from './bounds.ts';
 
 /** Other programs' sockets lie in these, and a socket can be used through a mount that is read-only. */
 const SHARED = ['/tmp', '/var/tmp', '/run'];
@@ -14,7 +14,7 @@ export interface Layout {
   hasNetwork: boolean;
 }
 
-/** The words before a command that run it in new namespaces, with no privilege, and with the files as `stage` has them. */
+/** The arguments before a command that make `bwrap` run it in new namespaces, with no privilege, and within the bounds. */
 export function bubblewrap({ bounds, needed, swaps, hasNetwork }: Layout, cwd: string): string[] {
   const { writable, guarded, hidden } = bounds;
   const shared = SHARED.filter((path) => existsSync(path) && realpathSync(path) === path);
@@ -43,7 +43,6 @@ export function bubblewrap({ bounds, needed, swaps, hasNetwork }: Layout, cwd: s
   const depth = (mount: string[]) => mount.at(-1)?.split('/').length ?? 0;
   const sealed = hidden.filter((path) => statSync(path).isDirectory()).flatMap((path) => ['--remount-ro', path]);
   return [
-    'bwrap',
     ...'--die-with-parent --unshare-pid --unshare-ipc --unshare-uts --cap-drop ALL'.split(' '),
     ...(hasNetwork ? [] : ['--unshare-net']),
     ...'--ro-bind / / --dev /dev --proc /proc'.split(' '),
@@ -53,9 +52,4 @@ export function bubblewrap({ bounds, needed, swaps, hasNetwork }: Layout, cwd: s
     cwd,
     '--',
   ];
-}
-
-function foldersBetween(top: string, path: string): string[] {
-  const parent = dirname(path);
-  return parent.length > top.length ? [parent, ...foldersBetween(top, parent)] : [];
 }

@@ -1,10 +1,15 @@
+import { isMac } from './platform.ts';
+
 const READ_ONLY = /read-only file system|\bEROFS\b/i;
+/** Seatbelt's error has other causes too, so it counts only beside an address or a path. */
+const NOT_PERMITTED = /operation not permitted|\bEPERM\b/i;
+const ADDRESS = /\b(?:connect|dial)\b.*?\b((?:\d+\.){3}\d+:\d+)/;
 const PATH = /(?<![\w:/.])(?:\/|\.\w)[\w.@+~/-]*[\w/]/g;
 const HOST_DENIAL = /the sandbox refused a connection to \S+ To allow it, [^\n]*config\./;
 const SUBJECT = /refused a (write|connection) to (\S+?)(?::\d+)?\. /;
 /** What a program or an agent says of each kind, when it does not name the path or the host. */
 const SYMPTOMS: Record<string, RegExp> = {
-  write: /read-only|\bEROFS\b|\bthe sandbox\b/i,
+  write: /read-only|\bEROFS\b|not permitted|\bEPERM\b|\bthe sandbox\b/i,
   connection: /\bconnect(?:ion)?\b|\bproxy|tunnel|network|fetch failed|\b403\b|\bECONN|\bthe sandbox\b/i,
 };
 
@@ -14,13 +19,17 @@ export function hostDenial(host: string): string {
 
 /** What the sandbox refused, if a program's output shows that it did. */
 export function denialIn(output: string): string | undefined {
-  const line = output.split('\n').find((each) => READ_ONLY.test(each));
-  if (line === undefined) return HOST_DENIAL.exec(output)?.[0];
-  const paths = line
-    .slice(0, 1000)
-    .replace(/^\S+: /, '')
-    .match(PATH);
-  return `the sandbox refused a write to ${paths?.at(-1) ?? 'a file outside the working folder'}. To allow it, add its folder to sandbox.write in your config.`;
+  for (const line of output.split('\n')) {
+    const isReadOnly = READ_ONLY.test(line);
+    if (!isReadOnly && !(isMac() && NOT_PERMITTED.test(line))) continue;
+    const said = line.slice(0, 1000).replace(/^\S+: /, '');
+    const address = isReadOnly ? undefined : ADDRESS.exec(said)?.[1];
+    if (address) return hostDenial(address);
+    const path = said.match(PATH)?.at(-1);
+    if (path || isReadOnly)
+      return `the sandbox refused a write to ${path ?? 'a file outside the working folder'}. To allow it, add its folder to sandbox.write in your config.`;
+  }
+  return HOST_DENIAL.exec(output)?.[0];
 }
 
 /** The denial that an account of a failure speaks of. A program may be refused something, go on, and fail otherwise. */

@@ -5,22 +5,20 @@ import type { Duplex } from 'node:stream';
 import { HttpsProxyAgent } from 'https-proxy-agent';
 import { getProxyForUrl } from 'proxy-from-env';
 import { hostDenial } from './denial.ts';
+import { isListed } from './hosts.ts';
 
-/** Whether `hosts` has this host, with this port or with none. */
-function isListed(hosts: readonly string[], hostname: string, port: string): boolean {
-  const local = (name: string) => (name === 'localhost' ? '127.0.0.1' : name);
-  return hosts.some((entry) => {
-    const [name = '', own = port] = entry.toLowerCase().split(':');
-    return own === port && (name.startsWith('*.') ? hostname.endsWith(name.slice(1)) : local(name) === local(hostname));
-  });
+export interface Gateway {
+  /** On loopback, if it was given no path. */
+  port: number | undefined;
+  close(): void;
 }
 
-/** An HTTP proxy on a Unix socket, which is a sandbox's only way out. Returns the function that closes it. */
+/** An HTTP proxy, which is a sandbox's only way out. It listens on a Unix socket, or else on any free port. */
 export async function openGateway(
-  path: string,
+  path: string | undefined,
   hosts: readonly string[],
   onRefusal: (message: string) => void,
-): Promise<() => void> {
+): Promise<Gateway> {
   const sockets = new Set<Duplex>();
   const refusalOf = (url: URL | null, port: string) => {
     if (url && isListed(hosts, url.hostname, port)) return undefined;
@@ -55,10 +53,14 @@ export async function openGateway(
       far.pipe(client).pipe(far);
     }).on('error', () => client.destroy());
   });
-  await once(server.listen(path), 'listening');
-  return () => {
-    server.close();
-    for (const socket of sockets) socket.destroy();
+  await once(server.listen(path ? { path } : { host: '127.0.0.1', port: 0 }), 'listening');
+  const address = server.address();
+  return {
+    port: typeof address === 'string' ? undefined : address?.port,
+    close() {
+      server.close();
+      for (const socket of sockets) socket.destroy();
+    },
   };
 }
 

@@ -15,15 +15,18 @@ import { makeFolder } from '../store/make-folder.ts';
 import { canKeepState, prepareStateFolder } from '../store/state-folder.ts';
 import { isFile, readText } from '../text/files.ts';
 import { MB } from '../text/units.ts';
-import { assertSandbox } from './available.ts';
+import { assertSandbox, sandboxProgram } from './available.ts';
 import { type Bounds, boundsFor, RUN_LATER, type Tenant } from './bounds.ts';
 import { bubblewrap } from './bubblewrap.ts';
+import { listsAllLocalPorts, localPorts } from './hosts.ts';
+import { macVariables, privateLoopback, withInnerHome } from './macos.ts';
 import { watchForPlanted } from './planted.ts';
+import { isMac } from './platform.ts';
 import { seatbelt } from './seatbelt.ts';
 
 /** What toolchains need of the user's environment. No key is among them. */
 const TOOLCHAIN =
-  /^(?:PATH|HOME|USER|LOGNAME|SHELL|TERM|TZ|CI|LANG(?:UAGE)?|LC_\w+|XDG_(?:CACHE|CONFIG|DATA|STATE)_HOME|(?:https?|all|no)_proxy|\w*(?:CA_BUNDLE|CA_CERTS|CAINFO|CAFILE)|SSL_CERT_\w+|NODE_(?:ENV|OPTIONS|PATH)|(?:NVM|VOLTA|PYENV|RBENV|ASDF|MISE|CONDA|RUSTUP|DOTNET)_\w+|npm_config_(?:cache|registry|prefix)|PYTHON\w+|VIRTUAL_ENV|(?:PIP|UV)_(?:CACHE_DIR|CERT|INDEX_URL)|GO(?:ROOT|PATH|CACHE|MODCACHE|FLAGS|PROXY|SUMDB|NOSUMDB|PRIVATE|TOOLCHAIN|WORK)|CGO_\w+|CARGO_(?:HOME|TARGET_DIR)|RUSTFLAGS|JAVA_(?:HOME|TOOL_OPTIONS)|(?:MAVEN|GRADLE)_(?:OPTS|HOME|USER_HOME)|GEM_(?:HOME|PATH)|CC|CXX|(?:C|CXX|LD)FLAGS|(?:LD_LIBRARY|PKG_CONFIG)_PATH|GIT_CONFIG_NOSYSTEM)$/i;
+  /^(?:PATH|HOME|USER|LOGNAME|SHELL|TERM|TZ|CI|LANG(?:UAGE)?|LC_\w+|XDG_(?:CACHE|CONFIG|DATA|STATE)_HOME|(?:https?|all|no)_proxy|\w*(?:CA_BUNDLE|CA_CERTS|CAINFO|CAFILE)|SSL_CERT_\w+|NODE_(?:ENV|OPTIONS|PATH)|(?:NVM|VOLTA|PYENV|RBENV|ASDF|MISE|CONDA|RUSTUP|DOTNET)_\w+|npm_config_(?:cache|registry|prefix)|PYTHON\w+|VIRTUAL_ENV|(?:PIP|UV)_(?:CACHE_DIR|CERT|INDEX_URL)|GO(?:ROOT|PATH|CACHE|MODCACHE|FLAGS|PROXY|SUMDB|NOSUMDB|PRIVATE|TOOLCHAIN|WORK)|CGO_\w+|CARGO_(?:HOME|TARGET_DIR)|RUSTFLAGS|DEVELOPER_DIR|SDKROOT|JAVA_(?:HOME|TOOL_OPTIONS)|(?:MAVEN|GRADLE)_(?:OPTS|HOME|USER_HOME)|GEM_(?:HOME|PATH)|CC|CXX|(?:C|CXX|LD)FLAGS|(?:LD_LIBRARY|PKG_CONFIG)_PATH|GIT_CONFIG_NOSYSTEM)$/i;
 const IS_SECRET = /token|secret|passw|credential|_key\b/i;
 const PROXY_PORT = 43128;
 
@@ -54,9 +57,9 @@ export class Sandbox {
   /** An agent's environment has been chosen for it already. Any other program's is cleaned here. */
   enclosure(tenant: Tenant, { isAgent = false } = {}): Enclosure {
     return async (program) => {
-      await assertSandbox();
       const { hosts } = this.settings;
       const hasNetwork = !hosts && !this.strictness.isOffline;
+      await assertSandbox({ hasNetwork });
       const own = await openTemporaryFolder('sandbox');
       const bounds = await this.boundsFor({ ...tenant, writes: [...(tenant.writes ?? []), own.path] });
       const env = {
@@ -64,30 +67,22 @@ export class Sandbox {
         TMPDIR: own.path,
         ...this.ownSettings(own.path),
       };
-      const gateway = join(own.path, 'gateway');
-      const closeGateway =
-        hosts && (await (await import('./gateway.ts')).openGateway(gateway, hosts, (message) => this.deny(message)));
-      const words = [...(hosts ? relayWords(gateway, hosts) : []), program.command, ...program.args];
-      const needed = [
-        homedir(),
-        installedFile('.'),
-        ...words,
-        // Any other variable may name a socket, such as Docker's.
-        ...Object.values(isAgent ? env : this.cleaned(env)).flatMap((value) => value?.split(':') ?? []),
-        gitFolder(tenant.folder) ?? '',
-      ];
-      const [command = '', ...args] =
-        process.platform === 'darwin'
-          ? seatbelt(bounds, hasNetwork)
-          : bubblewrap(
-              {
-                bounds,
-                needed: [...needed, ...alternatesOf(tenant.folder)],
-                swaps: [...cacheSwap(), ...blankSwap(bounds, own.path)],
-                hasNetwork,
-              },
-              program.cwd,
-            );
+      const socket = isMac() ? undefined : join(own.path, 'gateway');
+      const gateway =
+        hosts && (await (await import('./gateway.ts')).openGateway(socket, hosts, (message) => this.deny(message)));
+      const words = [...(hosts && socket ? relayWords(socket, hosts) : []), program.command, ...program.args];
+      const args = isMac()
+        ? seatbelt(withInnerHome(bounds), hasNetwork ? 'open' : await privateLoopback(hosts ?? [], gateway?.port))
+        : bubblewrap(
+            {
+              bounds,
+              // Any other variable may name a socket, such as Docker's.
+              needed: neededBy(tenant, words, isAgent ? env : this.cleaned(env)),
+              swaps: [...cacheSwap(), ...blankSwap(bounds, own.path)],
+              hasNetwork,
+            },
+            program.cwd,
+          );
       const granted = this.settings.write ?? [];
       const watched = RUN_LATER.map((name) => join(tenant.folder, name)).filter(
         (path) => !granted.includes(path) && !/\/\.(?:polaris|git)$/.test(path),
@@ -95,12 +90,16 @@ export class Sandbox {
       const settings = settingsOf(tenant.preset);
       const clearPlanted = watchForPlanted([...watched, ...settings]);
       return {
-        command,
+        command: sandboxProgram(),
         args: [...args, ...words],
         cwd: program.cwd,
-        env: hosts ? { ...env, ...proxyVariables(hosts) } : env,
+        env: {
+          ...env,
+          ...(isMac() && macVariables(own.path, env)),
+          ...(hosts && proxyVariables(hosts, gateway?.port)),
+        },
         release: async () => {
-          closeGateway?.();
+          gateway?.close();
           for (const message of clearPlanted()) this.warn(message);
           await own.remove();
         },
@@ -169,6 +168,11 @@ function blankSwap({ blanks }: Bounds, folder: string): [string, string][] {
   });
 }
 
+function neededBy({ folder }: Tenant, words: readonly string[], env: NodeJS.ProcessEnv): string[] {
+  const named = Object.values(env).flatMap((value) => value?.split(':') ?? []);
+  return [homedir(), installedFile('.'), ...words, ...named, gitFolder(folder) ?? '', ...alternatesOf(folder)];
+}
+
 /** A workspace reads its history from the user's checkout. */
 function alternatesOf(folder: string): string[] {
   const file = join(folder, '.git/objects/info/alternates');
@@ -185,18 +189,17 @@ function settingsOf(preset: PresetName | undefined): string[] {
 
 /** The relay listens on loopback inside: as the proxy, and on each port of the machine's own that is listed. */
 function relayWords(gateway: string, hosts: readonly string[]): string[] {
-  const ports = hosts.flatMap((host) => /^(?:localhost|127\.0\.0\.1):(\d+)$/.exec(host)?.[1] ?? []);
   return [
     process.execPath,
     installedFile('reporters/sandbox-relay.cjs'),
     gateway,
-    [PROXY_PORT, ...new Set(ports)].join(','),
+    [PROXY_PORT, ...localPorts(hosts)].join(','),
   ];
 }
 
-function proxyVariables(hosts: readonly string[]): NodeJS.ProcessEnv {
-  const address = `http://127.0.0.1:${PROXY_PORT}`;
-  const direct = hosts.some((host) => /^(?:localhost|127\.0\.0\.1)$/.test(host)) ? '' : 'localhost,127.0.0.1,::1';
+function proxyVariables(hosts: readonly string[], port = PROXY_PORT): NodeJS.ProcessEnv {
+  const address = `http://127.0.0.1:${port}`;
+  const direct = listsAllLocalPorts(hosts) ? '' : 'localhost,127.0.0.1,::1';
   const variables = { HTTP_PROXY: address, HTTPS_PROXY: address, ALL_PROXY: address, NO_PROXY: direct };
   const lower = Object.entries(variables).map(([name, value]) => [name.toLowerCase(), value] as const);
   return { ...variables, ...Object.fromEntries(lower), NODE_USE_ENV_PROXY: '1' };
