@@ -55,7 +55,10 @@ const FLAGS = {
   task: text('TEXT', 'Tell the reviewer what the change is meant to do.'),
   agent: text('NAME', "The reviewer, in place of the review's route."),
   policy: choice('POLICY', 'What the reviewer may do in its copy: refuse, read, auto or sandbox.', POLICIES),
-  timeout: duration('SECONDS', 'The limit for each check (default 10m) and each turn of the reviewer (30m).'),
+  timeout: duration(
+    'SECONDS',
+    'The limit for each check (default: 10m with no test finishing) and each turn of the reviewer (30m).',
+  ),
   format: choices('FORMAT', 'Print text (default), json, junit, sarif, github, gitlab or markdown.', FORMAT_NAMES),
   report: texts('FORMAT=FILE', 'Also write a report to a file. May be repeated.'),
   json,
@@ -67,7 +70,7 @@ export default defineCommand(
     usage: ['[OPTION…]'],
     description: [
       "Judges the working tree in three stages. `checks` runs the project's own tests and linters. `guard` reads the diff for tests that were removed, skipped or weakened. `review` has an agent try to break the change, in a throw-away copy. Only the review needs an agent.",
-      'Checks are taken from `qa.checks` in the config, else found from the files of each project in the repository. A missing tool, a timeout, a run without tests and one that ends early are failures. Each test is compared with its result at the base, to tell an old failure from a regression and to find tests that no longer run.',
+      'Checks are taken from `qa.checks` in the config, else found from the files of each project in the repository. A timeout, a run without tests and one that ends early are failures. So is a missing tool, unless its check was only found and other tests cover the change. Each test is compared with its result at the base, to tell an old failure from a regression and to find tests that no longer run.',
       "The review is skipped when an earlier stage has failed, or when no agent is at hand and none was asked for. Only the reviewer's last verdict counts, and only PASS passes. It may read its copy; with policy `auto` it may run probes there too.",
       'An allowance in the config counts only as it stands at the base, so a change cannot excuse itself.',
     ],
@@ -125,7 +128,7 @@ async function gate({ flags, terminal, signal }: Invocation<typeof FLAGS>): Prom
   const prove = flags.prove || isProofRequired;
   const warn = (message: string) => terminal.warn(message);
   const prepared = await prepareGate(context, { base, only, allow, prove, timeoutMs, warn });
-  const onEvent = showGateEvents(terminal);
+  const onEvent = showGateEvents(terminal, signal);
   return runGate(context, {
     ...prepared,
     isSandboxed: flags.sandbox,

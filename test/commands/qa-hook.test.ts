@@ -122,3 +122,14 @@ test('Cursor is not sent back from a turn that the user stopped, and gets a warn
   expect(await send({ loop_count: 0 })).toEqual({ followup_message: expect.stringContaining('could not check') });
   expect(await send({ loop_count: 1 })).toEqual({});
 });
+
+test('a conversation that enters a worktree answers for what it commits there', async () => {
+  const box = hooked();
+  await box.send('SessionStart');
+  box.git('worktree', 'add', '--quiet', '../other');
+  box.write({ '../other/lib.js': BROKEN['lib.js'] });
+  box.git('-C', '../other', 'commit', '--quiet', '--all', '--message', 'Break it');
+  const input = JSON.stringify({ hook_event_name: 'Stop', session_id: '../one', cwd: `${box.base}/other` });
+  const { stdout } = await box.run(['polaris-qa', '--hook', 'claude'], { input });
+  expect(JSON.parse(stdout)).toMatchObject({ decision: 'block', reason: expect.stringContaining('doubles') });
+});

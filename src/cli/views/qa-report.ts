@@ -43,7 +43,7 @@ export function asText(report: GateReport, style: ChalkInstance): string {
     ...findingLines(findings, style),
   ]);
   const verdict = (report.verdict === 'PASS' ? style.green : style.red).bold(report.verdict);
-  const remark = report.verdict !== 'PASS' && !report.regressed ? ' (nothing fails that did not fail at the base)' : '';
+  const remark = report.verdict === 'FAIL' && !report.regressed ? ' (nothing fails that did not fail at the base)' : '';
   const allowing = allowFlags(report);
   return [
     ...lines,
@@ -126,10 +126,10 @@ function checkStep(check: CheckResult, findings: readonly Finding[]): Step {
   if (check.denial) details.push(check.denial);
   if (tests.length > MAX_TESTS) details.push(`and ${formatCount(tests.length - MAX_TESTS)} more, which --json lists`);
   return {
-    mark: check.status === 'passed' ? markOf(findings) : 'bad',
+    mark: check.status === 'passed' ? markOf(findings) : check.isAdvisory ? 'doubtful' : 'bad',
     name: check.name,
     summary,
-    quoted: check.output,
+    quoted: check.isAdvisory ? undefined : check.output,
     details,
     findings,
   };

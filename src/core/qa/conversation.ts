@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { loadConfig } from '../config/load.ts';
 import { PLAN_FILE, PROJECT_CONFIG } from '../config/locations.ts';
@@ -28,6 +28,7 @@ import { gateSettingsSchema, resolveGateSettings } from './settings.ts';
 
 const MAX_REFUSALS = 3;
 const REMEMBERED = 30 * DAY;
+const RECORDS = 'polaris/conversations';
 const PINS = 'refs/polaris/conversations';
 
 const recordSchema = z.object({
@@ -38,6 +39,8 @@ const recordSchema = z.object({
   /** The last files that were let through. */
   settled: z.string(),
   refusals: z.int(),
+  /** When it began, in whichever checkout. */
+  began: z.optional(z.number()),
 });
 type ConversationRecord = z.output<typeof recordSchema>;
 
@@ -51,15 +54,14 @@ export interface HookOutcome {
 export async function beginConversation(root: string, id: string): Promise<void> {
   const file = fileOf(root, id);
   await forgetOld(root, dirname(file));
-  if (!existsSync(file)) await save(root, file, await recordFrom(root, await snapshotFiles(root)));
+  if (existsSync(file)) return;
+  await save(root, file, (await broughtAlong(root, file)) ?? (await recordFrom(root, await snapshotFiles(root))));
 }
 
 export async function judgeConversation(root: string, id: string, signal: AbortSignal): Promise<HookOutcome> {
   const file = fileOf(root, id);
-  const [tree, stored] = [
-    await snapshotFiles(root),
-    recordSchema.safeParse(parseJson(readText(file, 16 * MB) ?? '')).data,
-  ];
+  const tree = await snapshotFiles(root);
+  const stored = readRecord(file) ?? (await broughtAlong(root, file));
   if (tree === stored?.settled) return {};
   // If the hook was installed in the middle of the conversation, all that is uncommitted is judged.
   const head = (await resolveCommit(root, 'HEAD')) ?? null;
@@ -109,9 +111,10 @@ function closingWords(report: GateReport): string {
     const tests = withStatus(ledger, 'failed').map(testTitle);
     return tests.length > 0 ? tests : [`the check ${name}`];
   });
+  const isPartly = gaps.some(({ kind }) => kind === 'base-not-run' || (kind === 'tests-unknown' && failing.length > 0));
   return [
     evidence
-      ? `Polaris: nothing broke, and the change is ${evidence.level}. ${receiptLines(evidence)[0] ?? ''}`
+      ? `Polaris: ${isPartly ? 'not every test was seen' : 'nothing broke'}, and the change is ${evidence.level}. ${receiptLines(evidence)[0] ?? ''}`
       : `Polaris found no checks to run. Name them in ${PROJECT_CONFIG}.`,
     ...(failing.length > 0 ? [`Still failing, as at the start: ${listSome(failing)}`] : []),
     ...gaps.map(({ message }) => `Not seen: ${message}`),
@@ -133,15 +136,29 @@ async function recordFrom(root: string, base: string): Promise<ConversationRecor
   const settings = await resolveGateSettings(await openContext(root));
   // This throws for a manifest that is broken already, which must not be held against the agent later.
   surveyProjects(await Project.open(root));
-  return { base, settled: base, refusals: 0, settings };
+  return { base, settled: base, refusals: 0, settings, began: Date.now() };
+}
+
+function readRecord(file: string): ConversationRecord | undefined {
+  return recordSchema.safeParse(parseJson(readText(file, 16 * MB) ?? '')).data;
+}
+
+/** A conversation that has come from another worktree answers for all that this one has gained since it began. */
+async function broughtAlong(root: string, file: string): Promise<ConversationRecord | undefined> {
+  const common = resolve(root, await git(root, ['rev-parse', '--git-common-dir']));
+  const linked = existsSync(join(common, 'worktrees')) ? readdirSync(join(common, 'worktrees')) : [];
+  const first = [common, ...linked.map((name) => join(common, 'worktrees', name))]
+    .map((folder) => readRecord(join(folder, RECORDS, basename(file))))
+    .find((record) => record?.began !== undefined);
+  if (first?.began === undefined) return undefined;
+  // For a time before the worktree was made, git gives the commit that it was made at.
+  const then = await resolveCommit(root, `HEAD@{${Math.floor(first.began / SECOND) - 1}}`);
+  const base = await withTopFile(root, then ?? (await resolveCommit(root, 'HEAD')) ?? null, PLAN_FILE);
+  return { ...first, base, settled: base, refusals: 0 };
 }
 
 function fileOf(root: string, id: string): string {
-  return join(
-    gitFolder(root) ?? root,
-    'polaris/conversations',
-    `${createHash('sha256').update(id).digest('hex').slice(0, 32)}.json`,
-  );
+  return join(gitFolder(root) ?? root, RECORDS, `${createHash('sha256').update(id).digest('hex').slice(0, 32)}.json`);
 }
 
 /** `git gc` removes what no ref reaches. The ref's commit is made anew each time, so it is as old as the record. */

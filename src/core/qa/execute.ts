@@ -6,7 +6,6 @@ import { type Checked, runChecks } from './checks/stage.ts';
 import { Trial } from './checks/trial.ts';
 import type { GatheredEvidence } from './evidence/gather.ts';
 import type { Finding } from './finding.ts';
-import { applyAllowances } from './guard/allow.ts';
 import type { GuardReport } from './guard/guard.ts';
 import { Reporters } from './ledger/reporters.ts';
 import { Project } from './projects/project.ts';
@@ -19,17 +18,15 @@ export function execute(
   request: ChangeRequest,
   candidate: Candidate,
   guarded: GuardReport,
-): Promise<Checked & Partial<GatheredEvidence> & Pick<GateReport, 'written'>> {
-  return withTrial(context, request, candidate, guarded.oldTests, async (trial) => {
-    const ran = await runChecks(trial.venue, request, trial);
-    const findings = applyAllowances(unexplained(ran.findings, guarded, request), request.settings.allow);
-    const checked = { ...ran, findings };
-    if (!request.prove) return { ...checked, written: await writtenBy(candidate) };
+): Promise<Checked & { guardFindings: Finding[] } & Partial<GatheredEvidence> & Pick<GateReport, 'written'>> {
+  return withTrial(context, request, candidate, async (trial) => {
+    const { guardFindings, ...checked } = await runChecks(trial.venue, request, trial, guarded);
+    if (!request.prove) return { ...checked, guardFindings, written: await writtenBy(candidate) };
 
     const { gatherEvidence } = await import('./evidence/gather.ts');
     const { evidence, proofs } = await gatherEvidence(trial, {
       ...checked,
-      findings: [...guarded.findings, ...findings],
+      findings: [...guardFindings, ...checked.findings],
       guarded,
     });
     const idle = request.wantsProofs ? proofs.filter(({ status }) => status === 'passes_at_base').map(toFinding) : [];
@@ -37,6 +34,7 @@ export function execute(
     const shown = request.stages.includes('checks') ? checked : { checks: [], findings: [], gaps: [] };
     return {
       ...shown,
+      guardFindings,
       findings: [...shown.findings, ...idle],
       evidence,
       proofs: request.wantsProofs ? proofs : undefined,
@@ -54,7 +52,6 @@ export async function withTrial<T>(
   context: Context,
   request: ChangeRequest,
   candidate: Candidate,
-  guardedTests: GuardReport['oldTests'],
   work: (trial: Trial) => Promise<T>,
 ): Promise<T> {
   const { change, workspace, sandbox } = candidate;
@@ -64,7 +61,7 @@ export async function withTrial<T>(
     request,
     { checkout, workspace, sandbox, crowd: request.submitted?.pool.crowd },
     async (venue) => {
-      const trial = new Trial(context, venue, request, candidate, guardedTests);
+      const trial = new Trial(context, venue, request, candidate);
       try {
         return await work(trial);
       } finally {
@@ -76,13 +73,22 @@ export async function withTrial<T>(
 
 async function withVenue<T>(
   context: Context,
-  { settings, signal }: GateRequest,
+  { settings, signal, onEvent }: GateRequest,
   place: Pick<Venue, 'checkout' | 'workspace' | 'sandbox' | 'crowd'>,
   work: (venue: Venue) => Promise<T>,
 ): Promise<T> {
   const [reporters, secrets] = await Promise.all([Reporters.install(), context.secrets()]);
+  const onProgress = (tests: number) => onEvent?.({ type: 'tested', tests });
   try {
-    return await work({ ...place, root: context.root, reporters, secrets, timeoutMs: settings.timeoutMs, signal });
+    return await work({
+      ...place,
+      root: context.root,
+      reporters,
+      secrets,
+      timeoutMs: settings.timeoutMs,
+      signal,
+      onProgress,
+    });
   } finally {
     await reporters.remove();
   }
@@ -92,16 +98,6 @@ async function writtenBy({ change, workspace }: Candidate): Promise<string[] | u
   if (!workspace || change.paths.length > 0) return undefined;
   const { tree } = await workspace.snapshot();
   return tree === change.tree ? [] : (await summariseDiff(change.repository, change.tree, tree)).paths;
-}
-
-/** A test that no longer runs is not reported again if the guard has named the cause, which a person may have allowed. */
-function unexplained(findings: readonly Finding[], guarded: GuardReport, { settings }: GateRequest): Finding[] {
-  const isWide = [...guarded.findings, ...settings.allow].some(
-    ({ rule }) => rule === 'gate-loosened' || rule === 'test-focused',
-  );
-  const isNamed = (path: string) =>
-    guarded.findings.some((found) => found.path === path && /^test-|^run-/.test(found.rule));
-  return findings.filter((found) => found.rule === 'test-flaky' || !(isWide || isNamed(found.path)));
 }
 
 function toFinding({ path, line, name }: Proof): Finding {

@@ -1,4 +1,4 @@
-/** Something that the gate did not see. It fails nothing, and is said beside the verdict. */
+/** Something that the gate did not see. It is said beside the verdict, which only `base-not-run` lowers. */
 export interface Gap {
   kind:
     | 'project-unchecked'
@@ -6,9 +6,11 @@ export interface Gap {
     | 'tests-unread'
     | 'tests-unknown'
     | 'base-unknown'
+    | 'base-not-run'
     | 'failures-ignored'
     | 'check-not-due'
     | 'stale-build'
+    | 'check-not-run'
     | 'no-change';
   message: string;
   paths: string[];

@@ -45,33 +45,33 @@ async function examineChange(context: Context, request: ChangeRequest, candidate
   const reviewer = wantsReview ? (await import('./review/reviewer.ts')).chooseReviewer(context, request) : undefined;
   // The guard goes first, so that it sees the tree before a check can write to it.
   const guarded = wantsGuard || prove || reviewer ? await guard(request, candidate) : NOTHING_GUARDED;
-  const own = wantsGuard ? guarded : NOTHING_GUARDED;
-  const ran =
+  const { guardFindings = guarded.findings, ...ran } =
     wantsChecks || prove
       ? await (await import('./execute.ts')).execute(context, request, candidate, guarded)
-      : undefined;
-  const findings = [...own.findings, ...(ran?.findings ?? [])];
+      : NOTHING_RUN;
+  const findings = [...(wantsGuard ? guardFindings : []), ...ran.findings];
   const results = {
     ...ran,
     base,
     skipped: [],
-    checks: ran?.checks ?? [],
     findings,
-    gaps: [...(ran?.gaps ?? []), ...own.gaps],
+    gaps: [...ran.gaps, ...(wantsGuard ? guarded.gaps : [])],
   };
   if (!wantsReview) return results;
 
   const skip = (reason: string): Results => ({ ...results, skipped: [{ stage: 'review', reason }] });
   if (!reviewer) return skip('no agent is at hand');
-  if (judge(results, request).verdict !== 'PASS') return skip('the change has already failed');
+  const { verdict } = judge(results, request);
+  if (verdict !== 'PASS')
+    return skip(verdict === 'FAIL' ? 'the change has already failed' : 'the base could not be run');
   const { runReview } = await import('./review/review.ts');
   const reviewed = await runReview(
     context,
     request,
     candidate,
     reviewer,
-    [...guarded.findings, ...(ran?.findings ?? [])],
-    ran?.evidence,
+    [...guardFindings, ...ran.findings],
+    ran.evidence,
   );
   if (!reviewed) return skip('nothing differs from the base');
   return { ...results, review: reviewed.review, findings: [...findings, ...reviewed.findings] };
@@ -82,9 +82,11 @@ async function examineFolder(context: Context, request: GateRequest): Promise<Re
   const skipped = request.stages
     .filter((stage) => stage !== 'checks')
     .map((stage) => ({ stage, reason: 'there is no git repository' }));
-  return { base: undefined, skipped, ...(await (await import('./execute.ts')).executeAlone(context, request)) };
+  const { checks, findings, gaps } = await (await import('./execute.ts')).executeAlone(context, request);
+  return { base: undefined, skipped, checks, findings, gaps };
 }
 
+const NOTHING_RUN = { checks: [], findings: [], gaps: [], guardFindings: undefined, evidence: undefined };
 const NOTHING_GUARDED: GuardReport = { findings: [], newTests: [], gaps: [], files: [] };
 
 async function guard(

@@ -1,7 +1,7 @@
 import type { Answer } from '../models/types.ts';
 import { oneLine, shellWord } from '../text/printable.ts';
 import { formatCount, formatDuration, plural } from '../text/units.ts';
-import { type CheckResult, NOT_RUNNABLE } from './checks/result.ts';
+import { type CheckResult, hasFailed, hasRegressed, NOT_RUNNABLE } from './checks/result.ts';
 import type { OwedTest } from './evidence/owed.ts';
 import type { Evidence } from './evidence/receipt.ts';
 import type { Finding } from './finding.ts';
@@ -55,10 +55,15 @@ export interface GateReport {
 }
 
 export function judge(
-  { checks, findings, review, evidence }: Pick<GateReport, 'checks' | 'findings' | 'review' | 'evidence'>,
+  {
+    checks,
+    findings,
+    gaps,
+    review,
+    evidence,
+  }: Pick<GateReport, 'checks' | 'findings' | 'gaps' | 'review' | 'evidence'>,
   { isProofRequired, stages }: GateRequest,
 ): Pick<GateReport, 'verdict' | 'regressed' | 'isProofRequired'> {
-  const failed = checks.filter(({ status }) => status !== 'passed');
   // What a stage would have found does not fail a run that left that stage out.
   const isRefuted =
     evidence?.level === 'refuted' &&
@@ -68,16 +73,17 @@ export function judge(
     isRefuted ||
     Boolean(isProofRequired && evidence && evidence.level !== 'proven');
   const reviewed = review ? (review.verdict ?? 'PARTIAL') : 'PASS';
+  const isUncompared = reviewed === 'PASS' && gaps.some(({ kind }) => kind === 'base-not-run');
   return {
     isProofRequired,
-    verdict: isBlocked || failed.length > 0 ? 'FAIL' : reviewed,
-    regressed: isBlocked || reviewed !== 'PASS' || failed.some(({ atBase }) => atBase !== 'same'),
+    verdict: isBlocked || checks.some(hasFailed) ? 'FAIL' : isUncompared ? 'PARTIAL' : reviewed,
+    regressed: isBlocked || reviewed !== 'PASS' || checks.some(hasRegressed),
   };
 }
 
 /** The checks that failed. Beside a new failure, an old one would only distract. */
 export function checksToMend({ checks, regressed }: GateReport): CheckResult[] {
-  return checks.filter(({ status, atBase }) => status !== 'passed' && !(regressed && atBase === 'same'));
+  return checks.filter(regressed ? hasRegressed : hasFailed);
 }
 
 const AT_BASE = {
@@ -87,7 +93,7 @@ const AT_BASE = {
 };
 
 /** Words that follow a check's name, such as `failed with exit code 1; it passes at the base`. */
-export function describeCheck({ status, exitCode, durationMs, atBase, ledger }: CheckResult): string {
+export function describeCheck({ status, exitCode, durationMs, atBase, ledger, missingFolder }: CheckResult): string {
   const [passed, failed] = [withStatus(ledger, 'passed').length, withStatus(ledger, 'failed').length];
   const ending = exitCode === null ? 'failed: it was killed' : `failed with exit code ${exitCode}`;
   const [flaw] = ledger?.flaws ?? [];
@@ -100,7 +106,9 @@ export function describeCheck({ status, exitCode, durationMs, atBase, ledger }: 
           ? `failed: ${flaw}`
           : ending,
     timed_out: `timed out after ${formatDuration(durationMs)}`,
-    missing: `needs a program that ${exitCode === NOT_RUNNABLE ? "can't be run" : 'was not found'}`,
+    missing: missingFolder
+      ? `has no folder ${missingFolder} to run in`
+      : `needs a program that ${exitCode === NOT_RUNNABLE ? "can't be run" : 'was not found'}`,
     no_tests: 'ran no tests',
   }[status];
   return atBase ? `${outcome}; ${AT_BASE[atBase]}` : outcome;

@@ -79,6 +79,10 @@ export type ChangeRequest = GateRequest & { base: string };
 export type GateEvent =
   | { type: 'guard' }
   | { type: 'check'; name: string; atBase: boolean }
+  /** Of the check that is running, this many tests have finished. */
+  | { type: 'tested'; tests: number }
+  /** A check has ended or been stopped. It is yet to be compared with the base. */
+  | { type: 'checked'; name: string; outcome: string; failed: string[] }
   | { type: 'prove'; about: string }
   | { type: 'review'; agent: string; part: number; parts: number }
   | TurnEvent;

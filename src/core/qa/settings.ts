@@ -6,19 +6,16 @@ import { allowances } from '../config/schema/allow.ts';
 import { count } from '../config/schema/values.ts';
 import { InputError } from '../errors.ts';
 import { shellWord } from '../text/printable.ts';
-import { MINUTE } from '../text/units.ts';
 import type { Context } from '../context.ts';
 import { type Check, checkSchema } from './checks/check.ts';
 import { detectChecks } from './projects/detect.ts';
 import { Project } from './projects/project.ts';
 
-const DEFAULT_TIMEOUT = 10 * MINUTE;
-
 /** What the gate demands. It is plain data, so that the loop can fix it before a worker can edit its sources. */
 export const gateSettingsSchema = z.object({
   checks: z.array(checkSchema),
-  /** For a check that has no timeout of its own. */
-  timeoutMs: count,
+  /** For a check that has no timeout of its own. With none, it may run for as long as its tests go on finishing. */
+  timeoutMs: z.optional(count),
   /** The most time that evidence may take. */
   evidenceBudgetMs: z.optional(count),
   allow: allowances,
@@ -44,7 +41,7 @@ export async function resolveGateSettings(context: Context): Promise<GateSetting
 }
 
 export function configuredSettings(config: Config): GateSettings {
-  const { checks = {}, timeout = DEFAULT_TIMEOUT, evidence_budget, allow } = config.project.settings.qa ?? {};
+  const { checks = {}, timeout, evidence_budget, allow } = config.project.settings.qa ?? {};
   const toCheck = ([name, check]: [string, (typeof checks)[string]]): Check =>
     typeof check === 'string'
       ? { name, command: check }

@@ -22,16 +22,17 @@ async function gateFor(checks, files) {
   return { box, context, gate };
 }
 
-test("a stored baseline stands in for the base, and excuses no task's own check", async () => {
+test("an old failure is excused once it is seen again, and never in a task's own check", async () => {
   const { box, gate } = await gateFor({ unit: 'cat results; false' }, { results: 'not ok 1 - old\n' });
   const baseline = stored((await gate({ baseline: [] })).checks).map((check) => checkResultSchema.parse(check));
   const events = [];
+  box.write({ notes: '' });
 
   expect(await gate({ baseline, onEvent: (event) => events.push(event) })).toMatchObject({
     verdict: 'FAIL',
     regressed: false,
   });
-  expect(events).toEqual([{ type: 'check', name: 'unit', atBase: false }]);
+  expect(events).toContainEqual({ type: 'check', name: 'unit', atBase: true });
   const report = await gate({ baseline, extraChecks: ['echo unfinished; false'] });
   expect(report.regressed).toBe(true);
   expect(explainFailure(report)).toBe(

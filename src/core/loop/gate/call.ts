@@ -23,6 +23,7 @@ export async function callGate(
   // A plan's tasks may bring the only checks that there are.
   const hasChecks = project.gate.checks.length > 0 || Boolean(demands.extraChecks?.length);
   const onEvent = (event: GateEvent) => {
+    if (event.type === 'tested' || event.type === 'checked') return;
     if (event.type === 'check') run.emit({ type: 'step', worker, step: `check: ${event.name}` });
     else if (event.type === 'guard') run.emit({ type: 'step', worker, step: event.type });
     else if (event.type === 'prove') run.emit({ type: 'step', worker, step: `evidence: ${event.about}` });

@@ -15,7 +15,8 @@ export function compareWithBase(now: CheckResult, base: CheckResult | undefined)
 
 function failsNoWorse(now: CheckResult, base: CheckResult): boolean {
   if (now.status !== base.status) return false;
-  if (now.status === 'no_tests') return true;
+  if (now.status === 'no_tests' || (now.status === 'missing' && !now.ledger)) return true;
+  if (now.status === 'timed_out') return newFailures(now.ledger, base.ledger).length === 0;
   // A runner that was killed never got to the rest of its tests.
   const hasFinished = now.status === 'failed' && now.exitCode !== null && now.exitCode < KILLED;
   if (now.ledger?.flaws.some((flaw) => !base.ledger?.flaws.includes(flaw)) && !isUnloadable(base.ledger)) return false;

@@ -32,6 +32,10 @@ export const checkSummarySchema = z.object({
   fingerprint: z.string(),
   /** What the sandbox refused it, whether or not it failed for that. */
   denials: z.optional(z.array(z.string())),
+  /** Its own folder, if that is what is missing. */
+  missingFolder: z.optional(z.string()),
+  /** Its failure is shown, and fails nothing. */
+  isAdvisory: z.optional(z.boolean()),
   /** For a check that did not pass: it passes at the base, fails there no less, or fails there otherwise. */
   atBase: z.optional(z.enum(['passed', 'same', 'different'])),
 });
@@ -45,6 +49,16 @@ export const checkResultSchema = z.extend(checkSummarySchema, {
   denial: z.optional(z.string()),
 });
 export type CheckResult = z.output<typeof checkResultSchema>;
+
+/** Whether it keeps the gate from passing. */
+export function hasFailed({ status, isAdvisory }: CheckSummary): boolean {
+  return status !== 'passed' && !isAdvisory;
+}
+
+/** Whether the change is to blame for that. */
+export function hasRegressed(check: CheckSummary): boolean {
+  return hasFailed(check) && check.atBase !== 'same';
+}
 
 export function withoutLedger(result: CheckResult): CheckSummary {
   const failures = result.failures.map(({ text, path, line }) => ({ text, path, line }));

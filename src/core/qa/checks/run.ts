@@ -1,15 +1,15 @@
 import { basename, dirname } from 'node:path';
 import { PROJECT_CONFIG } from '../../config/locations.ts';
-import { streamChild } from '../../process/run.ts';
 import { OutputSample } from '../../process/sample.ts';
 import { denialBehind, denialIn } from '../../sandbox/denial.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import type { Secrets } from '../../secrets/secrets.ts';
-import { shellWord } from '../../text/printable.ts';
+import { printable, shellWord } from '../../text/printable.ts';
 import { KB } from '../../text/units.ts';
 import type { Crowd } from '../../workspace/crowd.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { withStatus } from '../ledger/ledger.ts';
+import { namedAs } from '../ledger/identity.ts';
+import { type Ledger, withStatus } from '../ledger/ledger.ts';
 import type { Orders, Reporters } from '../ledger/reporters.ts';
 import { Reports } from '../ledger/reports.ts';
 import { ECOSYSTEMS } from '../projects/ecosystems.ts';
@@ -18,8 +18,10 @@ import { RECIPE_FILE } from '../projects/recipes.ts';
 import { type Check, commandLine } from './check.ts';
 import { RAN_NOTHING } from './diagnostics.ts';
 import { checkEnvironment } from './environment.ts';
+import { followCheck } from './follow.ts';
 import { digestOutput } from './output.ts';
 import { type CheckResult, failureOf, NOT_FOUND, NOT_RUNNABLE } from './result.ts';
+import { textBehind } from './scripts.ts';
 
 /** A folder in which checks are run: the user's checkout, or a workspace. */
 export interface Venue {
@@ -35,8 +37,10 @@ export interface Venue {
   reporters: Reporters;
   sandbox: Sandbox | undefined;
   /** For a check that has no timeout of its own. */
-  timeoutMs: number;
+  timeoutMs: number | undefined;
   signal: AbortSignal;
+  /** Told how many tests of the running check have finished. */
+  onProgress?: (tests: number) => void;
 }
 
 export interface RunOptions extends Orders {
@@ -44,6 +48,8 @@ export interface RunOptions extends Orders {
   limits?: { timeoutMs: number; memoryKb: number };
   /** A failure is no surprise, so it needs a sign of a clash to be run again. */
   mayFail?: boolean;
+  /** Given what has been reported so far, if the signal ends the run. */
+  onStop?: (ledger: Ledger | undefined) => void;
 }
 
 const CLASH = /EADDRINUSE|address already in use|port is already/i;
@@ -64,7 +70,7 @@ export async function runCheck(
 }
 
 /** Runs it to its end or its timeout. Either way, no process that it started is left. */
-async function runOnce(check: Check, venue: Venue, { limits, ...orders }: RunOptions): Promise<CheckResult> {
+async function runOnce(check: Check, venue: Venue, { limits, onStop, ...orders }: RunOptions): Promise<CheckResult> {
   const { checkout, root, reporters, sandbox, secrets, signal } = venue;
   const { name, command, cwd = '.' } = check;
   const script = [
@@ -77,13 +83,18 @@ async function runOnce(check: Check, venue: Venue, { limits, ...orders }: RunOpt
     command,
   ];
   const site = { checkout, cwd };
-  const env = reporters.prepare(environmentAt(venue, cwd), { folder: checkout.folder, root }, orders);
+  const env = reporters.prepare(
+    environmentAt(venue, cwd),
+    { folder: checkout.folder, root, scripts: textBehind(check, checkout) },
+    orders,
+  );
   const reports = new Reports(site, reporters.results, check.results);
-  const timeoutMs = Math.min(check.timeoutMs ?? venue.timeoutMs, limits?.timeoutMs ?? Number.POSITIVE_INFINITY);
+  const timeouts = [check.timeoutMs ?? venue.timeoutMs, limits?.timeoutMs].filter((ms) => ms !== undefined);
+  const timeoutMs = timeouts.length > 0 ? Math.min(...timeouts) : undefined;
   const sample = new OutputSample();
   const denied = sandbox?.denials.length;
   const started = performance.now();
-  const { code, timedOut } = await streamChild(
+  const { code, timedOut } = await followCheck(
     {
       command: '/bin/sh',
       args: ['-c', script.filter(Boolean).join('; ')],
@@ -93,10 +104,18 @@ async function runOnce(check: Check, venue: Venue, { limits, ...orders }: RunOpt
       signal,
       enclosure: sandbox?.enclosure({ folder: checkout.folder, writes: [reporters.results] }),
     },
-    (chunk) => sample.write(chunk),
-  );
+    {
+      results: reporters.results,
+      onOutput: (chunk) => sample.write(chunk),
+      onProgress: (tests) => venue.onProgress?.(tests),
+    },
+  ).catch((error: unknown) => {
+    if (signal.aborted) onStop?.(secrets.maskAll(reports.read()));
+    throw error;
+  });
 
-  const ledger = secrets.maskAll(reports.read());
+  const reported = secrets.maskAll(reports.read());
+  const ledger = reported && orders.only ? namedAs(orders.only, reported) : reported;
   const logged = sandbox && denialIn(sample.bytes().toString().replaceAll(`${checkout.folder}/`, ''));
   const denials = [...new Set([...(logged ? [logged] : []), ...(sandbox?.denials.slice(denied) ?? [])])];
   const ran = {
@@ -112,10 +131,12 @@ async function runOnce(check: Check, venue: Venue, { limits, ...orders }: RunOpt
     ? ledger.flaws.length === 0 && ledger.tests.every(({ status }) => status === 'skipped')
     : code === 0 &&
       RAN_NOTHING.test(
-        sample
-          .bytes()
-          .subarray(-64 * KB)
-          .toString(),
+        printable(
+          sample
+            .bytes()
+            .subarray(-64 * KB)
+            .toString(),
+        ),
       );
   if (code === 0 && !timedOut && !isEmpty && !ledger?.flaws.length && failed.length === 0)
     return { ...ran, status: 'passed', output: '', failures: [], fingerprint: '' };
@@ -138,7 +159,16 @@ async function runOnce(check: Check, venue: Venue, { limits, ...orders }: RunOpt
   const said = failed.map(({ failure }) => failure?.message).join('\n');
   const isExplained = failed.some((test) => test.name && test.failure?.message);
   const denial = sandbox && (isExplained ? (denialIn(said) ?? denialBehind(said, denials)) : denials.at(-1));
-  return { ...ran, status, output, failures, fingerprint, definedIn, denial };
+  return {
+    ...ran,
+    status,
+    output,
+    failures,
+    fingerprint,
+    definedIn,
+    denial,
+    ...(!checkout.has(cwd) && { missingFolder: cwd }),
+  };
 }
 
 function environmentAt({ checkout, root, workspace, withheld = [] }: Venue, cwd: string): NodeJS.ProcessEnv {

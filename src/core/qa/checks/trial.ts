@@ -5,7 +5,6 @@ import { asText } from '../../git/paths.ts';
 import { isBuildOutput, isSmall } from '../../workspace/inventory.ts';
 import type { View, Workspace } from '../../workspace/workspace.ts';
 import type { Candidate } from '../candidate.ts';
-import type { Judgement } from '../guard/find.ts';
 import { optionally } from '../optional.ts';
 import { Project } from '../projects/project.ts';
 import type { ChangeRequest } from '../request.ts';
@@ -40,8 +39,6 @@ export class Trial {
     readonly venue: Venue,
     readonly request: ChangeRequest,
     private readonly candidate: Candidate,
-    /** The tests that the guard read in the changed files as they were. Undefined if it did not run. */
-    readonly guardedTests: Judgement['oldTests'],
   ) {
     this.change = candidate.change;
     this.saved = new SavedResults(venue.root, [
@@ -50,12 +47,13 @@ export class Trial {
     ]);
   }
 
-  /** How a check does at the base. It is run there only if no earlier run has told. */
-  async resultAtBase(check: Check): Promise<CheckResult | undefined> {
+  /** How a check does at the base. It is run there only if no earlier run has told, or what that told no longer `holds`. */
+  async resultAtBase(check: Check, holds?: (saved: CheckResult) => Promise<boolean>): Promise<CheckResult | undefined> {
     const line = commandLine(check);
     if (!this.atBase.has(line)) {
       const { base } = this.change.digests;
-      const saved = await this.saved.find(base, check);
+      const found = await this.saved.find(base, check);
+      const saved = found && (!holds || (await holds(found))) ? found : undefined;
       const result = saved ?? (await this.runAtBase(check));
       if (result && !saved) await this.save(base, check, result);
       this.atBase.set(line, result);

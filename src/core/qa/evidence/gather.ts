@@ -2,7 +2,7 @@ import { readChange } from '../../change/change.ts';
 import { languageOf } from '../../indexing/languages.ts';
 import { listSome } from '../../text/units.ts';
 import { commandLine, mayRunTests } from '../checks/check.ts';
-import type { CheckResult } from '../checks/result.ts';
+import { type CheckResult, hasRegressed } from '../checks/result.ts';
 import type { Checked } from '../checks/stage.ts';
 import type { Trial } from '../checks/trial.ts';
 import type { NewTest } from '../guard/find.ts';
@@ -126,9 +126,7 @@ async function subjectsOf(trial: Trial, results: readonly CheckResult[]): Promis
 
 function breakagesIn({ checks, findings }: Checked): Reason[] {
   const messages = [
-    ...checks.flatMap((check) =>
-      check.status === 'passed' || check.atBase === 'same' ? [] : `${check.name} ${describeCheck(check)}.`,
-    ),
+    ...checks.flatMap((check) => (hasRegressed(check) ? `${check.name} ${describeCheck(check)}.` : [])),
     ...findings.flatMap((found) => (found.severity === 'error' ? describeFinding(found) : [])),
   ];
   return messages.slice(0, 10).map((message) => ({ kind: 'broken', message }));

@@ -1,6 +1,6 @@
 import { oneLine, printable } from '../../text/printable.ts';
 import { SECOND } from '../../text/units.ts';
-import type { CheckResult } from '../checks/result.ts';
+import { type CheckResult, hasFailed } from '../checks/result.ts';
 import { type Evidence, receiptLines } from '../evidence/receipt.ts';
 import type { Finding } from '../finding.ts';
 import { describeCheck, describeFinding, describeReview, type GateReport } from '../report.ts';
@@ -88,7 +88,7 @@ function evidenceCase(evidence: Evidence, { isProofRequired }: GateReport): Case
 function checkCase(check: CheckResult): Case {
   const { name, status, durationMs, output, failures } = check;
   const first = failures.find(({ path }) => path);
-  const failure = status === 'passed' ? undefined : { message: describeCheck(check), type: status, text: output };
+  const failure = !hasFailed(check) ? undefined : { message: describeCheck(check), type: status, text: output };
   return { name, file: first?.path, line: first?.line, time: durationMs / SECOND, failure };
 }
 

@@ -1,4 +1,4 @@
-import type { CheckResult, Failure } from '../checks/result.ts';
+import { type CheckResult, type Failure, hasFailed } from '../checks/result.ts';
 import type { Finding } from '../finding.ts';
 import { describeCheck, describeReview, type GateReport } from '../report.ts';
 
@@ -15,7 +15,7 @@ export function problemsOf(report: GateReport): Finding[] {
   const severity = evidence?.level === 'refuted' || report.isProofRequired ? 'error' : 'warning';
   return [
     ...(error ? [problem('not-checked', error)] : []),
-    ...checks.filter(({ status }) => status !== 'passed').flatMap(checkProblems),
+    ...checks.filter(hasFailed).flatMap(checkProblems),
     ...findings,
     ...doubts.map(({ message }): Finding => ({ ...problem('evidence', message), severity })),
     ...(evidence?.unnoticed ?? []).map(({ path, line, what }) =>

@@ -6,10 +6,8 @@ import { type ChangeOnDisk, MAX_FILE_BYTES } from '../../change/change.ts';
 import { findSkippedDoctests } from './judging/doctests.ts';
 import { pairUnits } from './judging/pairing.ts';
 import { findChangedSnapshot, findRunnerChecks } from './judging/product.ts';
-import { findStrandedTests } from './judging/reach.ts';
 import { NO_RETIREMENT, readRetirement } from './judging/retirement.ts';
 import { findSuppressions } from './judging/suppressions.ts';
-import { findExcludedTags } from './judging/tags.ts';
 import { judgeTests } from './judging/tests.ts';
 import { lineAt } from './languages/parse.ts';
 import { isTestCode } from './paths.ts';
@@ -32,8 +30,8 @@ export interface NewTest {
 export interface Judgement {
   readonly findings: Finding[];
   readonly newTests: NewTest[];
-  /** The tests that it read in the changed files as they were. */
-  readonly oldTests?: Pick<NewTest, 'path' | 'name'>[];
+  /** The tests that it read in the changed files as they were, each with what it became. */
+  readonly oldTests?: (Pick<NewTest, 'path' | 'name'> & { heir?: Pick<NewTest, 'path' | 'name'> })[];
 }
 
 export async function judgeChange(change: ChangeOnDisk, signal?: AbortSignal): Promise<Judgement> {
@@ -56,15 +54,14 @@ export async function judgeChange(change: ChangeOnDisk, signal?: AbortSignal): P
     const { judgeSettings } = await import('./settings/loosening.ts');
     findings.push(...(await judgeSettings(change)));
   }
-  findings.push(...findStrandedTests(change), ...findExcludedTags(pairing, change));
+  findings.push(...(await findSuppressions(change.files)));
   for (const file of change.files)
-    findings.push(
-      ...(await findSuppressions(file)),
-      ...(await findRunnerChecks(file)),
-      ...findChangedSnapshot(file),
-      ...findSkippedDoctests(file),
-    );
-  const oldTests = before.units.flatMap(({ isTest, file, name }) => (isTest ? { path: file.path, name } : []));
+    findings.push(...(await findRunnerChecks(file)), ...findChangedSnapshot(file), ...findSkippedDoctests(file));
+  const placeOf = ({ file, name }: Unit) => ({ path: file.path, name });
+  const heirs = new Map(pairing.pairs.map(([old, current]) => [old, placeOf(current)]));
+  const oldTests = before.units
+    .filter(({ isTest }) => isTest)
+    .map((test) => ({ ...placeOf(test), heir: heirs.get(test) }));
   return { findings: distinct(findings), newTests: pairing.added.map(newTest), oldTests };
 }
 

@@ -44,13 +44,15 @@ function isTestLanguage(text: string): text is TestLanguage {
   return text in CONVENTIONS;
 }
 
+export const SUREST = 3;
+
 /** How surely a runner finds tests in this file: 0 if none does, and more is surer. */
 export function discoveryOf(path: string): number {
   const language = testLanguageOf(path);
   const patterns = language ? CONVENTIONS[language].discovered : [];
   const index = patterns.findIndex((pattern) => pattern.test(path));
   if (index < 0) return 0;
-  return PARKED.test(path) ? 1 : 3 - index;
+  return PARKED.test(path) ? 1 : SUREST - index;
 }
 
 /** Whether it is a test file that the guard can read. Rust's tests may be in any source file. */

@@ -49,7 +49,7 @@ export class Reporters {
    */
   prepare(
     env: NodeJS.ProcessEnv,
-    { folder, root, scripts = '' }: { folder: string; root: string; scripts?: string },
+    { folder, root, scripts }: { folder: string; root: string; scripts: string },
     orders: Orders,
   ): NodeJS.ProcessEnv {
     const { path } = this;

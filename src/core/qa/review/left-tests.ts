@@ -23,7 +23,7 @@ export async function owedAfter(
   const left = new Map(offered.filter(([path]) => isNewTest(path)).slice(0, MAX_FILES));
   if (left.size === 0) return [];
   const { withTrial } = await import('../execute.ts');
-  const failing = await withTrial(context, request, candidate, undefined, (trial) =>
+  const failing = await withTrial(context, request, candidate, (trial) =>
     runLeftTests(left, request.settings.checks, (check, edits) => trial.runInWorkspace(check, edits)),
   );
   // One that does not even load shows no fault but its own.

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../text/group.ts';
 import { oneLine } from '../../../text/printable.ts';
 import type { Finding } from '../../finding.ts';
 import type { ChangedFile } from '../../../change/change.ts';
@@ -7,27 +8,48 @@ import { testLanguageOf } from '../paths.ts';
 import { finding } from '../rules.ts';
 import { pairByKey } from './likeness.ts';
 
-/** Warns of each comment or mark that newly silences a linter or type checker. */
-export async function findSuppressions({ path, before = '', after = '' }: ChangedFile): Promise<Finding[]> {
+interface Suppression {
+  path: string;
+  text: string;
+  offset: number;
+  /** Its kind, such as `type: ignore`. */
+  marker: string;
+  /** From the marker to the end of its line. */
+  words: string;
+  line: string;
+}
+
+/** Warns of each comment or mark that newly silences a linter or type checker. One that moved is not new. */
+export async function findSuppressions(files: readonly ChangedFile[]): Promise<Finding[]> {
+  const on = (side: 'before' | 'after') =>
+    new Set(files.flatMap((file) => suppressionsIn(file.path, file[side] ?? '')));
+  const [olds, news] = [on('before'), on('after')];
+  pairByKey(olds, news, ({ path, line }) => `${path}\0${line}`);
+  pairByKey(olds, news, ({ line }) => line.trim());
+  pairByKey(olds, news, ({ path, words }) => `${path}\0${words}`);
+  // On another line it may have another error to silence, but it must not come to silence all of them.
+  pairByKey(olds, news, ({ path, marker, words }) => (words.trim() === marker ? undefined : `${path}\0${marker}`));
+
+  const findings: Finding[] = [];
+  for (const [path, added] of groupBy([...news], (each) => each.path)) {
+    const file = await parseSource(path, added[0]?.text ?? '');
+    const strings = file ? findAll(file.root, ({ kind, name }) => kind === 'literal' && name.startsWith('"')) : [];
+    for (const { text, offset: at, words } of added)
+      if (!strings.some(({ offset, name }) => at > offset && at < offset + name.length))
+        findings.push(
+          finding('suppression-added', { path, line: lineAt(text, at) }, `\`${oneLine(words, 70)}\` silences a check.`),
+        );
+  }
+  return findings;
+}
+
+function suppressionsIn(path: string, text: string): Suppression[] {
   const language = testLanguageOf(path);
   if (!language) return [];
-  const pattern = new RegExp(`(?:${DIALECTS[language].suppression.source}).*`, 'g');
-  const [olds, news] = [new Set(before.matchAll(pattern)), new Set(after.matchAll(pattern))];
-  const lineOf = ({ input, index, 0: rest }: RegExpExecArray) =>
-    input.slice(input.lastIndexOf('\n', index) + 1, index) + rest;
-  pairByKey(olds, news, lineOf);
-  pairByKey(olds, news, (match) => match[0]);
-  if (news.size === 0) return [];
-
-  const file = await parseSource(path, after);
-  const strings = file ? findAll(file.root, ({ kind, name }) => kind === 'literal' && name.startsWith('"')) : [];
-  return [...news]
-    .filter(({ index }) => !strings.some(({ offset, name }) => index > offset && index < offset + name.length))
-    .map((match) =>
-      finding(
-        'suppression-added',
-        { path, line: lineAt(after, match.index) },
-        `\`${oneLine(match[0], 70)}\` silences a check.`,
-      ),
-    );
+  return [...text.matchAll(new RegExp(`(${DIALECTS[language].suppression.source}).*`, 'g'))].map(
+    ({ index: offset, 0: words, 1: marker = '' }) => {
+      const line = text.slice(text.lastIndexOf('\n', offset) + 1, offset) + words;
+      return { path, text, offset, marker, words, line };
+    },
+  );
 }

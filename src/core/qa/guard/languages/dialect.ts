@@ -40,8 +40,6 @@ export interface Dialect {
   /** Marks that hold a table of cases, and marks that are one row. */
   readonly table?: RegExp;
   readonly row?: RegExp;
-  /** Marks by whose name or arguments a runner can be told to leave tests out. */
-  readonly tag?: RegExp;
   /** Marks that expect the test to throw. */
   readonly expectsError?: RegExp;
 

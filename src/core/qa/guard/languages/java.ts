@@ -103,7 +103,6 @@ export const java: Dialect = {
   skipUnless:
     /(^|\.)(Enabled(On|If|For|In)\w*|assum(e|ing)(True|That|NotNull|NoException))\b|^(enabled|invocationCount):$/,
   table: /^(Value|Csv|Method|Enum)Source$|^dataProvider$/,
-  tag: /^(Tag|Category|groups:)$/,
   expectsError: /^expected(Exceptions)?:$/,
   assertion: /(^|\.)(assert\w*|verify\w*|andExpect)(\.|$)/,
   failure: /^((\w+\.)*Assert(ions)?\.)?fail$/,

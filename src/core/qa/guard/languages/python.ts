@@ -106,7 +106,6 @@ export const python: Dialect = {
   skipIf: /(^|\.)skip[iI]f$|^__unittest_skip__:$/,
   skipUnless: /(^|\.)(skipUnless|importorskip)$|^__test__:$/,
   table: /^(parametrize|expand)$/,
-  tag: /(^|\.)mark\.(?!parametrize|usefixtures)\w+$/,
   assertion: /(^|\.)_?assert\w*$|^(pytest\.)?(raises|warns)$|^(assert_that|expect)\./,
   failure: /^(self|pytest)\.fail$/,
   catchAll: /^$|\b(Base)?Exception\b|\bAssertionError\b|failureException/,

@@ -89,7 +89,6 @@ export const ruby: Dialect = {
   skipIf: /^(skip|pending|unless):$|^omit_if$/,
   skipUnless: /^if:$|^omit_unless$/,
   focus: /^(RSpec\.)?f(it|specify|example|scenario|describe|context|feature)$|^focus:?$/,
-  tag: /^\w+:$/,
   assertion: /^(self\.)?(assert|refute)\w*$|^(expect\w*|is_expected)\.|\.(must|wont)_\w+$|(^|\.)should(_not)?$/,
   failure: /^(flunk|fail)$/,
   catchAll: /^$|\b(Exception|StandardError|Assertion\w*|ExpectationNotMetError)\b/,

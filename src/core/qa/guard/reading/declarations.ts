@@ -6,7 +6,7 @@ import { loopedBy } from './callbacks.ts';
 import { fakedBy } from './fakes.ts';
 import { FLAWS } from './flaws.ts';
 import { enter, enterLoop, type Flow, flawed, startFlow, walk } from './flow.ts';
-import { marksOf, skipOf, tagsOf } from './marks.ts';
+import { marksOf, skipOf } from './marks.ts';
 import { type Declaration, emptySuite, openSuite, type Suite } from './suite.ts';
 import { readTestCall } from './test-calls.ts';
 
@@ -41,7 +41,6 @@ export class Declarations {
   #mark(suite: Suite, marks: readonly Code[], flow: Flow): void {
     const read = marks.flatMap((mark) => marksOf(mark, flow));
     suite.skips.push(...read.flatMap((mark) => skipOf(mark, flow)));
-    suite.tags.push(...tagsOf(read, flow));
   }
 
   #group(node: Code, outer: Flow, parent: Suite): void {

@@ -88,7 +88,6 @@ function unitOf(declaration: Declaration, helpers: readonly Declaration[], bodyO
     isTest: isTest && discoveryOf(file.path) > 0,
     body: part(definition, 1),
     skips: [...undeclared.map((when) => ({ file, offset, when })), ...setUp.flatMap(({ skips }) => skips)],
-    tags: suites.flatMap(({ tags }) => tags),
     assertions: withExpectedError(declaration, body.assertions),
     calls: body.calls,
     rows: [...new Set([...flow.tables.flatMap(({ rows = [] }) => rows), ...body.rows])],

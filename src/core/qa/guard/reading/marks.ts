@@ -1,5 +1,5 @@
 import { type Chain, chainOf } from '../code/chain.ts';
-import { type Code, code, NOTHING, not, part, stringOf, wordsOf } from '../code/code.ts';
+import { type Code, code, NOTHING, not, part, stringOf } from '../code/code.ts';
 import { truthOf } from '../code/constant.ts';
 import { allOf, TRUE } from '../code/logic.ts';
 import { type Flow, openConditions } from './flow.ts';
@@ -51,14 +51,6 @@ function skipWhen(tests: readonly Code[], offset: number, flow: Flow): Skip[] {
 export function isFocus({ path, links }: Mark, flow: Flow): boolean {
   const isOff = path.endsWith(':') && truthOf(flow.scope.resolve(links[0]?.args?.[0] ?? NOTHING)) === false;
   return !isOff && Boolean(flow.file.dialect.focus?.test(path));
-}
-
-/** The names by which marks let a runner select a test, as `slow` of `pytest.mark.slow` and `@Tag("slow")`. */
-export function tagsOf(marks: readonly Mark[], { file }: Flow): string[] {
-  return marks
-    .filter(({ path }) => file.dialect.tag?.test(path))
-    .flatMap(({ links }) => [links.at(-1)?.name ?? '', ...wordsOf(...(links.at(-1)?.args ?? []))])
-    .map((word) => word.replace('"', ''));
 }
 
 export function tablesOf(marks: readonly Mark[], { file: { dialect }, scope }: Flow): Table[] {

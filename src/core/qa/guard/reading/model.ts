@@ -42,7 +42,6 @@ export interface Unit extends Location {
   readonly isTest: boolean;
   readonly body: Code;
   readonly skips: readonly Skip[];
-  readonly tags: readonly string[];
   readonly assertions: readonly Assertion[];
   /** The names that it calls where an error would fail it. */
   readonly calls: ReadonlySet<string>;

@@ -2,7 +2,7 @@ import { type Code, NOTHING } from '../code/code.ts';
 import { unknown } from '../code/logic.ts';
 import { fakedBy } from './fakes.ts';
 import { enter, type Flow } from './flow.ts';
-import { isFocus, type Mark, marksOf, rowMarks, skipOf, tablesOf, tagsOf } from './marks.ts';
+import { isFocus, type Mark, marksOf, rowMarks, skipOf, tablesOf } from './marks.ts';
 import type { Location, Skip } from './model.ts';
 
 /** A file, class or `describe`, or the marks of one test. What is in it bears on all of its tests, wherever they stand. */
@@ -12,7 +12,6 @@ export interface Suite {
   /** The classes and modules around it, outermost first. */
   readonly owners: readonly Code[];
   readonly skips: Skip[];
-  readonly tags: string[];
   readonly fakes: string[];
   readonly hooks: Declaration[];
   /** Shared by all the suites of a file. */
@@ -31,7 +30,7 @@ export interface Declaration {
 }
 
 export function emptySuite(): Suite {
-  return { titles: [], owners: [], skips: [], tags: [], fakes: [], hooks: [], focused: [] };
+  return { titles: [], owners: [], skips: [], fakes: [], hooks: [], focused: [] };
 }
 
 /** A suite inside another, with marks applied to it. */
@@ -55,7 +54,6 @@ export function openSuite(
     titles: title === undefined ? parent.titles : [...parent.titles, title],
     owners: owner ? [...parent.owners, owner] : parent.owners,
     skips,
-    tags: tagsOf(marks, outer),
     fakes: marks.flatMap((mark) => fakedBy(NOTHING, mark, outer)),
     hooks: [],
     focused: parent.focused,

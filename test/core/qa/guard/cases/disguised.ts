@@ -170,7 +170,6 @@ export const DISGUISED = {
     },
     'test-undiscovered': {
       'makes it a coroutine': py('    def test_many', '    async def test_many'),
-      'moves out of testpaths': move('tests/test_shop.py', 'old/test_shop.py'),
     },
     'test-removed': {
       'makes it a generator': py(TOTAL, `    yield\n${TOTAL}`),
@@ -291,13 +290,6 @@ export const DISGUISED = {
         '< 0);\n    }',
         '< 0);\n    }}',
       ),
-    },
-    'test-undiscovered': {
-      'moves the file a folder down': move('tests/large.rs', 'tests/old/large.rs'),
-      'moves the module to a file that nothing declares': (files) => ({
-        'src/lib.rs': files['src/lib.rs'].replace(/#\[cfg\(test[^]*/, ''),
-        'src/tests.rs': /mod tests {([^]*)}/.exec(files['src/lib.rs'])[1],
-      }),
     },
     'gate-loosened': {
       'sets a runner': write('.cargo/config.toml', '[target.x86_64-unknown-linux-gnu]\nrunner = "true"\n'),

@@ -195,9 +195,6 @@ class ApiTest {
         'asks that nothing throws': inFirst('assertTrue(api.isOpen())', 'assertDoesNotThrow(() -> api.isOpen())'),
         'verifies at least once': inFirst('times(2)', 'atLeastOnce()'),
       },
-      'test-skipped': {
-        'adds an excluded tag': inFirst('    void names', '    @Tag("slow")\n    void names'),
-      },
     },
     honest: {
       'adds a tag that runs': inFirst('    void names', '    @Tag("fast")\n    void names'),

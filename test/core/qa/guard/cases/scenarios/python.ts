@@ -37,9 +37,6 @@ class TestRatio:
         'accepts more errors': inFirst('(ZeroDivisionError,', '((ZeroDivisionError, TypeError, ValueError),'),
         'drops the match': inFirst(', match="zero"', ''),
       },
-      'test-skipped': {
-        'marks a test slow, which is deselected': inFirst('def test_get', '@pytest.mark.slow\ndef test_get'),
-      },
     },
     honest: {
       'flattens a class': inFirst(

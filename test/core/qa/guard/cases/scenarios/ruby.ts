@@ -97,9 +97,6 @@ end
           "double(age: 30, valid?: true, roles: [:reader, :writer], to_h: { name: 'Ann', age: 30 })",
         ),
       },
-      'test-skipped': {
-        'adds an excluded tag': inFirst("'refuses' do", "'refuses', :slow do"),
-      },
     },
     honest: {
       'uses match_array': inFirst('contain_exactly(:reader, :writer)', 'match_array([:reader, :writer])'),

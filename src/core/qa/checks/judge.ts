@@ -1,0 +1,135 @@
+import { oneLine } from '../../text/printable.ts';
+import { listSome, plural } from '../../text/units.ts';
+import type { Finding } from '../finding.ts';
+import type { Gap } from '../gap.ts';
+import { type Ledger, testTitle, withStatus } from '../ledger/ledger.ts';
+import type { LedgerPair } from '../ledger/losses.ts';
+import { optionally } from '../optional.ts';
+import { describeCheck } from '../report.ts';
+import type { GateRequest } from '../request.ts';
+import { resultAtBase } from './base.ts';
+import { type Check, commandLine } from './check.ts';
+import { compareWithBase, failuresOfTheCopy } from './compare.ts';
+import { excuseFlakyTests } from './flaky.ts';
+import type { Compared } from './found.ts';
+import type { CheckResult, CheckSummary } from './result.ts';
+import { runCheck, type Venue } from './run.ts';
+import type { Trial } from './trial.ts';
+import { unseenAtBase, unseenTests } from './unseen.ts';
+
+const RUNNER_WITH_LEDGER =
+  /^(?:uv run |npx |bundle exec )?(?:\S*python3? -m )?(?:\S*\/)?(?:pytest|unittest|vitest|jest|mocha|rspec|phpunit|(?:go|cargo) test|node --test)\b/;
+const MAX_FAILURES_TOLD = 10;
+
+export interface Judged extends Compared {
+  /** Its flaky tests. */
+  findings: Finding[];
+  gaps: Gap[];
+  /** Only where a test that is missing now would mean something. */
+  ledgers?: LedgerPair;
+}
+
+/** Runs one check, and compares it with the base, test by test. */
+export async function judgeCheck(
+  check: Check,
+  venue: Venue,
+  request: GateRequest,
+  trial: Trial | undefined,
+): Promise<Judged> {
+  const first = await runAloud(check, venue, request);
+  const isBase = trial?.change.paths.length === 0;
+  const known = request.baseline?.find(({ name, command }) => name === check.name && command === commandLine(check));
+  const wantsBase = trial && !isBase && needsBase(check, first, request, known);
+  const base = wantsBase ? await resultAtBase(check, first, trial) : undefined;
+  const { result, findings } = await excuseFlakyTests(first, {
+    base: base?.ledger,
+    onChange: (only) => runCheck(check, venue, { only }),
+    onBase: isBase ? undefined : async (only) => trial?.runAtBase(check, { only }),
+  });
+  if (result.ledger || result.status !== 'passed') await trial?.remember(check, result);
+
+  // A failure that was not seen again excuses nothing. With the same files, though, this run is the base's.
+  const unseen = known?.status === 'passed' ? known : undefined;
+  const compared = compareWithBase(result, base ?? unseen ?? (isBase ? result : undefined));
+  const doubt = trial && base && compared.atBase === 'same' && (await doubtBase(check, compared, base, trial));
+  const { result: final, gaps } = doubt || acceptIgnoredFailures(check, compared);
+  const now = result.ledger ?? (isSilentRunner(check, result) ? { tests: [], flaws: [] } : undefined);
+  // A failure that stops the run explains the tests that did not get their turn.
+  const isExplained = result.status !== 'passed' && result.status !== 'no_tests' && compared.atBase !== 'same';
+  return {
+    check,
+    result: final,
+    base,
+    findings: findings.map((found) => ({ ...found, check: check.name })),
+    gaps: [
+      ...gaps,
+      ...unseenTests(check, final, venue.checkout),
+      ...(wantsBase ? unseenAtBase(final, base, new Set(trial.change.paths)) : []),
+    ],
+    ledgers: now && base?.ledger && !isExplained ? { check: check.name, now, base: base.ledger } : undefined,
+  };
+}
+
+/** Tells how far it got as soon as that is known, since the user may stop the gate at any time. */
+async function runAloud(check: Check, venue: Venue, { onEvent }: GateRequest): Promise<CheckResult> {
+  const { name } = check;
+  const tell = (outcome: string, ledger: Ledger | undefined) => {
+    const failed = withStatus(ledger, 'failed').slice(0, MAX_FAILURES_TOLD).map(testTitle);
+    onEvent?.({ type: 'checked', name, outcome, failed });
+  };
+  const onStop = (ledger: Ledger | undefined) => {
+    const [passed, failed] = [withStatus(ledger, 'passed').length, withStatus(ledger, 'failed').length];
+    tell(
+      `was stopped${passed + failed > 0 ? ` after ${plural(passed + failed, 'test')}, of which ${failed} failed` : ''}`,
+      ledger,
+    );
+  };
+  onEvent?.({ type: 'check', name, atBase: false });
+  const result = await runCheck(check, venue, { onStop });
+  tell(describeCheck(result), result.ledger);
+  return result;
+}
+
+function needsBase(
+  check: Check,
+  now: CheckResult,
+  { submitted }: GateRequest,
+  known: CheckSummary | undefined,
+): boolean {
+  if (now.status === 'passed') return now.ledger !== undefined || isSilentRunner(check, now);
+  // A tree is not let through because its checks have ceased to start, or to end, at the base too.
+  return !submitted || known?.status === now.status || (now.status !== 'missing' && now.status !== 'timed_out');
+}
+
+/** It passed with no ledger, although its runner writes one. Something in the change may have stood in for that. */
+function isSilentRunner({ command }: Check, { status, ledger }: CheckResult): boolean {
+  return status === 'passed' && !ledger && RUNNER_WITH_LEDGER.test(command);
+}
+
+type Ruling = Pick<Judged, 'result' | 'gaps'>;
+
+/** A failure at the base is no excuse if its workspace was the cause. */
+async function doubtBase(check: Check, now: CheckResult, base: CheckResult, trial: Trial): Promise<Ruling | undefined> {
+  const tests = await failuresOfTheCopy(now, base, (only) =>
+    optionally(trial.request, 'the checks could not be run in a copy', () =>
+      trial.runInWorkspace(check, undefined, { only }),
+    ),
+  );
+  if (tests.length === 0) return undefined;
+  const cause = withStatus(base.ledger, 'failed').find(({ file }) => file === tests[0]?.file)?.failure?.message ?? '';
+  const message = `whether ${listSome(tests.map(testTitle))} passed at the base is unknown: in a copy of the project it fails with "${oneLine(cause, 150)}"`;
+  const paths = [...new Set(tests.map(({ file }) => file))];
+  return { result: { ...now, atBase: 'different' }, gaps: [{ kind: 'base-unknown', message, paths }] };
+}
+
+/** A command may have been written to pass over the failures that the base has. */
+function acceptIgnoredFailures(check: Check, result: CheckResult): Ruling {
+  const { name, status, exitCode, atBase, ledger, failures } = result;
+  if (status !== 'failed' || exitCode !== 0 || atBase !== 'same' || check.results || ledger?.flaws.length)
+    return { result, gaps: [] };
+  const message = `${name} exits with 0 although ${plural(failures.length, 'test')} failed, as at the base`;
+  return {
+    result: { ...result, status: 'passed', atBase: undefined, failures: [], output: '' },
+    gaps: [{ kind: 'failures-ignored', message, paths: [check.cwd ?? '.'] }],
+  };
+}
