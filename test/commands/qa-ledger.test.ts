@@ -89,14 +89,14 @@ describe('a test that is written in a way that the guard does not know', () => {
 });
 
 describe('a test that fails both now and in the copy of the base', () => {
-  const WANTED = "Number(require('node:fs').readFileSync('data/wanted', 'utf8'))";
+  const WANTED = "Number(require('node:fs').readFileSync('dist/wanted', 'utf8'))";
 
   test.each([
     ['in its body', suite({ golden: `equal(lib.double(3), ${WANTED})` })],
     ['as it is loaded', suite({ golden: 'equal(lib.double(3), wanted)' }, `const wanted = ${WANTED};\n`)],
   ])('is a regression if the copy lacks an ignored folder that it reads %s', async (_, tests) => {
-    const box = project({ '.gitignore': 'data/\n', 'test/a.test.js': tests });
-    box.write({ 'data/wanted': '6', 'lib.js': library({ double: 'return x * 3;' }) });
+    const box = project({ '.gitignore': 'dist/\n', 'test/a.test.js': tests });
+    box.write({ 'dist/wanted': '6', 'lib.js': library({ double: 'return x * 3;' }) });
     expect(await checked(box, '--prove')).toMatchObject({
       regressed: true,
       gaps: [{ kind: 'base-unknown', paths: ['test/a.test.js'] }],
