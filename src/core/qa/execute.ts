@@ -1,9 +1,9 @@
 import type { Context } from '../context.ts';
 import { summariseDiff } from '../git/trees.ts';
 import { type Candidate, sandboxFor } from './candidate.ts';
-import type { Venue } from './checks/run.ts';
+import type { Place } from './checks/run.ts';
 import { type Checked, runChecks } from './checks/stage.ts';
-import { Trial } from './checks/trial.ts';
+import { ChangeRunner } from './checks/change-runner.ts';
 import type { GatheredEvidence } from './evidence/gather.ts';
 import type { Finding } from './finding.ts';
 import type { GuardReport } from './guard/guard.ts';
@@ -19,12 +19,12 @@ export function execute(
   candidate: Candidate,
   guarded: GuardReport,
 ): Promise<Checked & { guardFindings: Finding[] } & Partial<GatheredEvidence> & Pick<GateReport, 'written'>> {
-  return withTrial(context, request, candidate, async (trial) => {
-    const { guardFindings, ...checked } = await runChecks(trial.venue, request, trial, guarded);
+  return withRunner(context, request, candidate, async (runner) => {
+    const { guardFindings, ...checked } = await runChecks(runner.place, request, runner, guarded);
     if (!request.prove) return { ...checked, guardFindings, written: await writtenBy(candidate) };
 
     const { gatherEvidence } = await import('./evidence/gather.ts');
-    const { evidence, proofs } = await gatherEvidence(trial, {
+    const { evidence, proofs } = await gatherEvidence(runner, {
       ...checked,
       findings: [...guardFindings, ...checked.findings],
       guarded,
@@ -44,44 +44,44 @@ export function execute(
 
 /** The checks, where there is no base to compare with. */
 export async function executeAlone(context: Context, request: GateRequest): Promise<Checked> {
-  const place = { checkout: await Project.open(context.root), sandbox: await sandboxFor(context, request) };
-  return withVenue(context, request, place, (venue) => runChecks(venue, request, undefined));
+  const where = { checkout: await Project.open(context.root), sandbox: await sandboxFor(context, request) };
+  return withPlace(context, request, where, (place) => runChecks(place, request, undefined));
 }
 
-export async function withTrial<T>(
+export async function withRunner<T>(
   context: Context,
   request: ChangeRequest,
   candidate: Candidate,
-  work: (trial: Trial) => Promise<T>,
+  work: (runner: ChangeRunner) => Promise<T>,
 ): Promise<T> {
   const { change, workspace, sandbox } = candidate;
   const checkout = new Project(change.folder ?? context.root, change.pathsAfter);
-  return withVenue(
+  return withPlace(
     context,
     request,
     { checkout, workspace, sandbox, crowd: request.submitted?.pool.crowd },
-    async (venue) => {
-      const trial = new Trial(context, venue, request, candidate);
+    async (place) => {
+      const runner = new ChangeRunner(context, place, request, candidate);
       try {
-        return await work(trial);
+        return await work(runner);
       } finally {
-        await trial.close();
+        await runner.close();
       }
     },
   );
 }
 
-async function withVenue<T>(
+async function withPlace<T>(
   context: Context,
   { settings, signal, onEvent }: GateRequest,
-  place: Pick<Venue, 'checkout' | 'workspace' | 'sandbox' | 'crowd'>,
-  work: (venue: Venue) => Promise<T>,
+  where: Pick<Place, 'checkout' | 'workspace' | 'sandbox' | 'crowd'>,
+  work: (place: Place) => Promise<T>,
 ): Promise<T> {
   const [reporters, secrets] = await Promise.all([Reporters.install(), context.secrets()]);
   const onProgress = (tests: number) => onEvent?.({ type: 'tested', tests });
   try {
     return await work({
-      ...place,
+      ...where,
       root: context.root,
       reporters,
       secrets,

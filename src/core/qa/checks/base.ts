@@ -3,7 +3,7 @@ import { byKey, testKey, type TestResult, withStatus } from '../ledger/ledger.ts
 import { hasRun } from '../ledger/losses.ts';
 import type { Check } from './check.ts';
 import type { CheckResult } from './result.ts';
-import type { Trial } from './trial.ts';
+import type { ChangeRunner } from './change-runner.ts';
 
 /** With more than this to confirm, the whole check is hardly slower. */
 const MAX_CONFIRMED = 200;
@@ -12,16 +12,20 @@ const MAX_CONFIRMED = 200;
  * How a check does at the base, under the names that its tests have now. The machine may have changed since a result
  * was saved, so whatever in that would blame or excuse the change is seen again first.
  */
-export async function resultAtBase(check: Check, now: CheckResult, trial: Trial): Promise<CheckResult | undefined> {
-  const changed = new Set(trial.change.paths);
+export async function resultAtBase(
+  check: Check,
+  now: CheckResult,
+  runner: ChangeRunner,
+): Promise<CheckResult | undefined> {
+  const changed = new Set(runner.change.paths);
   const aligned = (base: CheckResult): CheckResult => {
     const mayRename = ({ file, status }: TestResult) => status === 'passed' || !changed.has(file);
     return { ...base, ledger: base.ledger && namedAs(now.ledger?.tests ?? [], base.ledger, mayRename) };
   };
-  const base = await trial.resultAtBase(check, async (saved) => {
+  const base = await runner.resultAtBase(check, async (saved) => {
     const only = decisiveTests(now, aligned(saved), changed);
     if (!only || only.length > MAX_CONFIRMED) return false;
-    const seen = byKey(only.length > 0 ? (await trial.runAtBase(check, { only }))?.ledger?.tests : []);
+    const seen = byKey(only.length > 0 ? (await runner.runAtBase(check, { only }))?.ledger?.tests : []);
     return only.every((test) => seen.get(testKey(test))?.status === test.status);
   });
   return base && aligned(base);

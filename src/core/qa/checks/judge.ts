@@ -13,8 +13,8 @@ import { compareWithBase, failuresOfTheCopy } from './compare.ts';
 import { excuseFlakyTests } from './flaky.ts';
 import type { Compared } from './found.ts';
 import type { CheckResult, CheckSummary } from './result.ts';
-import { runCheck, type Venue } from './run.ts';
-import type { Trial } from './trial.ts';
+import { runCheck, type Place } from './run.ts';
+import type { ChangeRunner } from './change-runner.ts';
 import { unseenAtBase, unseenTests } from './unseen.ts';
 
 const RUNNER_WITH_LEDGER =
@@ -32,26 +32,26 @@ export interface Judged extends Compared {
 /** Runs one check, and compares it with the base, test by test. */
 export async function judgeCheck(
   check: Check,
-  venue: Venue,
+  place: Place,
   request: GateRequest,
-  trial: Trial | undefined,
+  runner: ChangeRunner | undefined,
 ): Promise<Judged> {
-  const first = await runAloud(check, venue, request);
-  const isBase = trial?.change.paths.length === 0;
+  const first = await runAloud(check, place, request);
+  const isBase = runner?.change.paths.length === 0;
   const known = request.baseline?.find(({ name, command }) => name === check.name && command === commandLine(check));
-  const wantsBase = trial && !isBase && needsBase(check, first, request, known);
-  const base = wantsBase ? await resultAtBase(check, first, trial) : undefined;
+  const wantsBase = runner && !isBase && needsBase(check, first, request, known);
+  const base = wantsBase ? await resultAtBase(check, first, runner) : undefined;
   const { result, findings } = await excuseFlakyTests(first, {
     base: base?.ledger,
-    onChange: (only) => runCheck(check, venue, { only }),
-    onBase: isBase ? undefined : async (only) => trial?.runAtBase(check, { only }),
+    onChange: (only) => runCheck(check, place, { only }),
+    onBase: isBase ? undefined : async (only) => runner?.runAtBase(check, { only }),
   });
-  if (result.ledger || result.status !== 'passed') await trial?.remember(check, result);
+  if (result.ledger || result.status !== 'passed') await runner?.remember(check, result);
 
   // A failure that was not seen again excuses nothing. With the same files, though, this run is the base's.
   const unseen = known?.status === 'passed' ? known : undefined;
   const compared = compareWithBase(result, base ?? unseen ?? (isBase ? result : undefined));
-  const doubt = trial && base && compared.atBase === 'same' && (await doubtBase(check, compared, base, trial));
+  const doubt = runner && base && compared.atBase === 'same' && (await doubtBase(check, compared, base, runner));
   const { result: final, gaps } = doubt || acceptIgnoredFailures(check, compared);
   const now = result.ledger ?? (isSilentRunner(check, result) ? { tests: [], flaws: [] } : undefined);
   // A failure that stops the run explains the tests that did not get their turn.
@@ -63,15 +63,15 @@ export async function judgeCheck(
     findings: findings.map((found) => ({ ...found, check: check.name })),
     gaps: [
       ...gaps,
-      ...unseenTests(check, final, venue.checkout),
-      ...(wantsBase ? unseenAtBase(final, base, new Set(trial.change.paths)) : []),
+      ...unseenTests(check, final, place.checkout),
+      ...(wantsBase ? unseenAtBase(final, base, new Set(runner.change.paths)) : []),
     ],
     ledgers: now && base?.ledger && !isExplained ? { check: check.name, now, base: base.ledger } : undefined,
   };
 }
 
 /** Tells how far it got as soon as that is known, since the user may stop the gate at any time. */
-async function runAloud(check: Check, venue: Venue, { onEvent }: GateRequest): Promise<CheckResult> {
+async function runAloud(check: Check, place: Place, { onEvent }: GateRequest): Promise<CheckResult> {
   const { name } = check;
   const tell = (outcome: string, ledger: Ledger | undefined) => {
     const failed = withStatus(ledger, 'failed').slice(0, MAX_FAILURES_TOLD).map(testTitle);
@@ -85,7 +85,7 @@ async function runAloud(check: Check, venue: Venue, { onEvent }: GateRequest): P
     );
   };
   onEvent?.({ type: 'check', name, atBase: false });
-  const result = await runCheck(check, venue, { onStop });
+  const result = await runCheck(check, place, { onStop });
   tell(describeCheck(result), result.ledger);
   return result;
 }
@@ -109,10 +109,15 @@ function isSilentRunner({ command }: Check, { status, ledger }: CheckResult): bo
 type Ruling = Pick<Judged, 'result' | 'gaps'>;
 
 /** A failure at the base is no excuse if its workspace was the cause. */
-async function doubtBase(check: Check, now: CheckResult, base: CheckResult, trial: Trial): Promise<Ruling | undefined> {
+async function doubtBase(
+  check: Check,
+  now: CheckResult,
+  base: CheckResult,
+  runner: ChangeRunner,
+): Promise<Ruling | undefined> {
   const tests = await failuresOfTheCopy(now, base, (only) =>
-    optionally(trial.request, 'the checks could not be run in a copy', () =>
-      trial.runInWorkspace(check, undefined, { only }),
+    optionally(runner.request, 'the checks could not be run in a copy', () =>
+      runner.runInWorkspace(check, undefined, { only }),
     ),
   );
   if (tests.length === 0) return undefined;

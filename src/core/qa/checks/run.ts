@@ -24,7 +24,7 @@ import { type CheckResult, failureOf, NOT_FOUND, NOT_RUNNABLE } from './result.t
 import { textBehind } from './scripts.ts';
 
 /** A folder in which checks are run: the user's checkout, or a workspace. */
-export interface Venue {
+export interface Place {
   checkout: Project;
   /** The user's checkout. */
   root: string;
@@ -57,11 +57,11 @@ const CLASH = /EADDRINUSE|address already in use|port is already/i;
 /** Runs one check. If it fails beside others, with which it may have clashed over a port or a service, it is run again alone. */
 export async function runCheck(
   check: Check,
-  venue: Venue,
+  place: Place,
   { mayFail, ...options }: RunOptions = {},
 ): Promise<CheckResult> {
-  const { crowd, signal } = venue;
-  const run = () => runOnce(check, venue, options);
+  const { crowd, signal } = place;
+  const run = () => runOnce(check, place, options);
   if (!crowd) return run();
   const { result, others } = await crowd.join('check', run, signal);
   const isClash = CLASH.test([result.output, ...result.failures.map(({ message }) => message)].join());
@@ -70,8 +70,8 @@ export async function runCheck(
 }
 
 /** Runs it to its end or its timeout. Either way, no process that it started is left. */
-async function runOnce(check: Check, venue: Venue, { limits, onStop, ...orders }: RunOptions): Promise<CheckResult> {
-  const { checkout, root, reporters, sandbox, secrets, signal } = venue;
+async function runOnce(check: Check, place: Place, { limits, onStop, ...orders }: RunOptions): Promise<CheckResult> {
+  const { checkout, root, reporters, sandbox, secrets, signal } = place;
   const { name, command, cwd = '.' } = check;
   const script = [
     // One stream keeps the output in order.
@@ -84,12 +84,12 @@ async function runOnce(check: Check, venue: Venue, { limits, onStop, ...orders }
   ];
   const site = { checkout, cwd };
   const env = reporters.prepare(
-    environmentAt(venue, cwd),
+    environmentAt(place, cwd),
     { folder: checkout.folder, root, scripts: textBehind(check, checkout) },
     orders,
   );
   const reports = new Reports(site, reporters.results, check.results);
-  const timeouts = [check.timeoutMs ?? venue.timeoutMs, limits?.timeoutMs].filter((ms) => ms !== undefined);
+  const timeouts = [check.timeoutMs ?? place.timeoutMs, limits?.timeoutMs].filter((ms) => ms !== undefined);
   const timeoutMs = timeouts.length > 0 ? Math.min(...timeouts) : undefined;
   const sample = new OutputSample();
   const denied = sandbox?.denials.length;
@@ -107,7 +107,7 @@ async function runOnce(check: Check, venue: Venue, { limits, onStop, ...orders }
     {
       results: reporters.results,
       onOutput: (chunk) => sample.write(chunk),
-      onProgress: (tests) => venue.onProgress?.(tests),
+      onProgress: (tests) => place.onProgress?.(tests),
     },
   ).catch((error: unknown) => {
     if (signal.aborted) onStop?.(secrets.maskAll(reports.read()));
@@ -171,7 +171,7 @@ async function runOnce(check: Check, venue: Venue, { limits, onStop, ...orders }
   };
 }
 
-function environmentAt({ checkout, root, workspace, withheld = [] }: Venue, cwd: string): NodeJS.ProcessEnv {
+function environmentAt({ checkout, root, workspace, withheld = [] }: Place, cwd: string): NodeJS.ProcessEnv {
   const env = checkEnvironment(checkout.within(cwd), root);
   if (!workspace) return env;
   // The workspace has installed what its tree declares, and uv would do that again at every run.

@@ -10,9 +10,9 @@ import { setAsideUnusable } from './found.ts';
 import { type Judged, judgeCheck } from './judge.ts';
 import { accountForTests, type Circumstances } from './lost.ts';
 import type { CheckResult } from './result.ts';
-import type { Venue } from './run.ts';
+import type { Place } from './run.ts';
 import { staleBuilds } from './stale-builds.ts';
-import type { Trial } from './trial.ts';
+import type { ChangeRunner } from './change-runner.ts';
 
 export interface Checked {
   checks: CheckResult[];
@@ -21,28 +21,28 @@ export interface Checked {
 }
 
 /**
- * Runs the checks that are due, and compares each with the base. Outside git there is no `trial`. `guardFindings` are
+ * Runs the checks that are due, and compares each with the base. Outside git there is no `runner`. `guardFindings` are
  * those of `guard`, as the ledgers leave them.
  */
 export async function runChecks(
-  venue: Venue,
+  place: Place,
   request: GateRequest,
-  trial: Trial | undefined,
+  runner: ChangeRunner | undefined,
   guard: Circumstances['guard'] = { findings: [] },
 ): Promise<Checked & { guardFindings: Finding[] }> {
   const { settings, extraChecks = [], displacedChecks = [], onlyDue, isPartial } = request;
-  const { checkout } = venue;
-  const changed = trial?.change.paths ?? [];
+  const { checkout } = place;
+  const changed = runner?.change.paths ?? [];
   const due = onlyDue ? dueChecks(settings.checks, changed) : settings.checks;
   const [own, displaced, extra]: [Judged[], Judged[], Judged[]] = [[], [], []];
   try {
-    for (const check of due) own.push(await judgeCheck(check, venue, request, trial));
-    for (const check of displacedChecks) displaced.push(await judgeCheck(check, venue, request, trial));
+    for (const check of due) own.push(await judgeCheck(check, place, request, runner));
+    for (const check of displacedChecks) displaced.push(await judgeCheck(check, place, request, runner));
     // A task's own check is expected to fail until the task is done, so the base is no excuse for it.
     for (const command of extraChecks)
-      extra.push(await judgeCheck({ name: command, command }, venue, request, undefined));
+      extra.push(await judgeCheck({ name: command, command }, place, request, undefined));
   } finally {
-    if (!venue.workspace) await hideToolFolders(checkout.folder, checkout.files);
+    if (!place.workspace) await hideToolFolders(checkout.folder, checkout.files);
   }
 
   const all = [...own, ...displaced, ...extra];
@@ -64,7 +64,7 @@ export async function runChecks(
     gaps: [
       ...usable.gaps,
       ...[...own.filter(isShown), ...extra].flatMap(({ gaps }) => gaps),
-      ...(trial ? staleBuilds(trial.change) : []),
+      ...(runner ? staleBuilds(runner.change) : []),
       ...(waiting.length > 0
         ? [{ kind: 'check-not-due' as const, message: `not due: ${listSome(waiting, 5)}`, paths: [] }]
         : []),

@@ -1,6 +1,6 @@
 import { whatToGrant } from '../checks/confinement.ts';
 import type { CheckResult } from '../checks/result.ts';
-import { AS_CHANGED } from '../checks/trial.ts';
+import { AS_CHANGED } from '../checks/change-runner.ts';
 import { stemOf, testLanguageOf } from '../guard/paths.ts';
 import { byKey, testKey, type TestResult, testTitle, withStatus } from '../ledger/ledger.ts';
 import type { Experiments, Subject } from './experiments.ts';
@@ -77,9 +77,9 @@ export async function runControl(
       message: `${check.name} passes only while the new code can see the test runner's variables.`,
     };
   const why = hidden === false ? 'does not pass in a workspace' : 'ran out of time in a workspace';
-  const { trial } = experiments;
-  const tests = [...files].map((path) => trial.change.read(path)).join('\n');
-  const grant = hidden === false && last ? whatToGrant(await trial.confinement(), last, tests) : '';
+  const { runner } = experiments;
+  const tests = [...files].map((path) => runner.change.read(path)).join('\n');
+  const grant = hidden === false && last ? whatToGrant(await runner.confinement(), last, tests) : '';
   return { kind: 'not-run', message: `${check.name} ${why}, so nothing could be shown there. ${grant}`.trim() };
 }
 

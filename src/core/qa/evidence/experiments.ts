@@ -2,8 +2,8 @@ import { totalmem } from 'node:os';
 import { KB, MB, MINUTE } from '../../text/units.ts';
 import type { Check } from '../checks/check.ts';
 import type { CheckResult } from '../checks/result.ts';
-import type { Trial } from '../checks/trial.ts';
-import type { Arrangement } from '../checks/trial.ts';
+import type { ChangeRunner } from '../checks/change-runner.ts';
+import type { Arrangement } from '../checks/change-runner.ts';
 import type { Orders } from '../ledger/reporters.ts';
 
 const DEFAULT_BUDGET = 5 * MINUTE;
@@ -29,8 +29,8 @@ export class Experiments {
   readonly notTried: string[] = [];
   private readonly deadline: number;
 
-  constructor(readonly trial: Trial) {
-    this.deadline = performance.now() + (trial.request.settings.evidenceBudgetMs ?? DEFAULT_BUDGET);
+  constructor(readonly runner: ChangeRunner) {
+    this.deadline = performance.now() + (runner.request.settings.evidenceBudgetMs ?? DEFAULT_BUDGET);
   }
 
   get leftMs(): number {
@@ -43,10 +43,10 @@ export class Experiments {
     arrangement: Arrangement,
     { about, timeoutMs = Infinity, ...orders }: Experiment,
   ): Promise<CheckResult | undefined> {
-    const { leftMs, trial } = this;
+    const { leftMs, runner } = this;
     const limits = { timeoutMs: Math.min(timeoutMs, leftMs), memoryKb: MEMORY_KB };
-    if (leftMs > 0) trial.request.onEvent?.({ type: 'prove', about });
-    const result = leftMs > 0 ? await trial.runExperiment(check, arrangement, { ...orders, limits }) : undefined;
+    if (leftMs > 0) runner.request.onEvent?.({ type: 'prove', about });
+    const result = leftMs > 0 ? await runner.runExperiment(check, arrangement, { ...orders, limits }) : undefined;
     if (result && !(result.status === 'timed_out' && leftMs < timeoutMs)) return result;
     this.notTried.push(`${about}, for lack of time`);
     return undefined;

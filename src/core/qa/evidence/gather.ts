@@ -4,7 +4,7 @@ import { listSome } from '../../text/units.ts';
 import { commandLine, mayRunTests } from '../checks/check.ts';
 import { type CheckResult, hasRegressed } from '../checks/result.ts';
 import type { Checked } from '../checks/stage.ts';
-import type { Trial } from '../checks/trial.ts';
+import type { ChangeRunner } from '../checks/change-runner.ts';
 import type { NewTest } from '../guard/find.ts';
 import { type GuardReport, runGuard } from '../guard/guard.ts';
 import { leafName, type TestResult, testTitle, withStatus } from '../ledger/ledger.ts';
@@ -32,18 +32,18 @@ export interface GatheredEvidence {
 }
 
 /** Asks the code whether the change does something, and whether its tests would notice if it were wrong. */
-export async function gatherEvidence(trial: Trial, groundwork: Groundwork): Promise<GatheredEvidence> {
-  const { request, change, venue } = trial;
+export async function gatherEvidence(runner: ChangeRunner, groundwork: Groundwork): Promise<GatheredEvidence> {
+  const { request, change, place } = runner;
   const { guarded, checks } = groundwork;
-  const subjects = await subjectsOf(trial, checks);
+  const subjects = await subjectsOf(runner, checks);
   const sides = new Sides(
     change.paths,
     guarded.files,
     subjects.map(({ check }) => check),
     checks.flatMap(({ ledger }) => ledger?.tests ?? []),
   );
-  const experiments = new Experiments(trial);
-  const refutations = [...breakagesIn(groundwork), ...(await debtsOf(trial, checks))];
+  const experiments = new Experiments(runner);
+  const refutations = [...breakagesIn(groundwork), ...(await debtsOf(runner, checks))];
   const without =
     refutations.length === 0 || request.wantsProofs ? await runWithoutChange(subjects, sides, experiments) : undefined;
   const proofs = guarded.newTests.map((test) => proofOf(test, without?.statuses ?? new Map()));
@@ -63,7 +63,7 @@ export async function gatherEvidence(trial: Trial, groundwork: Groundwork): Prom
   const showings = without.showings.filter(({ subject }) => watches.some((watch) => watch.subject === subject));
   const shown = showings.flatMap(({ tests }) => tests);
   const breakages = await breakagesOf(sides, watches.length > 0 ? experiments.notTried : []);
-  const confinement = watches.length > 0 ? await trial.confinement() : undefined;
+  const confinement = watches.length > 0 ? await runner.confinement() : undefined;
   if (confinement?.kind === 'bare' && breakages.mutants.length + breakages.functions.length > 0)
     reasons.push({ kind: 'not-run', message: `No mutant was run, since ${confinement.advice}` });
   const sabotaged =
@@ -73,10 +73,10 @@ export async function gatherEvidence(trial: Trial, groundwork: Groundwork): Prom
     ...controls.filter((each) => 'kind' in each),
     ...(controls.length === 0 ? [whyNothingShows(sides, breakages.changesCode, subjects, experiments)] : []),
     ...(sabotaged?.reasons ?? []),
-    ...findSigns(sides, shown, venue.checkout),
+    ...findSigns(sides, shown, place.checkout),
     ...(shown.length > 0 ? partsLeftOut(request.task ?? '', breakages.untouched, sides, shown) : []),
     ...doubtsIn(groundwork),
-    ...(await droppedTests(trial)),
+    ...(await droppedTests(runner)),
   );
   if (showings.length > 0 && showings.every(({ isWeak }) => isWeak) && !sabotaged?.checksResults)
     reasons.push({
@@ -108,8 +108,8 @@ export async function gatherEvidence(trial: Trial, groundwork: Groundwork): Prom
   };
 }
 
-async function subjectsOf(trial: Trial, results: readonly CheckResult[]): Promise<Subject[]> {
-  const { settings, baseline } = trial.request;
+async function subjectsOf(runner: ChangeRunner, results: readonly CheckResult[]): Promise<Subject[]> {
+  const { settings, baseline } = runner.request;
   const subjects: Subject[] = [];
   for (const now of results) {
     const check = settings.checks.find((each) => each.name === now.name && commandLine(each) === now.command);
@@ -117,8 +117,8 @@ async function subjectsOf(trial: Trial, results: readonly CheckResult[]): Promis
     const base =
       check &&
       (now.ledger
-        ? await trial.resultAtBase(check)
-        : (known ?? (mayRunTests(check) ? await trial.resultAtBase(check) : undefined)));
+        ? await runner.resultAtBase(check)
+        : (known ?? (mayRunTests(check) ? await runner.resultAtBase(check) : undefined)));
     subjects.push({ check: check ?? { name: now.name, command: now.command }, now, base, isOwn: !check });
   }
   return subjects;
@@ -132,10 +132,10 @@ function breakagesIn({ checks, findings }: Checked): Reason[] {
   return messages.slice(0, 10).map((message) => ({ kind: 'broken', message }));
 }
 
-async function debtsOf(trial: Trial, checks: readonly CheckResult[]): Promise<Reason[]> {
-  const { task = '', owed = [], settings } = trial.request;
+async function debtsOf(runner: ChangeRunner, checks: readonly CheckResult[]): Promise<Reason[]> {
+  const { task = '', owed = [], settings } = runner.request;
   const left = new Map(owed.flatMap(({ file, source }) => (source === undefined ? [] : [[file, source] as const])));
-  const unpaid = await runLeftTests(left, settings.checks, (check, edits) => trial.runInWorkspace(check, edits));
+  const unpaid = await runLeftTests(left, settings.checks, (check, edits) => runner.runInWorkspace(check, edits));
   return [
     ...stillOwed(task, checks),
     ...unpaid.map((test) => owes(`The reviewer's test ${testTitle(test)} still fails: ${test.failure?.message}`)),
@@ -203,7 +203,7 @@ function doubtsIn({ findings, gaps }: Checked): Reason[] {
 }
 
 /** The guard reads the change since each earlier turn, in which it finds a test that was written and then given up. */
-async function droppedTests({ change, request: { drafts = [], signal } }: Trial): Promise<Reason[]> {
+async function droppedTests({ change, request: { drafts = [], signal } }: ChangeRunner): Promise<Reason[]> {
   const messages = new Set<string>();
   for (const base of drafts) {
     const { findings } = await runGuard({

@@ -1,7 +1,7 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { listSome, plural, SECOND } from '../../text/units.ts';
 import type { CheckResult } from '../checks/result.ts';
-import { AS_CHANGED } from '../checks/trial.ts';
+import { AS_CHANGED } from '../checks/change-runner.ts';
 import { byKey, testKey, type TestResult, withStatus } from '../ledger/ledger.ts';
 import { type Breakage, type Breakages, inTurn } from './breakages.ts';
 import type { Watch } from './control.ts';

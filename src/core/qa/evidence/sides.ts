@@ -1,7 +1,7 @@
 import { normalize } from 'node:path';
 import { testFilesGiven } from '../../change/test-files.ts';
 import type { Check } from '../checks/check.ts';
-import type { Arrangement } from '../checks/trial.ts';
+import type { Arrangement } from '../checks/change-runner.ts';
 import type { ChangedFile } from '../../change/change.ts';
 import { gateFileOf } from '../guard/settings/files.ts';
 import type { TestResult } from '../ledger/ledger.ts';

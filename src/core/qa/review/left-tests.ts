@@ -22,9 +22,9 @@ export async function owedAfter(
     !path.startsWith('.') && (isTestCode(path) || isUnreadTest(path)) && !candidate.change.pathsAfter.includes(path);
   const left = new Map(offered.filter(([path]) => isNewTest(path)).slice(0, MAX_FILES));
   if (left.size === 0) return [];
-  const { withTrial } = await import('../execute.ts');
-  const failing = await withTrial(context, request, candidate, (trial) =>
-    runLeftTests(left, request.settings.checks, (check, edits) => trial.runInWorkspace(check, edits)),
+  const { withRunner } = await import('../execute.ts');
+  const failing = await withRunner(context, request, candidate, (runner) =>
+    runLeftTests(left, request.settings.checks, (check, edits) => runner.runInWorkspace(check, edits)),
   );
   // One that does not even load shows no fault but its own.
   return failing.flatMap(({ file, name }) => (name ? { file, name, source: left.get(file) } : []));

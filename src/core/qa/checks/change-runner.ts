@@ -11,7 +11,7 @@ import type { ChangeRequest } from '../request.ts';
 import { type Check, commandLine } from './check.ts';
 import { type Confinement, confinementFor } from './confinement.ts';
 import type { CheckResult } from './result.ts';
-import { runCheck, type RunOptions, type Venue } from './run.ts';
+import { runCheck, type RunOptions, type Place } from './run.ts';
 import { SavedResults } from './saved.ts';
 
 /** What a workspace's files are to be. */
@@ -25,7 +25,7 @@ export interface Arrangement {
 export const AS_CHANGED: Arrangement = { isChanged: () => true };
 
 /** A change, with the means to run checks on it, on its base and on mixtures of the two. */
-export class Trial {
+export class ChangeRunner {
   readonly change: Change;
   private readonly saved: SavedResults;
   private readonly atBase = new Map<string, CheckResult | undefined>();
@@ -36,13 +36,13 @@ export class Trial {
 
   constructor(
     private readonly context: Context,
-    readonly venue: Venue,
+    readonly place: Place,
     readonly request: ChangeRequest,
     private readonly candidate: Candidate,
   ) {
     this.change = candidate.change;
-    this.saved = new SavedResults(venue.root, [
-      venue.sandbox !== undefined,
+    this.saved = new SavedResults(place.root, [
+      place.sandbox !== undefined,
       request.submitted && (request.submitted.ignored ?? 'included'),
     ]);
   }
@@ -92,7 +92,7 @@ export class Trial {
   }
 
   confinement(): Promise<Confinement> {
-    return (this.confining ??= confinementFor(this.context, this.venue.sandbox));
+    return (this.confining ??= confinementFor(this.context, this.place.sandbox));
   }
 
   /** The change may be the base of the next. */
@@ -109,7 +109,7 @@ export class Trial {
     workspace: Workspace,
     { isChanged, edits = new Map<string, string>() }: Arrangement,
     view: View,
-    venue: Partial<Venue>,
+    place: Partial<Place>,
     options?: RunOptions,
   ): Promise<CheckResult> {
     const { paths, pathsBefore, pathsAfter } = this.change;
@@ -124,7 +124,7 @@ export class Trial {
     try {
       return await runCheck(
         check,
-        { ...this.venue, ...venue, workspace, checkout: new Project(workspace.folder, [...files]) },
+        { ...this.place, ...place, workspace, checkout: new Project(workspace.folder, [...files]) },
         options,
       );
     } finally {
