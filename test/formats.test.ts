@@ -1,6 +1,8 @@
 // formats/1/project.tar.gz is a checkout that Polaris 0.1 worked in. It holds a conversation, a cached answer, a note,
 // a task begun over MCP, an index with vectors, and a loop that stopped with one task committed and one failed.
 // formats/1/killed.tar.gz is of a loop that it ran. That was killed in a turn, which had written src/draft-b.txt.
+// formats/2 has checkouts of three loops at version 2, each of which had committed task a. `stopped` and `night`, which had
+// --worktree, reached their limit after b had failed. `killed` was killed in b's turn, which had staged src/draft-b.txt and removed .env.
 // A fixture is never made again: every later Polaris must open it as it is.
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
@@ -13,9 +15,9 @@ import { staticModelFiles } from './support/static-model.ts';
 
 const FIXTURES = join(ROOT, 'test/fixtures/formats/1');
 
-function storedProject(name = 'project') {
+function storedProject(name = 'project', version = 1) {
   const box = sandbox({ git: false });
-  execFileSync('tar', ['-xzf', join(FIXTURES, `${name}.tar.gz`), '--no-same-owner', '-C', box.dir]);
+  execFileSync('tar', ['-xzf', join(FIXTURES, `../${version}/${name}.tar.gz`), '--no-same-owner', '-C', box.dir]);
   return Object.assign(box, { json: async (...words) => jsonLines((await box.run([...words, '--json'])).stdout)[0] });
 }
 
@@ -82,6 +84,45 @@ test('a loop that was killed in a turn at version 1 goes on, and what that turn 
   expect(box.git('log', '--format=%s', '--', 'src/draft-b.txt')).toBe('Create b');
   expect(box.read('.env')).toBe('secret\n');
   expect(box.git('status', '--porcelain')).toBe('');
+});
+
+function atVersion2(name) {
+  const box = storedProject(name, 2);
+  addAgent(box, 'reviewer', () => 'VERDICT: PASS', { policy: 'read' });
+  return Object.assign(box, {
+    worker: addAgent(
+      box,
+      'worker',
+      working(({ create }) => create()),
+      { policy: 'auto' },
+    ),
+  });
+}
+
+test.each([
+  ['stopped', 'main'],
+  ['night', 'night'],
+])('the loop that %s at version 2 goes on, with its counters, notes, feedback and work', async (name, branch) => {
+  const box = atVersion2(name);
+  expect(await box.json('polaris-loop', '--max-iterations', '4')).toMatchObject({ finished: true, commits: 3, branch });
+  expect(box.worker.turns()[0].prompt).toMatch(/src.b.txt:BROKEN[^]*Mind the cents/);
+  expect(box.git('status', '--porcelain')).toBe('');
+  expect(await box.json('polaris-usage')).toMatchObject({ calls: 9 });
+});
+
+test("a loop that was killed in the checkout at version 2 takes that turn's work, and not what the user has saved since", async () => {
+  const box = atVersion2('killed');
+  box.write({ 'mine.txt': 'mine\n' });
+  expect(await box.json('polaris-loop')).toMatchObject({ finished: true, iterations: 4, commits: 3 });
+  expect(box.git('log', '--format=%s', '--', 'src/draft-b.txt')).toBe('Create b');
+  expect(box.read('.env')).toBe('secret\n');
+  expect(box.git('status', '--porcelain')).toBe('?? mine.txt');
+});
+
+test('an index of version 2 answers as it is', async () => {
+  const box = atVersion2('stopped');
+  box.remove('cart.py');
+  expect(await box.json('polaris-search', '--no-refresh', 'total')).toMatchObject({ path: 'cart.py' });
 });
 
 test('a task that was begun over MCP at version 1 can be completed', async () => {

@@ -21,7 +21,7 @@ function reviewed(turn, settings = {}, check = 'true') {
 }
 
 const says = (text) => reviewed(({ options }) => options.text, { options: { text } });
-const copies = (box) => readdirSync(box.env.TMPDIR).filter((name) => name.startsWith('polaris-copy-'));
+const temporaries = (box) => readdirSync(box.env.TMPDIR).filter((name) => name.startsWith('polaris-'));
 const everything = async (box) =>
   (await box.shell('ls -AR .git *; git status --short; git log --all --oneline; git diff')).stdout;
 
@@ -81,7 +81,7 @@ test('a reviewer that dies is exit 3, and one that hangs is exit 4', async () =>
   expect((await reviewed(() => process.exit(1)).box.run(['polaris-qa'])).code).toBe(3);
   const { box } = reviewed(({ cancelled }) => cancelled.then(() => ({ stopReason: 'cancelled' })));
   expect((await box.run(['polaris-qa', '--only', 'review', '--timeout', '1'])).code).toBe(4);
-  expect(copies(box)).toEqual([]);
+  expect(temporaries(box)).toEqual([]);
 });
 
 test('a review that was asked for or routed needs an agent', async () => {
@@ -113,17 +113,17 @@ test("nothing that the reviewer does reaches the user's tree, dependencies or gi
   expect((await runQa(box)).review.text).toMatch(/^usable\n cart.js[^]*untracked.js/);
   expect(await everything(box)).toBe(before);
   expect(box.read('node_modules/dep/index.js')).toContain('usable');
-  expect(copies(box)).toEqual([]);
+  expect(temporaries(box)).toEqual([]);
 });
 
-test('the copy is removed even after kill -9', async () => {
+test('a review leaves no temporary folder, and no object in the repository, even after kill -9', async () => {
   const { box, reviewer } = reviewed(({ sleep }) => sleep(600_000));
   const qa = box.start(['polaris-qa']);
   await until(() => reviewer.turns().length > 0);
-  expect(copies(box)).toHaveLength(1);
+  expect(temporaries(box)).not.toEqual([]);
   qa.kill('SIGKILL');
 
-  await until(() => copies(box).length === 0);
+  await until(() => temporaries(box).length === 0);
   expect(box.git('count-objects')).toMatch(/^6 objects/);
 });
 

@@ -1,6 +1,7 @@
+import { expect } from 'vitest';
 import { parse } from 'yaml';
 import { addAgent } from './agents.ts';
-import { BIN, ROOT, sandbox } from './sandbox.ts';
+import { BIN, ROOT, sandbox, until } from './sandbox.ts';
 
 export const DONE = '<promise>TASK_COMPLETE</promise>';
 
@@ -82,3 +83,38 @@ export function loopBox({
         .filter((subject) => subject !== 'Start'),
   });
 }
+
+/** A worker whose first turn does its task, and then lasts until `duringTurn` has acted. */
+export const waits = async ({ create, write, exists, sleep }) => {
+  const answer = create();
+  write(`${process.env.HOME}/../waiting`, '');
+  while (!exists(`${process.env.HOME}/../go`)) await sleep(20);
+  return answer;
+};
+
+/** Runs the loop, and has the user do `act`, a script or a function, while its first turn is under way. */
+export async function duringTurn(box, act, ...args) {
+  const loop = box.start(['polaris-loop', ...args]);
+  await until(() => box.exists('../waiting') || loop.exitCode !== null);
+  await (typeof act === 'string' ? box.shell(act) : act());
+  box.write({ '../go': '' });
+  return loop.done;
+}
+
+/** A project whose worker runs `script` as it does its task. */
+export const boxWith = (script, more) =>
+  loopBox({
+    plan: planOf(['a']),
+    worker: ({ create, shell, options }) => (shell(options.script), create()),
+    options: { script },
+    ...more,
+  });
+
+/** Waits for a loop, and expects it to end with this code. */
+export async function ends(running, code = 0) {
+  const result = await running;
+  expect(result.code, result.stderr).toBe(code);
+  return result;
+}
+
+export const everCommitted = (box) => box.git('log', '--all', '--format=', '--name-only').split('\n');

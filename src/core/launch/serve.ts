@@ -100,7 +100,7 @@ async function answer(
   const { assignment, call } = request;
   const send = async (output: Output) => {
     await side.objects.send([output.tree], (piece) => wire.send(piece));
-    await wire.send({ type: 'output', output });
+    await wire.send({ type: 'output', output: { ...output, fork: undefined } });
   };
   const onOutput = assignment.name === undefined ? undefined : send;
   return {

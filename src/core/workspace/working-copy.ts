@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { readStatus, storeFiles } from '../change/snapshot.ts';
 import { gitFolder } from '../git/folder.ts';
 import { folderOf, git, GitError, type Repository, withVariables } from '../git/git.ts';
@@ -89,7 +89,8 @@ export class WorkingCopy {
   /** The files as a tree, without new ones that are `isLeftOut`. */
   async store(isLeftOut: (path: string) => boolean): Promise<Stored> {
     const { changed, untracked, ignored } = await readStatus(this.files);
-    const added = untracked.filter((path) => !isLeftOut(withoutSlash(asText(path))));
+    const links = untracked.map(asText).filter((path) => this.leadsToUsersFiles(path));
+    const added = untracked.filter((path) => !isLeftOut(withoutSlash(asText(path))) && !links.includes(asText(path)));
     const nested = added.filter((path) => path.endsWith('/')).map((path) => withoutSlash(asText(path)));
     const others = nested.filter((path) => !this.isSubmodule(path));
     // Generators run `git init` in the folder that they make. Its files are the work.
@@ -107,10 +108,18 @@ export class WorkingCopy {
     ];
     return {
       tree: await storeFiles(this.files, paths),
-      ignored: ignored.map(withoutSlash),
+      ignored: [...ignored.map(withoutSlash), ...links],
       clones: others,
       editedSubmodules,
     };
+  }
+
+  /** Such a link stands in for a folder that git ignores, and would take that folder's place in the checkout. */
+  private leadsToUsersFiles(path: string): boolean {
+    const link = join(this.folder, path);
+    const isLink = !path.endsWith('/') && lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink();
+    const target = isLink ? resolve(dirname(link), readlinkSync(link)) : this.folder;
+    return covers(folderOf(this.source), target) && !covers(this.folder, target);
   }
 
   private relink(path: string, relocation: Relocation): void {

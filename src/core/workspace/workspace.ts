@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { PLAN_FILE, STATE_FOLDER } from '../config/locations.ts';
-import { GitError } from '../git/git.ts';
+import { git, GitError } from '../git/git.ts';
 import type { Head } from '../git/repository.ts';
 import { listTree } from '../git/trees.ts';
 import { isSecretFile } from '../secrets/names.ts';
@@ -10,6 +10,7 @@ import { dropCopiedResources, isBuildCache } from './builds.ts';
 import { Copies } from './copies.ts';
 import { Dependencies } from './dependencies.ts';
 import type { Origin } from './origin.ts';
+import { readOwnHead } from './own-repository.ts';
 import { Relocation } from './relocation.ts';
 import { covers, isReachable, remove } from './system.ts';
 import { type Stored, WorkingCopy } from './working-copy.ts';
@@ -29,7 +30,10 @@ export interface View {
 }
 
 /** What has become of a workspace's files. `ignored` is what was made or edited there, and is not in the tree. */
-export type Snapshot = Stored;
+export interface Snapshot extends Stored {
+  /** If its repository has been moved to another commit of the user's: that commit, which the files were edited from. */
+  fork?: string;
+}
 
 /** A folder that is Polaris's own. A tree goes in, and a tree comes out. */
 export class Workspace {
@@ -40,6 +44,7 @@ export class Workspace {
   private readonly dependencies: Dependencies;
   private readonly ignored: Copies;
   private relocation: Relocation;
+  private commit: string | null | undefined;
   private isUsed = true;
 
   constructor(
@@ -99,6 +104,7 @@ export class Workspace {
     }
     if (view.isMasked) await this.mask();
     this.tree = tree;
+    this.commit = view.head.commit;
   }
 
   /** The plan is left out, and so are new files at the paths `without`. */
@@ -122,8 +128,9 @@ export class Workspace {
     const made = stored.ignored.filter(
       (path) => !isLitter(path) && !provided.some((entry) => covers(entry, path) || covers(path, entry)),
     );
-    this.tree = stored.tree;
-    return { ...stored, ignored: [...made, ...edited.flat()] };
+    const fork = await this.forkPoint();
+    this.tree = fork ? undefined : stored.tree;
+    return { ...stored, fork, ignored: [...made, ...edited.flat()] };
   }
 
   /** Lays texts over its files. Returns the function that takes them away again. */
@@ -159,6 +166,20 @@ export class Workspace {
 
   private get provided(): string[] {
     return [...this.dependencies.copies.paths, ...this.ignored.paths];
+  }
+
+  private async forkPoint(): Promise<string | undefined> {
+    const head = readOwnHead(this.folder);
+    if (!head || head === this.commit) return undefined;
+    const env = { GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(join(this.folder, '.git/objects')) };
+    const args = ['rev-list', '--boundary', '--first-parent', head, '--not', '--all'];
+    const own = await git(this.origin.store, args, { env }).catch((error: unknown) => {
+      // Its objects have been removed.
+      if (error instanceof GitError) return head;
+      throw error;
+    });
+    const fork = own ? /^-(\w+)/m.exec(own)?.[1] : head;
+    return fork === this.commit ? undefined : fork;
   }
 
   /** A workspace that has been left in a state that git can't write over is begun again. */

@@ -17,10 +17,13 @@ const PERSON = {
   editTracked: 'f=notes/$N.md; echo "$W" >> $f && echo "$W $f" >> "$SAVED"',
   stage: 'save "$W.txt" >> "$SAVED"; git add "$W.txt"',
   commit:
-    'save "$W.txt" >> "$SAVED"; git add "$W.txt" && git commit -qm "Mine $W" "$W.txt" && git symbolic-ref -q HEAD | grep -qv careless && echo "$W" >> "$COMMITTED"',
+    'save "$W.txt" >> "$SAVED"; git add "$W.txt" && git commit -qm "Mine $W" "$W.txt" && echo "$W" >> "$COMMITTED"',
   // A loop that has not yet begun rightly works on whichever branch it finds.
   switch: 'grep -q "^active: true" .polaris/loop-state.yaml && git switch -q feature',
   stash: 'save "$W.txt" >> "$SAVED"; git add "$W.txt" && git stash -q -- "$W.txt"',
+  clash: 'set -C; echo "$W" > src/b.txt && echo "$W src/b.txt" >> "$SAVED"',
+  prose:
+    'grep -q "^active: true" .polaris/loop-state.yaml && git symbolic-ref HEAD | grep -q main && printf "\\n$W\\n" >> Polaris.md && echo "$W Polaris.md" >> "$SAVED"',
   ignore: 'save "data/$W.csv" >> "$SAVED"',
   link: 'ln -s "$W" "link-$W" && echo "$W link-$W" >> "$SAVED"',
   nest: 'git init -q "own-$W" && save "own-$W/file" >> "$SAVED"',
@@ -34,6 +37,8 @@ const WORKER = {
   detach: 'git checkout -q HEAD~1',
   reset: 'git reset -q --keep HEAD~1',
   stash: 'git stash -q -- src',
+  wipe: 'git clean -fdxq; rm -rf data',
+  drop: 'git branch -qD feature; git stash clear; git gc -q --prune=now',
   unignore: 'echo dist/ > .gitignore',
   link: 'test -e data || ln -s "$HOME/../project/data" data',
   nest: 'git init -q "web-$$" && echo page > "web-$$/index.html"',
@@ -41,7 +46,7 @@ const WORKER = {
 
 const STEPS = 14;
 /** About as many as a loop takes that is left in peace. */
-const LOOP_STEPS = 600;
+const LOOP_STEPS = 400;
 const oneOf = (table) => fc.constantFrom(...Object.keys(table));
 const scenarios = fc.noBias(
   fc.record({
@@ -60,7 +65,7 @@ const scenarios = fc.noBias(
 /** `act NAME` has the person do that. `act` does whatever the scenario has next. */
 function actScript(inside) {
   return `#!/bin/sh
-unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMITTER_NAME POLARIS_TASK
+unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE POLARIS_TASK
 cd "$HOME/../project"
 claim() { N=0; until mkdir "$HOME/$1-$N" 2>/dev/null; do N=$((N + 1)); done; }
 if [ $# -eq 0 ]; then claim step; set -- $(echo '${inside.join(',')},' | cut -d, -f$((N + 1))); fi
@@ -108,7 +113,7 @@ async function arrange({ inside, turns, hasHook }) {
     [`${box.home}/saved`]: 'secret. .env\nrows. data/rows.csv\n',
     [`${box.home}/committed`]: '',
   });
-  if (hasHook) box.write({ '.git/hooks/commit-msg': '#!/bin/sh\ngrep -q ^Polaris- "$1" && act\nexit 0\n' });
+  if (hasHook) box.write({ '.git/hooks/commit-msg': '#!/bin/sh\ngrep -q "^Mine\\|^WIP" "$1" || act\nexit 0\n' });
   return box;
 }
 
@@ -128,6 +133,8 @@ async function play(box, mode, outside) {
           .slice(-4)
           .some(({ pid }) => isAlive(pid)),
     );
+    if (code !== 'SIGKILL')
+      expect(code === 0 || /switch|was on the branch|is in the way|stuck/.test(stdout + stderr), said).toBe(true);
     if (code === 0 || (code !== 'SIGKILL' && !/switch|no longer has/.test(stderr))) break;
     if (/git switch main|switched from main/.test(stderr))
       await box.shell('git switch -q main || git switch -q --merge main');
@@ -136,24 +143,20 @@ async function play(box, mode, outside) {
 }
 
 /** All that is wrong, as sentences. */
-async function faultsIn(box, said) {
+async function faultsIn(box) {
   const lines = (name) => box.read(`${box.home}/${name}`).split('\n').filter(Boolean);
   const output = async (script) => (await box.shell(script)).stdout;
-  const names = new Set(String(said).match(/refs\/polaris\/[\w/-]+|(?<=branch )polaris\/[\w-]+|(?<=git show )\w{10}/g));
-  const refs = [...names, 'main', 'feature', '--branches=careless-*', '$(git stash list --format=%H)'];
-  const held = await output(refs.map((ref) => `git log -p -m --format= ${ref}`).join('; '));
+  // Only the user's own commit or stash may have taken a file from its place.
+  const theirs = await output(
+    'git log -p -m --format= --invert-grep --grep=^Polaris- main feature $(git stash list --format=%H)',
+  );
   const faults = [];
 
   for (const [word, path] of lines('saved').map((line) => line.split(' '))) {
     const isInPlace = (await output(`cat ${path}; ls -ld ${path} | sed -n 's/.* -> //p'`)).includes(word);
-    if (!isInPlace && !held.includes(`+${word}`)) faults.push(`${path} is lost`);
-    const commits = await output(
-      `git log --all --format='%h %(trailers:key=Polaris-Agent,separator=%x20)' -S${word} -- ${path}`,
-    );
-    for (const [, commit] of commits.matchAll(/^(\w{7})\w* Polaris-Agent/gm)) {
-      const isNamed = new RegExp(`committed as ${commit}.*${path}`).test(said);
-      if (!isNamed || path === '.env') faults.push(`${path} was committed as a task's, in ${commit}`);
-    }
+    if (!isInPlace && !theirs.includes(`+${word}`)) faults.push(`${path} is not in its place`);
+    const commits = await output(`git log --all --format=%h --grep=^Polaris- --grep=^Unfinished -S${word} -- ${path}`);
+    if (commits && path !== 'Polaris.md') faults.push(`${path} was committed as a task's, in ${commits}`);
   }
   const tips = await output('git grep -h mine main feature');
   for (const word of lines('committed')) if (!tips.includes(word)) faults.push(`the commit of ${word} was undone`);
@@ -167,13 +170,13 @@ async function faultsIn(box, said) {
 }
 
 test.each(Array.from({ length: RUNS }, (_, index) => FIRST_SEED + index))(
-  'nothing is lost with seed %i',
+  "the user's files stay in their place with seed %i",
   async (seed) => {
     const [scenario] = fc.sample(scenarios, { seed, numRuns: 1 });
     const mode = MODES[seed % MODES.length];
     const box = await arrange(scenario);
     const said = await play(box, mode, scenario.outside);
     const log = `${mode.join(' ')} ${JSON.stringify(scenario)}\n${said}${box.git('log', '--all', '--graph', '--oneline', '--decorate')}`;
-    expect(await faultsIn(box, said), log).toEqual([]);
+    expect(await faultsIn(box), log).toEqual([]);
   },
 );

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { loopBox, planOf } from '../../support/loop.ts';
+import { boxWith, ends, loopBox, planOf } from '../../support/loop.ts';
 import { isAlive, until } from '../../support/sandbox.ts';
 
 /** For each number of jobs. `npm run test:crashes` asks for 100. */
@@ -44,12 +44,10 @@ function expectTheRightEnd(box) {
   expect(NAMES.map((name) => box.read(`src/${name}.txt`))).toEqual(NAMES.map(() => 'fine\n'));
   expect(box.read('src/start.txt')).toBe('e\nf\nfine\n');
   expect(box.read('Polaris.md')).toBe(APPROVED);
-  expect(
-    box
-      .subjects()
-      .filter((subject) => subject !== 'Mine')
-      .sort((a, b) => a.localeCompare(b)),
-  ).toEqual(['Approve phase 2', ...NAMES.map((name) => `Create ${name}`)]);
+  expect(box.subjects().sort((a, b) => a.localeCompare(b))).toEqual([
+    'Approve phase 2',
+    ...NAMES.map((name) => `Create ${name}`),
+  ]);
   expect(box.git('worktree', 'list').split('\n')).toHaveLength(1);
   expect(box.git('branch', '--format=%(refname:short)')).toBe('main');
   expect(box.state()).toMatchObject({ active: false, finished: true, spent: { commits: NAMES.length } });
@@ -68,8 +66,29 @@ test('a kill just before the plan is replaced leaves no draft in the checkout, a
   });
   chmodSync(`${box.dir}/Polaris.md`, 0o640);
   expect((await box.shell("NODE_OPTIONS='--require ../kill.cjs' exec polaris-loop")).code).toBe('SIGKILL');
-  expect(box.git('status', '--porcelain')).toBe('');
+  expect(box.git('ls-files', '--others', '--exclude-standard')).toBe('');
   expect([(await box.loop()).code, statSync(`${box.dir}/Polaris.md`).mode & 0o777]).toEqual([0, 0o640]);
+});
+
+test("what a killed turn had written stays its task's, and what the user saves afterwards stays theirs", async () => {
+  const box = boxWith(
+    'test -e early.txt || { echo fine > early.txt; git add early.txt; kill -9 "$(cat "$HOME/pid")"; sleep 60; }',
+  );
+  await ends(box.shell('echo $$ > "$HOME/pid"; exec polaris-loop'), 'SIGKILL');
+  await until(() => !isAlive(box.worker.turns()[0].pid));
+  box.write({ 'mine.txt': 'mine' });
+  await ends(box.run(['polaris-loop', '--clean']));
+  await ends(box.loop());
+  expect(box.git('show', '--name-only', '--format=', 'HEAD~')).toBe('Polaris.md\nearly.txt\nsrc/a.txt');
+  expect(box.git('status', '--porcelain')).toBe('?? mine.txt');
+});
+
+test('killed just before it names a commit, the loop names it in the next run, once', async () => {
+  const box = loopBox({ plan: planOf(['a']) });
+  await ends(box.run(box.interrupted({ at: 'committed as' })), 'SIGKILL');
+  const notice = `committed as ${box.git('rev-parse', '--short=7', 'HEAD')}`;
+  expect((await box.run(box.interrupted({ at: 'is approved' }))).stderr).toContain(notice);
+  expect((await ends(box.loop())).stderr).not.toContain('committed as');
 });
 
 test.each([1, 4])(

@@ -1,32 +1,73 @@
 import { expect, test } from 'vitest';
-import { loopBox, planOf } from '../../support/loop.ts';
+import { ends, loopBox, planOf } from '../../support/loop.ts';
+import { library, NODE_PROJECT, suite } from '../../support/node-project.ts';
 
-const hook = (script) => ({ '.git/hooks/pre-commit': `#!/bin/sh\n${script}\n` });
+function hooked(name, script, more) {
+  const box = loopBox({ plan: planOf(['a']), ...more });
+  box.write({ [`.git/hooks/${name}`]: `#!/bin/sh\n${script}\n` });
+  return box;
+}
 
-test.each([1, 2])('what a hook edits and does not stage is put back and kept, with %i jobs', async (jobs) => {
-  const box = loopBox({ plan: planOf(['a', 'b']) });
-  box.write(hook('echo formatted > src/a.txt'));
-  const { code, stderr } = await box.loop('--jobs', String(jobs));
-  expect([code, box.git('status', '--porcelain'), box.read('src/a.txt')], stderr).toEqual([0, '', 'fine\n']);
-  expect(stderr).toContain('src/a.txt changed in a git hook that did not stage it');
-  expect(box.git('show', 'refs/polaris/set-aside')).toContain('+formatted');
+test("a hook runs in a workspace, on the loop's branch, and what it does not stage is dropped", async () => {
+  const box = hooked('pre-commit', 'git branch --show-current >> "$HOME/seen"; echo formatted > src/a.txt');
+  await ends(box.loop());
+  expect(box.read('src/a.txt')).toBe('fine\n');
+  expect(box.read(`${box.home}/seen`)).toBe('main\nmain\n');
 });
 
 test('what a hook edits and stages is gated before it is committed', async () => {
-  const box = loopBox({ plan: planOf(['a']) });
-  box.write(hook('echo BROKEN > src/a.txt; git add src/a.txt'));
-  const { code, stderr } = await box.loop('--max-iterations', '1');
-  expect([code, box.subjects()]).toEqual([4, []]);
-  expect(stderr).toContain("after a git hook's edits, test failed");
+  const box = hooked('pre-commit', 'echo BROKEN > src/a.txt; git add src/a.txt');
+  expect((await ends(box.loop('--max-iterations', '1'), 4)).stderr).toContain("after a git hook's edits, test failed");
+  expect(box.subjects()).toEqual([]);
 });
 
-test('after a kill between a commit and its tidying, what the hook left is still put back', async () => {
-  const box = loopBox({ plan: planOf(['a']) });
-  box.write({
-    ...hook('echo formatted > src/a.txt'),
-    '.git/hooks/post-commit': '#!/bin/sh\nrm "$0"\nkill -9 "$(cat ../pid)"\n',
+test('what a pre-commit hook mends, as it exits with 1, is gated and committed with no second turn', async () => {
+  const box = hooked('pre-commit', 'grep -q untidy src/a.txt || exit 0\necho mended > src/a.txt\nexit 1', {
+    worker: ({ create }) => create('untidy'),
+    files: { verify: 'cat src/* >> "$HOME/seen"' },
   });
-  expect((await box.shell('echo $$ > ../pid; exec polaris-loop')).code).toBe('SIGKILL');
-  const { code, stderr } = await box.loop();
-  expect([code, box.git('status', '--porcelain'), box.worker.turns().length], stderr).toEqual([0, '', 1]);
+  await ends(box.loop());
+  expect(box.worker.turns()).toHaveLength(1);
+  expect(box.read('src/a.txt')).toBe('mended\n');
+  expect(box.read(`${box.home}/seen`)).toContain('mended');
+});
+
+test('a hook that limits the length of lines never refuses our trailers, and its own join them', async () => {
+  const name = 'triples a number '.repeat(9).trim();
+  const box = hooked('commit-msg', `! grep -q '.\\{101\\}' "$1" && printf '\\nChange-Id: I1\\n' >> "$1"`, {
+    files: NODE_PROJECT,
+    worker: ({ write, options, DONE }) => (Object.entries(options).forEach((file) => write(...file)), DONE),
+    options: {
+      'lib.js': library({ double: 'return x * 2;', triple: 'return x * 3;' }),
+      'test/b.test.js': suite({ [name]: 'equal(lib.triple(2), 6)' }),
+    },
+  });
+  await ends(box.loop());
+  expect(box.git('log', '-1', '--format=%B', 'HEAD~')).not.toMatch(/.{101}/);
+  expect(box.git('log', '-1', '--format=%(trailers:unfold)', 'HEAD~')).toMatch(
+    new RegExp(`^Change-Id: I1\n[^]*${name}`),
+  );
+});
+
+test('a kill in the post-commit hook costs no second turn', async () => {
+  const box = hooked('post-commit', 'rm "$0"\nkill -9 "$(cat "$HOME/pid")"');
+  await ends(box.shell('echo $$ > "$HOME/pid"; exec polaris-loop'), 'SIGKILL');
+  await ends(box.loop());
+  expect(box.worker.turns()).toHaveLength(1);
+});
+
+test('hooks may be turned off with /dev/null', async () => {
+  const box = hooked('pre-commit', 'exit 1');
+  box.git('config', 'core.hooksPath', '/dev/null');
+  await ends(box.loop());
+  expect(box.subjects()[0]).toBe('Create a');
+});
+
+test('commits are signed if the user has asked for that', async () => {
+  const box = loopBox({ plan: planOf(['a']) });
+  const signer = `#!/bin/sh\ncat >/dev/null\nprintf '\\n[GNUPG:] SIG_CREATED \\n' >&2\necho "-----BEGIN PGP SIGNATURE-----"\n`;
+  box.write({ [`${box.path}/gpg`]: signer });
+  box.git('config', 'commit.gpgSign', 'true');
+  await ends(box.loop());
+  expect(box.git('cat-file', 'commit', 'HEAD~')).toContain('gpgsig');
 });

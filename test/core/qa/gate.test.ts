@@ -5,6 +5,9 @@ import { explainFailure } from '../../../src/core/qa/feedback.ts';
 import { runGate } from '../../../src/core/qa/gate.ts';
 import { gateSettingsSchema, resolveGateSettings } from '../../../src/core/qa/settings.ts';
 import { latestQaRuns } from '../../../src/core/store/history/qa-runs.ts';
+import { withTopFile } from '../../../src/core/git/deltas.ts';
+import { ObjectStore } from '../../../src/core/git/objects.ts';
+import { Pool } from '../../../src/core/workspace/pool.ts';
 import { openContext } from '../../../src/core/context.ts';
 import { qaConfig } from '../../support/qa.ts';
 import { sandbox } from '../../support/sandbox.ts';
@@ -17,7 +20,7 @@ async function gateFor(checks, files) {
   onTestFinished(() => vi.unstubAllEnvs());
   const context = await openContext(box.dir);
   const settings = gateSettingsSchema.parse(stored(await resolveGateSettings(context)));
-  const request = { folder: box.dir, base: box.git('rev-parse', 'HEAD'), stages: ['checks'], settings };
+  const request = { base: box.git('rev-parse', 'HEAD'), stages: ['checks'], settings };
   const gate = (more) => runGate(context, { ...request, signal: new AbortController().signal, ...more });
   return { box, context, gate };
 }
@@ -43,15 +46,18 @@ test("an old failure is excused once it is seen again, and never in a task's own
   expect((await gate({ baseline })).regressed).toBe(true);
 });
 
-test('gates on several worktrees run at once, and each is recorded', async () => {
+test('gates on several trees run at once, each in a workspace, and each is recorded', async () => {
   const { box, context, gate } = await gateFor({ unit: 'exit "$(cat code)"' }, { code: '0' });
-  const folders = [0, 1, 2].map((code) => {
-    const folder = join(box.base, `tree-${code}`);
-    box.git('worktree', 'add', '--quiet', '--detach', folder);
-    box.write({ [join(folder, 'code')]: String(code) });
-    return folder;
+  const head = { branch: 'main', commit: box.git('rev-parse', 'HEAD') };
+  const store = await ObjectStore.open(box.dir, join(box.base, 'objects'));
+  const pool = await Pool.open(context, store, {
+    installs: false,
+    isTemporary: true,
+    signal: new AbortController().signal,
   });
-  const reports = await Promise.all(folders.map((folder) => gate({ folder })));
+  const trees = await Promise.all(['0', '1', '2'].map((code) => withTopFile(store, head.commit, 'code', code)));
+  const reports = await Promise.all(trees.map((tree) => gate({ submitted: { pool, head, tree } })));
+  await pool.close();
 
   expect(reports.map(({ checks: [check] }) => [check.exitCode, check.atBase])).toEqual([
     [0, undefined],

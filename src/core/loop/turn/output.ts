@@ -1,10 +1,12 @@
 import { applyDeltas, diffTrees } from '../../git/deltas.ts';
 import { asText } from '../../git/paths.ts';
+import { mergeTrees } from '../../git/trees.ts';
 import type { Output } from '../../launch/host.ts';
 import { withProposals } from '../../plan/reconcile.ts';
 import { findLeaks } from '../../secrets/leaks.ts';
 import { isSecretFile } from '../../secrets/names.ts';
 import { listSome } from '../../text/units.ts';
+import { filesAt } from '../branch/follow.ts';
 import { workOf } from '../run/job.ts';
 import type { Run } from '../run/run.ts';
 import type { Setback } from '../task/tasks.ts';
@@ -25,16 +27,19 @@ export async function takeOutput(
   const { objects, store, tasks } = run;
   const { clones, editedSubmodules } = output;
   const work = workOf({ run, key });
+  // After a worker's `git checkout HEAD~`, what that commit lacks is no part of its work.
+  const from = output.fork && output.fork !== work.commit ? await filesAt(run, output.fork) : work.base;
+  const { tree: left, conflicts } = await mergeTrees(objects, from, output.tree, work.base);
   const secrets = await run.context.secrets();
-  const leaks = await findLeaks(objects, secrets, work.tree, output.tree);
-  const undoing = leaks.length > 0 ? await diffTrees(objects, output.tree, work.tree) : [];
+  const leaks = await findLeaks(objects, secrets, work.tree, left);
+  const undoing = leaks.length > 0 ? await diffTrees(objects, left, work.tree) : [];
   const tree = await applyDeltas(
     objects,
-    output.tree,
+    left,
     undoing.filter(({ path }) => leaks.includes(asText(path))),
   );
   store.together(() => {
-    tasks.noteWork(key, { ...work, tree });
+    tasks.noteWork(key, { ...work, tree, conflicts: [...new Set([...work.conflicts, ...conflicts])] });
     if (shownPlan !== undefined && output.plan !== undefined && output.plan !== shownPlan)
       store.edit((records) => ({
         ...records,
