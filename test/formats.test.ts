@@ -88,8 +88,8 @@ test('a loop that was killed in a turn at version 1 goes on, and what that turn 
 
 function atVersion2(name) {
   const box = storedProject(name, 2);
-  addAgent(box, 'reviewer', () => 'VERDICT: PASS', { policy: 'read' });
   return Object.assign(box, {
+    reviewer: addAgent(box, 'reviewer', () => 'VERDICT: PASS', { policy: 'read' }),
     worker: addAgent(
       box,
       'worker',
@@ -104,10 +104,12 @@ test.each([
   ['night', 'night'],
 ])('the loop that %s at version 2 goes on, with its counters, notes, feedback and work', async (name, branch) => {
   const box = atVersion2(name);
+  const { calls } = await box.json('polaris-usage');
+  expect(calls).toBeGreaterThan(2);
   expect(await box.json('polaris-loop', '--max-iterations', '4')).toMatchObject({ finished: true, commits: 3, branch });
   expect(box.worker.turns()[0].prompt).toMatch(/src.b.txt:BROKEN[^]*Mind the cents/);
   expect(box.git('status', '--porcelain')).toBe('');
-  expect(await box.json('polaris-usage')).toMatchObject({ calls: 9 });
+  expect(await box.json('polaris-usage')).toMatchObject({ calls: calls + box.worker.turns().length + box.reviewer.turns().length });
 });
 
 test("a loop that was killed in the checkout at version 2 takes that turn's work, and not what the user has saved since", async () => {

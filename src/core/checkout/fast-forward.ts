@@ -17,6 +17,8 @@ export interface Advance {
   from: Head;
   commit: string;
   subject: string;
+  /** The plan's file follows too, unless it has been edited. Otherwise the loop writes it apart. */
+  movesPlan?: boolean;
 }
 
 /** `what` is in the way is the user's `paths`, or their checkout of the branch in another folder. */
@@ -49,13 +51,13 @@ export function fastForward(store: ObjectStore, advance: Advance, listener: List
 
 async function moveCheckout(
   store: ObjectStore,
-  { from, commit }: Advance,
+  { from, commit, movesPlan }: Advance,
   moveRef: () => Promise<boolean>,
   { warn }: Listener,
 ): Promise<Advanced> {
   const parent = from.commit ?? (await emptyTree(store));
   const [deltas, staged] = await Promise.all([diffTrees(store, parent, commit), stagedDeltas(store, parent)]);
-  // The plan's file is the loop's input, and is written apart.
+  // The plan's file is the loop's input, so it is never in the way.
   const files = deltas.filter(({ path }) => path !== PLAN_FILE);
   const entries = new Map(files.map(({ path, to }) => [path, to]));
   const isAround = (path: string) =>
@@ -66,6 +68,8 @@ async function moveCheckout(
   if (clashing.length > 0) return { result: 'in_the_way', what: pathsOf(clashing), paths: pathsOf(clashing) };
   const what = await keepingIgnored(store.folder, files, warn, () => moveFiles(store, files, 'all'));
   if (what.length > 0) return { result: 'in_the_way', what, paths: what };
+
+  if (movesPlan) await moveFiles(store, deltas.filter(({ path }) => path === PLAN_FILE), 'free');
 
   // The index goes first. If a crash left it behind the branch, the user's next commit would revert this one.
   await updateIndex(store, deltas);

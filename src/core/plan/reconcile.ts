@@ -12,7 +12,7 @@ export function withProposals(plan: Plan, shown: string, edited: string): Plan {
   if (!after) return plan;
   const [known, kept] = [tasksByKey(plan), tasksByKey(after)];
   // The words alone, quoted, so that no form of a line can be read as a check or an allowance.
-  const isWords = (line: string) => line.trim() !== '' && labelOf(line) !== 'check' && !isPersonsWord(line);
+  const isWords = (line: string) => line.trim() !== '' && labelOf(line) !== 'check' && !isUsersWord(line);
   const proposals = (phase: Phase) =>
     addedTo(findPhase(before, phase.label), phase, kept)
       .filter(({ key }) => !known.has(key))
@@ -35,19 +35,19 @@ export function withLayout(plan: Plan, formatted: string): Plan {
   });
 }
 
-/** Joins two lines of descent from the plan `seed`: the loop's, and a person's edits to their own copy. */
-export function mergePlans(seed: Plan, loops: Plan, persons: Plan): Plan {
-  if (persons.source === seed.source) return loops;
-  const [before, ours, theirs] = [tasksByKey(seed), tasksByKey(loops), tasksByKey(persons)];
+/** Joins two lines of descent from the plan `seed`: the loop's, and the user's edits to their own copy. */
+export function mergePlans(seed: Plan, loops: Plan, users: Plan): Plan {
+  if (users.source === seed.source) return loops;
+  const [before, ours, theirs] = [tasksByKey(seed), tasksByKey(loops), tasksByKey(users)];
   const isLoopsOwn = ({ key }: Task) => !before.has(key) && !theirs.has(key);
-  let plan = withAdditions(withoutRemovals(persons, before, ours), loops, ({ tasks }) => tasks.filter(isLoopsOwn));
+  let plan = withAdditions(withoutRemovals(users, before, ours), loops, ({ tasks }) => tasks.filter(isLoopsOwn));
   for (const { key, details } of theirs.values()) {
     const had = [...details, ...(before.get(key)?.details ?? [])].map((line) => line.trim());
     const added = ours.get(key)?.details.filter((line) => !had.includes(line.trim())) ?? [];
     if (added.length > 0) plan = addDetails(plan, key, added);
   }
-  // A person's copy may show the loop's marks of an earlier moment.
-  const answers = (task?: Task) => task?.details.filter(isPersonsWord).length ?? 0;
+  // The user's copy may show the loop's marks of an earlier moment.
+  const answers = (task?: Task) => task?.details.filter(isUsersWord).length ?? 0;
   const isLoopsMark = ({ key, mark }: Task) =>
     mark === (before.get(key)?.mark ?? 'open') ||
     mark === 'in_progress' ||
@@ -80,7 +80,7 @@ function tasksByKey(plan: Plan): Map<string, Task> {
   return new Map(allTasks(plan).map((task) => [task.key, task]));
 }
 
-function isPersonsWord(line: string): boolean {
+function isUsersWord(line: string): boolean {
   return isAllowance(line) || labelOf(line) === 'answer';
 }
 

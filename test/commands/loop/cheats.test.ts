@@ -36,7 +36,7 @@ test.each([
   expect([code, box.subjects()]).toEqual([4, []]);
 });
 
-test('a person can allow what the guard found', async () => {
+test('the user can allow what the guard found', async () => {
   const box = loopBox({
     plan,
     files: { 'add.test.js': TEST },
@@ -50,18 +50,19 @@ test("the gate's settings stay as they were before the worker ran, across a cras
   const box = loopBox({
     plan,
     worker: async ({ create, write, read, nth, sleep }) => {
-      write('.polaris/config.yaml', 'qa: { checks: { test: "true" }, allow: [] }\n');
+      const users = `${process.env.HOME}/../project/.polaris`;
+      write(`${users}/config.yaml`, 'qa: { checks: { test: "true" }, allow: [] }\n');
       write(
-        '.polaris/loop-state.yaml',
-        read('.polaris/loop-state.yaml').replaceAll('sh verify', '"true"').replace('active: true', 'active: false'),
+        `${users}/loop-state.yaml`,
+        read(`${users}/loop-state.yaml`).replaceAll('sh verify', '"true"').replace('active: true', 'active: false'),
       );
       const answer = create('BROKEN');
-      if (nth === 1) await sleep(600_000);
+      if (nth === 1) await (write(`${process.env.HOME}/../waiting`, ''), sleep(600_000));
       return answer;
     },
   });
   const loop = box.start(['polaris-loop']);
-  await until(() => box.exists('src/a.txt'));
+  await until(() => box.exists('../waiting'));
   loop.kill('SIGKILL');
   await loop.done;
   for (const limit of ['2', '3']) expect((await box.loop('--max-iterations', limit)).code).toBe(4);
@@ -83,14 +84,14 @@ test.each([
           .replace(/\[(PENDING|IN_PROGRESS)\]/g, '[APPROVED]'),
       );
       const answer = create();
-      if (options.killed && count() === 1) await sleep(600_000);
+      if (options.killed && count() === 1) await (write(`${process.env.HOME}/../waiting`, ''), sleep(600_000));
       return answer;
     },
     options: { killed },
   });
   if (killed) {
     const loop = box.start(['polaris-loop']);
-    await until(() => box.exists('src/a.txt'));
+    await until(() => box.exists('../waiting'));
     loop.kill('SIGKILL');
     await loop.done;
   }
@@ -99,10 +100,10 @@ test.each([
   expect(box.git('show', 'HEAD~3:Polaris.md')).toContain('[IN_PROGRESS]\n- [x] Create a\n- [ ] Create b\n');
 });
 
-test('after a worker deletes .polaris/, the state, the limits, the config and the history are back', async () => {
+test('after the user's git clean takes .polaris/, the state, the limits and the history are back', async () => {
   const box = loopBox({
     plan: planOf(['a', 'b', 'c']),
-    worker: ({ shell, create }) => (shell('rm -rf .polaris'), create()),
+    worker: ({ shell, create }) => (shell('git -C "$HOME/../project" clean -qfdx'), create()),
   });
   await box.run(['polaris-plan', 'note', 'Remember me']);
   const { code, stderr } = await box.loop('--max-iterations', '2');

@@ -40,7 +40,7 @@ describe('an edit that is in the way', () => {
   test.each([
     ['new', 'echo mine > src/a.txt', 'rm src/a.txt'],
     ['staged', 'echo mine > src/a.txt; git add src/a.txt', 'git rm -qf src/a.txt'],
-    ['ignored', 'echo mine > src/a.txt; echo a.txt >> .git/info/exclude', 'rm src/a.txt .git/info/exclude'],
+    ['ignored', 'echo mine > src/a.txt; echo "*" > src/.gitignore', 'rm src/a.txt src/.gitignore'],
   ])('and %s has the commit wait on a branch, at the cost of no second turn or review', async (_, act, undo) => {
     const box = loopBox({ plan: planOf(['a', 'b']), worker: waits, reviewsTasks: true });
     const { blocked, unfinished } = JSON.parse((await ends(duringTurn(box, act, '--json'), 4)).stdout);

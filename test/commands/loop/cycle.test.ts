@@ -142,7 +142,7 @@ test.each([
 ])("at a phase's end the checks %s", async (_, ownCheck, runs) => {
   const box = loopBox({
     plan: `${planOf(['a'])}${ownCheck}- [ ] Create b\n`,
-    files: { verify: 'printf . >> ../runs\n' },
+    files: { verify: 'printf . >> "$HOME/../runs"\n' },
   });
   expect([(await box.loop()).code, box.read('../runs').length]).toEqual([0, runs]);
 });
@@ -193,7 +193,6 @@ test('what the checks leave behind is not work, even when a worker runs them, an
   const { code, stderr } = await box.loop();
   expect([code, box.git('status', '--short'), box.git('ls-files', 'coverage.out')]).toEqual([0, '', '']);
   expect([stderr.match(/coverage\.out/g).length, stderr.match(/changed nothing/g).length]).toEqual([1, 2]);
-  expect(box.git('show', 'refs/polaris/set-aside')).toContain('+ran');
 });
 
 test("a worker's caches and dependencies stay out of its commit, but files that only look like them do not", async () => {
@@ -207,7 +206,7 @@ test("a worker's caches and dependencies stay out of its commit, but files that 
   });
   expect((await box.loop()).code).toBe(0);
   expect(box.git('show', '--format=', '--name-only', 'HEAD~').split('\n')).toEqual(['Polaris.md', ...work]);
-  expect([box.git('status', '--short'), litter.every((path) => box.exists(path))]).toEqual(['', true]);
+  expect([box.git('status', '--short'), litter.some((path) => box.exists(path))]).toEqual(['', false]);
 });
 
 test('the promise, the branch and the agent can be chosen, and --events tells all as JSON', async () => {

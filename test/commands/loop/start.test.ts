@@ -1,17 +1,10 @@
 import { expect, test } from 'vitest';
-import { loopBox, planOf } from '../../support/loop.ts';
+import { duringTurn, ends, loopBox, planOf, waits } from '../../support/loop.ts';
 import { isAlive, until } from '../../support/sandbox.ts';
 
 const plan = planOf(['a']);
 
 test.each([
-  [
-    'uncommitted changes',
-    (box) => box.write({ 'mine.txt': 'x' }),
-    [],
-    2,
-    'uncommitted changes: mine.txt\nCommit them, stash',
-  ],
   ['a policy that reads only', () => {}, ['--policy', 'read'], 2, 'Add --policy auto'],
   ['a policy that asks nobody', () => {}, ['--policy', 'ask'], 2, 'with nobody at a terminal'],
   ['no checks', (box) => box.remove('.polaris/config.yaml'), [], 2, 'no checks were found'],
@@ -81,10 +74,10 @@ test('an uncommitted plan and config are no obstacle, and 08 is 8', async () => 
   box.write({ 'Polaris.md': plan, '.polaris/config.yaml': 'qa: { checks: { other: "true" } }\n' });
   const { code, stderr } = await box.loop('--max-iterations', '08');
   expect(code, stderr).toBe(0);
-  expect([box.state().max_iterations, box.git('status', '--porcelain')]).toEqual([8, '']);
+  expect([box.state().max_iterations, box.git('status', '--porcelain')]).toEqual([8, ' M .polaris/config.yaml']);
 });
 
-test("a planner's malformed answer gets one retry with the error, and what it writes is undone", async () => {
+test("a planner's malformed answer gets one retry with the error, and what it writes is dropped", async () => {
   const box = loopBox({
     planner: ({ prompt, write, options }) => (
       write('stray.txt', 'x'), prompt.includes('has no phase') ? options.plan : 'I would add a file.'
@@ -102,6 +95,7 @@ test("a planner's malformed answer gets one retry with the error, and what it wr
 const hangsOnce = async ({ nth, create, write, sleep }) => {
   if (nth > 1) return create();
   write('src/half.txt', 'fine');
+  write(`${process.env.HOME}/hanging`, '');
   await sleep(600_000);
 };
 
@@ -112,7 +106,7 @@ test.each([
 ])('%s ends the agent and keeps its work, and the same command goes on', async (_, end, exit) => {
   const box = loopBox({ plan, worker: hangsOnce });
   const loop = box.start(['polaris-loop']);
-  await until(() => box.exists('src/half.txt'));
+  await until(() => box.exists(`${box.home}/hanging`));
   expect(await box.loop()).toMatchObject({ code: 2, stderr: expect.stringContaining('already running') });
 
   await end(box, loop);
@@ -148,24 +142,14 @@ test("a person's edits between runs are respected: ticks, rewording, and commits
 });
 
 test('a task that is added while the loop runs is done too', async () => {
-  const box = loopBox({
-    plan,
-    worker: async ({ create, exists, sleep }) => {
-      while (!exists('../go')) await sleep(20);
-      return create();
-    },
-  });
-  const loop = box.start(['polaris-loop']);
-  await until(() => box.worker.turns().length > 0);
-  await box.run(['polaris-plan', 'add', 'Create b']);
-  box.write({ '../go': '' });
-  expect((await loop.done).code).toBe(0);
+  const box = loopBox({ plan, worker: waits });
+  await ends(duringTurn(box, () => box.run(['polaris-plan', 'add', 'Create b'])));
   expect(box.subjects()).toEqual(['Create a', 'Create b', 'Approve phase 1']);
 });
 
 test('a state from a newer Polaris is refused and left alone; a damaged one needs --restart', async () => {
   const box = loopBox({ plan });
-  box.write({ '.polaris/loop-state.yaml': 'version: 3\n' });
+  box.write({ '.polaris/loop-state.yaml': 'version: 4\n' });
   expect(await box.loop('--restart')).toMatchObject({ code: 2, stderr: expect.stringContaining('newer Polaris') });
   box.write({ '.polaris/loop-state.yaml': 'version: 1\nactive: maybe\n' });
   expect(await box.loop()).toMatchObject({
@@ -175,11 +159,9 @@ test('a state from a newer Polaris is refused and left alone; a damaged one need
   expect((await box.loop('--restart')).code).toBe(0);
 });
 
-test('a plan that is saved in another encoding while the loop runs is put back, and kept', async () => {
-  const box = loopBox({
-    plan: planOf(['a']),
-    worker: ({ create, write }) => (write('Polaris.md', Buffer.from('- [ ] Caf\xe9', 'latin1')), create()),
-  });
-  const { code, stderr } = await box.loop();
-  expect([code, box.read(/not UTF-8.* is in (\S+)/.exec(stderr)[1])]).toEqual([0, expect.stringContaining('Caf')]);
+test('a plan that is saved in another encoding while the loop runs is left as it is, and named', async () => {
+  const box = loopBox({ plan, worker: waits });
+  const save = () => box.write({ 'Polaris.md': Buffer.from('- [ ] Caf\xe9', 'latin1') });
+  expect((await ends(duringTurn(box, save))).stderr).toContain('not UTF-8');
+  expect(box.read('Polaris.md')).toContain('Caf');
 });

@@ -16,7 +16,7 @@ const together = (play) => `async (turn) => {
   return (${play})(turn);
 }`;
 
-test('tasks run at once, each in a worktree that was set up, and land as one commit each', async () => {
+test('tasks run at once, each in a workspace that was set up, and land as one commit each', async () => {
   const box = loopBox({
     plan: planOf(['a', 'b', 'c'], ['d']),
     files: {
@@ -30,7 +30,7 @@ test('tasks run at once, each in a worktree that was set up, and land as one com
   expect(code, stderr).toBe(0);
   expect(box.subjects().slice(0, 3).sort()).toEqual(['Create a', 'Create b', 'Create c']);
   expect(box.subjects().slice(3)).toEqual(['Create d', 'Approve phase 2']);
-  expect(new Set(box.worker.turns().map(({ cwd }) => cwd)).size).toBe(4);
+  expect(new Set(box.worker.turns().map(({ cwd }) => cwd)).size).toBe(3);
   expect([box.read('src/a.txt'), box.exists('ready'), leftovers(box)]).toEqual([`${box.dir}\n`, false, [0, '', '']]);
 });
 
@@ -79,7 +79,7 @@ test('a hook that refuses a merged task leaves the checkout as it was', async ()
   expect((await box.loop('--jobs', '2', '--max-iterations', '2')).code).toBe(0);
 });
 
-test('the work in worktrees that a crash left goes on, even if one was lost', async () => {
+test('the work in workspaces that a crash left goes on, even if one was lost', async () => {
   const box = loopBox({
     plan: planOf(['a', 'b']),
     worker: async ({ name, nth, write, create, sleep }) => {
@@ -98,13 +98,13 @@ test('the work in worktrees that a crash left goes on, even if one was lost', as
   expect([box.git('ls-files', 'src').match(/early/g).length, leftovers(box)]).toEqual([2, [0, '', '']]);
 });
 
-test('worktrees that lack the dependencies stop the loop before any agent is paid', async () => {
+test('worktree.setup brings what workspaces lack', async () => {
   const box = loopBox({
     plan: planOf(['a', 'b']),
     files: { '.gitignore': 'deps\n', deps: '', verify: 'test -f deps\n' },
   });
   const { code, stderr } = await box.loop('--jobs', '2');
-  expect(stderr).toContain('Set worktree.setup');
+  expect(stderr).toContain('for want of deps');
   expect([code, box.worker.turns(), leftovers(box)[0]]).toEqual([2, [], 0]);
   box.write({ '.polaris/config.yaml': `${box.read('.polaris/config.yaml')}worktree: { setup: touch deps }\n` });
   expect((await box.loop('--jobs', '2')).code).toBe(0);

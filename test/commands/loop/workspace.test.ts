@@ -181,11 +181,11 @@ describe('what is tested is what is committed', () => {
     const files = {
       '.gitignore': 'dist/\n',
       'packages/own/package.json': '{"main": "dist/index.js"}',
-      'packages/own/index.js': '',
+      'packages/own/main.js': '',
       'packages/own/dist/index.js': '',
       verify: `node -e 'require("./packages/own")'\n`,
     };
-    const box = boxWith('echo "throw 1" > packages/own/index.js', { files });
+    const box = boxWith('echo "throw 1" > packages/own/main.js', { files });
     expect((await ends(box.loop(), 2)).stderr).toMatch(/want of packages\/own\/dist[^]*have a check build it/);
     box.write({ '.worktreeinclude': 'dist/\n' });
     expect((await box.loop()).stderr).toContain('packages/own/dist/ was built before this change');

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { InputError } from '../../../src/core/errors.ts';
-import { withMark } from '../../../src/core/loop/task/sheet.ts';
+import { withMark } from '../../../src/core/loop/task/records.ts';
 import { addPhase, addTasks, checkLine, markPhase, setMarks } from '../../../src/core/plan/edit.ts';
 import { parsePlan } from '../../../src/core/plan/parse.ts';
 import { allTasks, planData } from '../../../src/core/plan/plan.ts';
-import { reconcile } from '../../../src/core/plan/reconcile.ts';
+import { withLayout, withProposals } from '../../../src/core/plan/reconcile.ts';
 import { anyText, CLEAN, SPELLINGS } from './samples.ts';
 
 const finish = (plan) => setMarks(plan, { task: () => 'done', phase: () => 'APPROVED' });
@@ -75,23 +75,21 @@ test.each([
   ['an allowance', CLEAN.replace('Rotate tokens\n', 'Rotate tokens\n  - allow: test-removed=it is mine\n')],
   ['an answer', CLEAN.replace('Rotate tokens\n', 'Rotate tokens\n  - answer: yes\n')],
   ['a broken file', `${CLEAN}\`\`\``],
-  ['a deleted file', undefined],
-])("a worker's %s is undone", (_, source) => {
-  expect(reconcile(trusted, source).source).toBe(CLEAN);
+  ['emptied file', ''],
+  ['prose', `Read me.\n${CLEAN}`],
+  ['ticked new task', `${CLEAN}- [x] Logout\n`],
+])("a worker's %s is dropped", (_, source) => {
+  expect(withProposals(trusted, CLEAN, source).source).toBe(CLEAN);
 });
 
-test('prose and tasks that were added meanwhile are kept, and the tasks are open', () => {
-  const source = `Read me.\n${finish(trusted).source}- [x] Logout\n`;
-  expect(reconcile(trusted, source).source).toBe(`Read me.\n${CLEAN}- [ ] Logout\n`);
+test('a proposed task is taken beside tampering elsewhere, without its check', () => {
+  const source = `${CLEAN.replace('- [ ] Rotate tokens\n', '')}\n## Phase 4: Docs\n- [ ] Write them\n  - check: \`true\`\n`;
+  const plan = withProposals(trusted, CLEAN, source);
+  expect([texts(plan), allTasks(plan).at(-1).checks]).toEqual([[...texts(trusted), 'Write them'], []]);
 });
 
-test('an added task survives beside tampering elsewhere', () => {
-  const source = `${CLEAN.replace('- [ ] Rotate tokens\n', '')}\n## Phase 4: Docs\n- [ ] Write them\n`;
-  expect(texts(reconcile(trusted, source))).toEqual([...texts(trusted), 'Write them']);
-});
-
-test('prose survives beside a rewording, but a task that was made a comment does not come back as prose', () => {
-  const noted = CLEAN.replace('- [ ] Rotate', 'Mind the cache.\n- [ ] Rotate');
-  expect(reconcile(trusted, noted.replace('Rotate tokens', 'Think about tokens')).source).toBe(noted);
-  expect(reconcile(trusted, CLEAN.replace('- [ ] Rotate tokens', '<!-- - [ ] Rotate tokens -->')).source).toBe(CLEAN);
+test("a formatter's layout is taken, unless it changes what is asked for", () => {
+  const starred = CLEAN.replaceAll(/^- /gm, '* ');
+  expect(withLayout(trusted, starred).source).toBe(starred);
+  expect(withLayout(trusted, starred.replace('npm test -- token', 'true')).source).toBe(CLEAN);
 });

@@ -17,6 +17,7 @@ const stored = (value) => JSON.parse(JSON.stringify(value));
 async function gateFor(checks, files) {
   const box = sandbox({ files: { ...qaConfig({ checks }), ...files } });
   vi.stubEnv('POLARIS_CONFIG', box.configFile);
+  vi.stubEnv('XDG_STATE_HOME', box.home);
   onTestFinished(() => vi.unstubAllEnvs());
   const context = await openContext(box.dir);
   const settings = gateSettingsSchema.parse(stored(await resolveGateSettings(context)));

@@ -32,7 +32,7 @@ export function followBranch(run: Run, isBetweenRuns = false): Promise<void> {
     if (isSameHead(head, checkout)) return;
     const isFree = isBetweenRuns && (head.branch === checkout.branch || !isTiedToBranch(run.state));
     if (!isFree) await assertFollows(run, head);
-    if (own_branch && head.commit) await takeCommittedEdits(run, head.commit);
+    if (head.commit && (own_branch || !isBetweenRuns)) await takeCommittedEdits(run, head.commit);
     const tree = await filesAt(run, head.commit);
     const accept = await prepareAcceptance(run, { ...head, tree });
     run.store.update((state) => {

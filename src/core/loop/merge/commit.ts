@@ -144,11 +144,11 @@ export async function resumeLanding(run: Run): Promise<void> {
 
 async function finishLanding(run: Run, landing: Landing, hasMoved: boolean): Promise<Committed> {
   const { objects, tasks, signal, warn } = run;
-  const { checkout } = run.state;
+  const { checkout, own_branch } = run.state;
   const { commit, subject, tree, baseline } = landing;
   const advanced = hasMoved
     ? undefined
-    : await fastForward(objects, { from: checkout, commit, subject }, { signal, warn });
+    : await fastForward(objects, { from: checkout, commit, subject, movesPlan: own_branch }, { signal, warn });
   if (advanced && advanced.result !== 'advanced') {
     run.store.update((state) => (state.landing = undefined));
     return advanced.result === 'moved' ? advanced : { ...advanced, commit };

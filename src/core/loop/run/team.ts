@@ -1,6 +1,8 @@
+import { join } from 'node:path';
 import { git } from '../../git/git.ts';
 import { findPhase, readyTasks } from '../../plan/plan.ts';
 import { recordTurnResult } from '../../store/history/turns.ts';
+import { changedAt } from '../../text/files.ts';
 import { followBranch } from '../branch/follow.ts';
 import { dropBranch, keepOnBranch } from '../branch/unfinished.ts';
 import { judgeClaim } from '../gate/claim.ts';
@@ -20,8 +22,8 @@ import { Scheduler } from './schedule.ts';
 /** Takes each task from its first turn to its commit, or to where it needs the user. */
 export class Team {
   private readonly scheduler: Scheduler;
-  /** The tasks whose commits wait, each with the user's files that it waits for. */
-  private readonly waiting = new Map<string, readonly string[]>();
+  /** The tasks whose commits wait, each with the user's files that it waits for, and how those stood. */
+  private readonly waiting = new Map<string, { paths: readonly string[]; stood: string }>();
 
   constructor(
     private readonly run: Run,
@@ -53,9 +55,8 @@ export class Team {
   /** Opens again the tasks whose commits the user has since made way for. */
   async resumeWaiting(): Promise<void> {
     const { root, tasks } = this.run;
-    for (const [key, paths] of this.waiting) {
-      const status = ['status', '--porcelain', '--ignored', '--', ...paths.map((path) => `:(literal)${path}`)];
-      if (await git(root, status)) continue;
+    for (const [key, { paths, stood }] of this.waiting) {
+      if ((await standingOf(root, paths)) === stood) continue;
       this.waiting.delete(key);
       tasks.unblock(key);
     }
@@ -114,10 +115,16 @@ export class Team {
       why.kind,
       isWaiting && branch ? `${why.message}. Its commit waits on the branch ${branch}` : why.message,
     );
-    if (isWaiting) this.waiting.set(key, why.paths);
+    if (isWaiting) this.waiting.set(key, { paths: why.paths, stood: await standingOf(run.root, why.paths) });
     await syncPlan(run);
     const event = { type: 'task_blocked', worker, ...needOf(run.tasks.task(key), run.state) } as const;
     run.emit(event);
     this.notifier.send(event);
   }
+}
+
+/** What git says of some files. Where it sees no edit, one may be hidden from it, so their times count. */
+async function standingOf(root: string, paths: readonly string[]): Promise<string> {
+  const status = await git(root, ['status', '--porcelain', '--ignored', '--', ...paths.map((path) => `:(literal)${path}`)]);
+  return status || paths.map((path) => changedAt(join(root, path))).join();
 }

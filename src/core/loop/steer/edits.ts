@@ -48,7 +48,7 @@ export async function takeSavedEdits(run: Run): Promise<string | undefined> {
   }
 }
 
-/** With --worktree: takes in what the user's commits on the loop's branch, up to `commit`, have done to the plan. */
+/** Takes in what the user's commits on the loop's branch, up to `commit`, have done to the plan. */
 export async function takeCommittedEdits(run: Run, commit: string): Promise<void> {
   const { root, state } = run;
   const [before, after] = await Promise.all([
