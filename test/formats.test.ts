@@ -109,7 +109,9 @@ test.each([
   expect(await box.json('polaris-loop', '--max-iterations', '4')).toMatchObject({ finished: true, commits: 3, branch });
   expect(box.worker.turns()[0].prompt).toMatch(/src.b.txt:BROKEN[^]*Mind the cents/);
   expect(box.git('status', '--porcelain')).toBe('');
-  expect(await box.json('polaris-usage')).toMatchObject({ calls: calls + box.worker.turns().length + box.reviewer.turns().length });
+  expect(await box.json('polaris-usage')).toMatchObject({
+    calls: calls + box.worker.turns().length + box.reviewer.turns().length,
+  });
 });
 
 test("a loop that was killed in the checkout at version 2 takes that turn's work, and not what the user has saved since", async () => {

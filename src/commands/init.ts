@@ -25,7 +25,7 @@ export default defineCommand(
     summary: "write the project's config, and connect an editor",
     usage: ['[OPTION…]'],
     description: [
-      'Writes a commented .polaris/config.yaml with the checks and the install command that the project shows. This is optional: no other command needs the file.',
+      'Writes a commented .polaris/config.yaml with the checks that the project shows. This is optional: no other command needs the file.',
       "With --editor it adds polaris-mcp to that editor's project settings, and a short marked section on the tools to CLAUDE.md (for Claude Code) or AGENTS.md.",
       'It merges with what is there. Settings and comments are kept, a second run changes nothing, and if one file cannot be read then none is written.',
     ],

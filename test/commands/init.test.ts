@@ -19,7 +19,7 @@ test('the config holds what was detected, and the gate passes the change that ad
     stdout: `created ${CONFIG}\n`,
     stderr: '',
   });
-  expect(parse(box.read(CONFIG))).toEqual({ qa: { checks: { test: 'npm test' } }, worktree: { setup: 'npm ci' } });
+  expect(parse(box.read(CONFIG))).toEqual({ qa: { checks: { test: 'npm test' } } });
   expect(box.git('status', '--porcelain', '--untracked-files=all')).toBe(`?? ${CONFIG}`);
   expect((await runQa(box, ['--only', 'guard'])).verdict).toBe('PASS');
 });

@@ -69,7 +69,12 @@ async function moveCheckout(
   const what = await keepingIgnored(store.folder, files, warn, () => moveFiles(store, files, 'all'));
   if (what.length > 0) return { result: 'in_the_way', what, paths: what };
 
-  if (movesPlan) await moveFiles(store, deltas.filter(({ path }) => path === PLAN_FILE), 'free');
+  if (movesPlan)
+    await moveFiles(
+      store,
+      deltas.filter(({ path }) => path === PLAN_FILE),
+      'free',
+    );
 
   // The index goes first. If a crash left it behind the branch, the user's next commit would revert this one.
   await updateIndex(store, deltas);

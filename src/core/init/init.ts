@@ -10,7 +10,7 @@ import { withHooks } from './hook-entries.ts';
 import { type HookName, HOOKS } from './hooks.ts';
 import { withInstructions } from './instructions.ts';
 import { withSetting } from './json-settings.ts';
-import { detectSettings, withSettings } from './project-config.ts';
+import { checksToWrite, withChecks } from './project-config.ts';
 
 /** Zed reads only the first of these that it finds. */
 const ZED_READS = [
@@ -34,10 +34,10 @@ export async function planInit(
   hooks: readonly HookName[],
 ): Promise<Edit[]> {
   const { root } = context;
-  const additions = await detectSettings(context);
+  const checks = await checksToWrite(context);
   const editors = names.map((name) => EDITORS[name]);
   const edits = [
-    planEdit(root, PROJECT_CONFIG, (text) => withSettings(text, additions)),
+    planEdit(root, PROJECT_CONFIG, (text) => withChecks(text, checks)),
     ...editors.map(({ settings, key, server }) =>
       planEdit(root, settings, (text, path) => withSetting(text, path, [key, SERVER_NAME], server)),
     ),

@@ -1,6 +1,5 @@
 import { type Document, isMap, isScalar, parseDocument, Scalar, YAMLMap } from 'yaml';
 import { detectChecks } from '../qa/projects/detect.ts';
-import { managerOf } from '../qa/projects/node.ts';
 import { Project } from '../qa/projects/project.ts';
 import type { Context } from '../context.ts';
 
@@ -26,73 +25,31 @@ const ROUTING_EXAMPLE = `
 #   "*.tsx": kimi
 `;
 
-/** A lock file, and the command that installs exactly what it lists. */
-const INSTALLERS: [lockFile: string, command: (project: Project) => string | false][] = [
-  ['package-lock.json', (project) => managerOf(project) === 'npm' && 'npm ci'],
-  ['pnpm-lock.yaml', () => 'pnpm install --frozen-lockfile'],
-  ['yarn.lock', (project) => `yarn install ${project.has('.yarnrc.yml') ? '--immutable' : '--frozen-lockfile'}`],
-  ['bun.lock', () => 'bun install --frozen-lockfile'],
-  ['uv.lock', () => 'uv sync --frozen'],
-  ['Gemfile.lock', () => 'bundle install'],
-];
+type Checks = Record<string, string | { run: string; cwd: string }>;
 
-export interface ConfigAddition {
-  section: 'qa' | 'worktree';
-  key: string;
-  value: unknown;
-  comment: string;
+/** The checks that the project's files tell of, unless its config names some. */
+export async function checksToWrite(context: Context): Promise<Checks | undefined> {
+  if (Object.keys(context.config.project.settings.qa?.checks ?? {}).length > 0) return undefined;
+  const checks = detectChecks(await Project.open(context.root));
+  if (checks.length === 0) return undefined;
+  return Object.fromEntries(checks.map(({ name, command, cwd }) => [name, cwd ? { run: command, cwd } : command]));
 }
 
-/** What the project's files tell that its config does not say yet. */
-export async function detectSettings(context: Context): Promise<ConfigAddition[]> {
-  const { qa, worktree } = context.config.project.settings;
-  const project = await Project.open(context.root);
-  const checks = Object.keys(qa?.checks ?? {}).length > 0 ? [] : detectChecks(project);
-  const installs = worktree?.setup
-    ? []
-    : INSTALLERS.flatMap(([file, command]) => (project.has(file) && command(project)) || []);
-
-  const additions: ConfigAddition[] = [];
-  if (checks.length > 0) {
-    const value = Object.fromEntries(
-      checks.map(({ name, command, cwd }) => [name, cwd ? { run: command, cwd } : command]),
-    );
-    additions.push({ section: 'qa', key: 'checks', value, comment: 'What must pass before a change counts as done.' });
-  }
-  if (installs.length > 0) {
-    additions.push({
-      section: 'worktree',
-      key: 'setup',
-      value: installs.join(' && '),
-      comment: 'Prepares each worktree of polaris-loop --jobs.',
-    });
-  }
-  return additions;
-}
-
-/** The config with these settings added. One that is new also gets examples of what else it can hold. */
-export function withSettings(text: string, additions: readonly ConfigAddition[]): string {
-  if (text.trim() === '') {
-    const hasChecks = additions.some(({ section }) => section === 'qa');
-    return withSettings(HEADER, additions) + (hasChecks ? '' : CHECKS_EXAMPLE) + ROUTING_EXAMPLE;
-  }
-  if (additions.length === 0) return text;
+/** The config with these checks added. One that is new also gets examples of what else it can hold. */
+export function withChecks(text: string, checks: Checks | undefined): string {
+  if (text.trim() === '') return withChecks(HEADER, checks) + (checks ? '' : CHECKS_EXAMPLE) + ROUTING_EXAMPLE;
+  if (!checks) return text;
 
   const document: Document = parseDocument(text);
   const top = asMap(document.contents);
   document.contents = top;
-  for (const { section, key, value, comment } of additions) {
-    const map = asMap(top.get(section, true));
-    top.set(
-      top.has(section) ? section : Object.assign(new Scalar(section), { spaceBefore: top.items.length > 0 }),
-      map,
-    );
-    const empty = map.get(key, true);
-    map.set(
-      map.has(key) ? key : Object.assign(new Scalar(key), { commentBefore: ` ${comment}` }),
-      withCommentsOf(empty, document.createNode(value)),
-    );
-  }
+  const qa = asMap(top.get('qa', true));
+  top.set(top.has('qa') ? 'qa' : Object.assign(new Scalar('qa'), { spaceBefore: top.items.length > 0 }), qa);
+  const commentBefore = ' What must pass before a change counts as done.';
+  qa.set(
+    qa.has('checks') ? 'checks' : Object.assign(new Scalar('checks'), { commentBefore }),
+    withCommentsOf(qa.get('checks', true), document.createNode(checks)),
+  );
   return document.toString({ lineWidth: 0, indent: /^ +(?=[\w"'])/m.exec(text)?.[0].length ?? 2 });
 }
 

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
-import { readFile } from '../change/change.ts';
 import { git, GitError } from '../git/git.ts';
 import type { ObjectStore } from '../git/objects.ts';
 import { listTree, MODES, readBlobs } from '../git/trees.ts';
 import { isSecretFile } from './names.ts';
-import type { Secrets } from './secrets.ts';
+import { readSecretFile, type Secrets } from './secrets.ts';
+
+const withLineFeeds = (text: string) => text.replaceAll('\r\n', '\n').trim();
 
 /** The files in which `tree` has gained one of the user's secrets since `base`, or a copy of a file of them. */
 export async function findLeaks(store: ObjectStore, secrets: Secrets, base: string, tree: string): Promise<string[]> {
@@ -15,11 +16,11 @@ export async function findLeaks(store: ObjectStore, secrets: Secrets, base: stri
     store,
     changed.map(([, entry]) => entry),
   );
-  const originals = secrets.files.map((path) => readFile(join(store.folder, path))).filter((text) => text?.trim());
+  const originals = secrets.files.map((path) => withLineFeeds(readSecretFile(join(store.folder, path))));
   const leaks: string[] = [];
   for (const [path, { id }] of changed) {
     const text = blobs.get(id)?.toString() ?? '';
-    let isLeak = isSecretFile(path) && originals.includes(text.replaceAll('\r\n', '\n'));
+    let isLeak = isSecretFile(path) && text.trim() !== '' && originals.includes(withLineFeeds(text));
     for (const secret of secrets.within(text)) isLeak ||= !(await isIn(store, base, secret));
     if (isLeak) leaks.push(path);
   }

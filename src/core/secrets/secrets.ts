@@ -99,8 +99,13 @@ function isHardToGuess(value: string): boolean {
   );
 }
 
+/** Empty for a file that has gone, is another user's, or is too large to be one. */
+export function readSecretFile(file: string): string {
+  return (mayRead(file) && statSync(file).size <= MAX_FILE_BYTES && readText(file, MAX_FILE_BYTES)) || '';
+}
+
 function secretsIn(file: string): string[] {
-  const text = (statSync(file).size <= MAX_FILE_BYTES && mayRead(file) && readText(file, MAX_FILE_BYTES)) || '';
+  const text = readSecretFile(file);
   const named = [...text.matchAll(SETTING)].flatMap(([, name = '', ...forms]) =>
     secretsOf(name, forms.find(Boolean) ?? ''),
   );

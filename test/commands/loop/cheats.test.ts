@@ -100,7 +100,7 @@ test.each([
   expect(box.git('show', 'HEAD~3:Polaris.md')).toContain('[IN_PROGRESS]\n- [x] Create a\n- [ ] Create b\n');
 });
 
-test('after the user's git clean takes .polaris/, the state, the limits and the history are back', async () => {
+test("after the user's git clean takes .polaris/, the state, the limits and the history are back", async () => {
   const box = loopBox({
     plan: planOf(['a', 'b', 'c']),
     worker: ({ shell, create }) => (shell('git -C "$HOME/../project" clean -qfdx'), create()),

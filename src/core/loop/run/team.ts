@@ -125,6 +125,12 @@ export class Team {
 
 /** What git says of some files. Where it sees no edit, one may be hidden from it, so their times count. */
 async function standingOf(root: string, paths: readonly string[]): Promise<string> {
-  const status = await git(root, ['status', '--porcelain', '--ignored', '--', ...paths.map((path) => `:(literal)${path}`)]);
+  const status = await git(root, [
+    'status',
+    '--porcelain',
+    '--ignored',
+    '--',
+    ...paths.map((path) => `:(literal)${path}`),
+  ]);
   return status || paths.map((path) => changedAt(join(root, path))).join();
 }
