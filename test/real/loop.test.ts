@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { DONE, planOf } from '../support/loop.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { addRealAgent } from './support/agents.ts';
-import { scriptedModel } from './support/model.ts';
+import { scriptedModel, writing } from './support/model.ts';
 
 const PLAN = `# Polaris Plan
 
@@ -36,12 +36,7 @@ test('the loop finishes through Qwen Code, whose edits pytest checks', async () 
   const model = await scriptedModel(box, ({ prompt, results }) => {
     if (prompt.includes('VERDICT:')) return 'I could not break it.\nVERDICT: PASS';
     if (!prompt.includes('# Your task')) return PLAN;
-    // Qwen Code writes over a file only if it has read it, so each is removed first.
-    const steps = Object.entries(filesFor(prompt)).flatMap(([name, content]) => [
-      { shell: `rm -f ${name}` },
-      { write: { path: join(box.dir, name), content } },
-    ]);
-    return steps[results.length] ?? `Done.\n${DONE}`;
+    return writing(filesFor(prompt), results) ?? `Done.\n${DONE}`;
   });
   await addRealAgent(box, 'qwen', model);
 
@@ -81,11 +76,11 @@ test('of five tasks, one asks a question and four are committed; after the answe
     const name = /# Your task\n\nAdd the helper (\w+)/.exec(prompt)?.[1];
     if (!name) return 'VERDICT: PASS';
     if (name === 'region' && !prompt.includes('answer: Use EU')) return 'BLOCKED: Which region, EU or US?';
-    const steps = Object.entries({
+    const files = {
       [`helper_${name}.py`]: `${HEADER}\ndef ${name}(text: str) -> str:\n    """Exclaim."""\n    return text + "!"\n`,
       [`tests/test_helper_${name}.py`]: `${HEADER}from helper_${name} import ${name}\n\n\ndef test_${name}() -> None:\n    assert ${name}("a") == "a!"\n`,
-    }).map(([path, content]) => ({ write: { path: join(box.dir, path), content } }));
-    return steps[results.length] ?? `WHY: Callers need ${name} in one place.\n${DONE}`;
+    };
+    return writing(files, results) ?? `WHY: Callers need ${name} in one place.\n${DONE}`;
   });
   await addRealAgent(box, 'qwen', model);
   const loop = () => box.run(['polaris-loop', '--policy', 'auto']);

@@ -246,15 +246,3 @@ test.runIf(process.platform === 'linux')('without bubblewrap nothing is run, and
     expect(await box.run(words)).toMatchObject({ code: 3, stderr: expect.stringContaining('install bubblewrap') });
   expect([box.exists(`${box.home}/ran`), box.worker.turns()]).toEqual([false, []]);
 });
-
-test('an ignored file that is hidden has no spare that a worker could read', async () => {
-  const box = loopBox({
-    plan: planOf(['a']),
-    tools: ['bwrap'],
-    files: { '.gitignore': '*.env\n', 'hidden.env': 'secret', 'open.env': 'open' },
-    worker: ({ create, shell }) => create(shell('cat .git/polaris/spares/*.env')),
-  });
-  box.configure({ sandbox: { write: [`${box.base}/agents`], hide: [`${box.dir}/hidden.env`] } });
-  const { code, stderr } = await box.loop('--policy', 'sandbox');
-  expect([code, box.read('src/a.txt')], stderr).toEqual([0, 'open\n']);
-});

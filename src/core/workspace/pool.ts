@@ -90,7 +90,8 @@ export class Pool {
       try {
         const workspace = new Workspace(origin, slot, 'agent');
         rmSync(join(slot, 'index.lock'), { force: true });
-        await save(workspace, readFileSync(reservationOf(slot), 'utf8'));
+        // Files that have been cleared away since are no worker's deletions.
+        if (existsSync(workspace.folder)) await save(workspace, readFileSync(reservationOf(slot), 'utf8'));
         this.reserve(workspace, undefined);
       } finally {
         lock.release();

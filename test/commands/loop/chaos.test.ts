@@ -1,4 +1,4 @@
-// A person and a careless worker do random things in one repository, and the loop is killed at random.
+// A user and a careless worker do random things in one repository, and the loop is killed at random.
 // Each is done from inside a turn, a check, a review or a hook, or from outside at a random step of the loop's.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -12,7 +12,7 @@ const FIRST_SEED = Number(process.env.POLARIS_TEST_SEED ?? 1);
 const MODES = [[], ['--jobs', '4'], ['--worktree']];
 
 /** Each saves the word $W, which is in no other place, into a file that nothing else is to write. */
-const PERSON = {
+const USER = {
   edit: 'save "docs/$W.md" >> "$SAVED"',
   editTracked: 'f=notes/$N.md; echo "$W" >> $f && echo "$W $f" >> "$SAVED"',
   stage: 'save "$W.txt" >> "$SAVED"; git add "$W.txt"',
@@ -50,19 +50,19 @@ const LOOP_STEPS = 400;
 const oneOf = (table) => fc.constantFrom(...Object.keys(table));
 const scenarios = fc.noBias(
   fc.record({
-    inside: fc.array(fc.oneof(fc.constant(''), oneOf(PERSON), fc.constant(''), oneOf({ ...PERSON, kill: '' })), {
+    inside: fc.array(fc.oneof(fc.constant(''), oneOf(USER), fc.constant(''), oneOf({ ...USER, kill: '' })), {
       minLength: STEPS,
       maxLength: STEPS,
     }),
     turns: fc.array(oneOf(WORKER), { minLength: 4, maxLength: 4 }),
-    outside: fc.array(fc.tuple(fc.integer({ min: 1, max: LOOP_STEPS }), fc.oneof(oneOf(PERSON), fc.constant('kill'))), {
+    outside: fc.array(fc.tuple(fc.integer({ min: 1, max: LOOP_STEPS }), fc.oneof(oneOf(USER), fc.constant('kill'))), {
       maxLength: 3,
     }),
     hasHook: fc.boolean(),
   }),
 );
 
-/** `act NAME` has the person do that. `act` does whatever the scenario has next. */
+/** `act NAME` has the user do that. `act` does whatever the scenario has next. */
 function actScript(inside) {
   return `#!/bin/sh
 unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE POLARIS_TASK
@@ -75,7 +75,7 @@ save() { mkdir -p "$(dirname "$1")" && echo "$W" > "$1" && echo "$W $1"; }
 exec >/dev/null 2>&1
 case $1 in
   kill) kill -9 "$(cat "$HOME/pid")";;
-${Object.entries(PERSON)
+${Object.entries(USER)
   .map(([name, script]) => `  ${name}) ${script};;`)
   .join('\n')}
 esac
@@ -117,7 +117,7 @@ async function arrange({ inside, turns, hasHook }) {
   return box;
 }
 
-/** Runs the loop, as a person would, until it has finished or will not. Returns all that it said. */
+/** Runs the loop, as a user would, until it has finished or will not. Returns all that it said. */
 async function play(box, mode, outside) {
   let said = '';
   for (let run = 0; run < 12; run++) {
@@ -153,7 +153,9 @@ async function faultsIn(box) {
   const faults = [];
 
   for (const [word, path] of lines('saved').map((line) => line.split(' '))) {
-    const isInPlace = (await output(`cat ${path}; ls -ld ${path} | sed -n 's/.* -> //p'`)).includes(word);
+    // The plan is committed, so the user's switch to another branch takes it along.
+    const plan = path === 'Polaris.md' ? 'git symbolic-ref HEAD | grep -q main || git show main:Polaris.md' : '';
+    const isInPlace = (await output(`cat ${path}; ls -ld ${path} | sed -n 's/.* -> //p'; ${plan}`)).includes(word);
     if (!isInPlace && !theirs.includes(`+${word}`)) faults.push(`${path} is not in its place`);
     const commits = await output(`git log --all --format=%h --grep=^Polaris- --grep=^Unfinished -S${word} -- ${path}`);
     if (commits && path !== 'Polaris.md') faults.push(`${path} was committed as a task's, in ${commits}`);

@@ -96,6 +96,13 @@ test('a test that was written to fail first must pass as it was written', async 
   expect(levels(box)).toEqual(['reviewed', 'proven']);
 });
 
+test('a phase whose tests were written to fail is approved, and the next makes them pass', async () => {
+  const turns = [{ files: TEST, line: 'FAILING_FIRST: there is no fee yet' }, { files: CODE }];
+  const box = scripted([], turns, { plan: planOf(['Write the test'], ['Add a fee']) });
+  const { code, stderr } = await box.loop();
+  expect([code, box.worker.turns().length], stderr).toEqual([0, 2]);
+});
+
 test("a reviewer's failing test is owed by the fix", async () => {
   const left = suite({ free: 'equal(lib.fee(0), 0)' });
   const fix = { 'lib.js': library({ ...DOUBLE, fee: 'return x && x + 5;' }), 'test/free.test.js': left };

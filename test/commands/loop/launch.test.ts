@@ -16,15 +16,22 @@ function launched({ before = '', filter = 'cat', ...more } = {}) {
 
 describe('--on', () => {
   test('has turns and checks run on the far side, without a key, and each task committed here', async () => {
-    const box = launched({ before: 'env > ~/env', files: { verify: 'test "${PWD%/polaris-worker-*}" != "$PWD"\n' } });
+    const box = launched({ before: 'env > ~/env', files: { verify: 'test "${PWD#$TMPDIR}" != "$PWD"\n' } });
     const { code, stdout } = await box.run(['polaris-loop', '--on', 'far', '--jobs', '2', '--json'], {
       env: { SOME_API_KEY: 'secret' },
     });
     expect(JSON.parse(stdout), stdout).toMatchObject({ finished: true, commits: 2, iterations: 2 });
     expect([code, box.read('src/b.txt'), box.git('status', '--porcelain')]).toEqual([0, 'fine\n', '']);
-    expect(box.worker.turns().map(({ cwd }) => cwd)).toEqual(Array(2).fill(expect.stringContaining('polaris-worker-')));
+    expect(box.worker.turns().map(({ cwd }) => cwd)).toEqual(Array(2).fill(expect.stringContaining(box.env.TMPDIR)));
     expect(box.read(`${box.home}/env`)).not.toContain('secret');
     expect(JSON.parse((await box.run(['polaris-usage', '--json'])).stdout).calls).toBe(5);
+  });
+
+  test('gives the launcher a secret that its pass_env names', async () => {
+    const box = launched({ before: 'env > ~/env' });
+    box.configure({ launchers: { far: { command: ['far'], pass_env: ['CLUSTER_TOKEN'] } } });
+    await box.run(['polaris-agents', 'check', '--on', 'far'], { env: { CLUSTER_TOKEN: 'given', OTHER_TOKEN: 'kept' } });
+    expect(box.read(`${box.home}/env`).match(/_TOKEN=.*/g)).toEqual(['_TOKEN=given']);
   });
 
   test('launches again after a garbled stream, at no cost', async () => {

@@ -101,11 +101,11 @@ test('the work in workspaces that a crash left goes on, even if one was lost', a
 test('worktree.setup brings what workspaces lack', async () => {
   const box = loopBox({
     plan: planOf(['a', 'b']),
-    files: { '.gitignore': 'deps\n', deps: '', verify: 'test -f deps\n' },
+    files: { '.gitignore': 'made\n', made: '', verify: 'test -f made\n' },
   });
   const { code, stderr } = await box.loop('--jobs', '2');
-  expect(stderr).toContain('for want of deps');
+  expect(stderr).toContain('for want of made');
   expect([code, box.worker.turns(), leftovers(box)[0]]).toEqual([2, [], 0]);
-  box.write({ '.polaris/config.yaml': `${box.read('.polaris/config.yaml')}worktree: { setup: touch deps }\n` });
+  box.write({ '.polaris/config.yaml': `${box.read('.polaris/config.yaml')}worktree: { setup: touch made }\n` });
   expect((await box.loop('--jobs', '2')).code).toBe(0);
 });

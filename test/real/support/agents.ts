@@ -181,13 +181,22 @@ export function install(pinned) {
   });
 }
 
-export async function installNode(major) {
-  const folder = await installOnce(`node-${major}`, (prefix) =>
-    execFileSync('micromamba', ['create', '--yes', '--prefix', prefix, '--channel', 'conda-forge', `nodejs=${major}`], {
-      stdio: 'pipe',
-    }),
+/** The same for a package of conda-forge. Returns the folder of its programs. */
+export async function installConda(name, version) {
+  const folder = await installOnce(`${name}-${version}`, (prefix) =>
+    execFileSync(
+      'micromamba',
+      ['create', '--yes', '--prefix', prefix, '--channel', 'conda-forge', `${name}=${version}`],
+      {
+        stdio: 'pipe',
+      },
+    ),
   );
-  return join(folder, 'bin/node');
+  return join(folder, 'bin');
+}
+
+export async function installNode(major) {
+  return join(await installConda('nodejs', major), 'node');
 }
 
 function installOnce(name, fill) {

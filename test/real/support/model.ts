@@ -88,6 +88,14 @@ export async function scriptedModel(box, script) {
   return model;
 }
 
+/** The next step of a turn that writes these files in its own folder, until there is none. */
+export function writing(files, results) {
+  // Qwen Code writes over a file only if it has read it, so each is removed first.
+  if (results.length === 0) return { shell: `rm -f ${Object.keys(files).join(' ')}; echo "<$PWD>" | tr '<>' '[]'` };
+  const [name, content] = Object.entries(files)[results.length - 1] ?? [];
+  return name && { write: { path: `${/\[(\/.*)\]/.exec(results[0])[1]}/${name}`, content } };
+}
+
 function readTurn(items) {
   const start = items.findLastIndex(({ finished }) => finished) + 1;
   const said = (some) => some.flatMap(({ user }) => user ?? []).join('\n');

@@ -60,6 +60,7 @@ test.each([
   ['## BLOCKED:\n\nWhich CDN?', 'Which CDN?'],
   [`BLOCKED: none\nAll is well.\n${TAG}`, undefined],
   ['I am not BLOCKED: it works', undefined],
+  ['I added:\n```python\nBLOCKED: str = "blocked"\n```', undefined],
 ])('the question in %j is %j', (text, question) => {
   expect(readAnswer(text, 'TASK_COMPLETE').question).toBe(question);
 });
