@@ -6,11 +6,11 @@ import { ask } from './speed/ask.js';
 import { cluster, coordinator, traffic } from './speed/cluster.js';
 import { guard } from './speed/guard.js';
 import { openLab } from './speed/lab.js';
-import { iteration, memory, team } from './speed/loop.js';
+import { iteration, memory, team, workspace } from './speed/loop.js';
 import { output } from './speed/output.js';
 import { large, search } from './speed/search.js';
 
-const SCENARIOS = { search, large, ask, guard, output, iteration, team, memory, cluster, coordinator, traffic };
+const SCENARIOS = { search, large, ask, guard, output, iteration, workspace, team, memory, cluster, coordinator, traffic };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

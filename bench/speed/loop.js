@@ -1,5 +1,8 @@
 import { spawn } from 'node:child_process';
+import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import which from 'which';
 import { compare, median, time } from './timing.js';
 
 export const LOOP = ['polaris-loop', '--policy', 'auto', '--max-iterations', '1000'];
@@ -37,6 +40,40 @@ export function iteration(lab) {
     sandboxed: perTask('sandbox', true),
   });
   console.log(`  the sandbox takes ${(times.sandboxed / times.proven).toFixed(2)} times as long`);
+  console.log(`  a proven one starts git ${(gitStarts(lab, 6) - gitStarts(lab, 1)) / 5} times`);
+}
+
+function gitStarts(lab, tasks) {
+  const folder = planned(lab, lab.repo, tasks, { isProven: true });
+  const shims = mkdtempSync(join(lab.home, 'shims-'));
+  const shim = `#!/bin/sh\necho "$*" >> "${shims}/starts"\nexec "${which.sync('git')}" "$@"\n`;
+  writeFileSync(join(shims, 'git'), shim, { mode: 0o755 });
+  lab.run(LOOP, folder, { PATH: `${shims}:${lab.env.PATH}` });
+  return readFileSync(join(shims, 'starts'), 'utf8').split('\n').length;
+}
+
+/** A check that fails is run at the base too, which takes a workspace. `--repo` must have its node_modules. */
+export function workspace(lab) {
+  lab.configure();
+  const dependencies = join(lab.repo, 'node_modules');
+  let folder;
+  const gate = (name) => {
+    lab.run(['git', 'commit', '--allow-empty', '--all', '--message', name], folder);
+    lab.write(folder, { 'README.md': name });
+    return time(() => lab.run(['sh', '-c', 'polaris-qa --only checks || true'], folder, { RESULT: name }));
+  };
+  const times = compare(lab, 'A gate that needs a workspace', 3, {
+    'plain copy'() {
+      lab.run(['polaris-loop', '--clean']);
+      folder = planned(lab, lab.repo, 1, { test: 'test $RESULT = none' });
+      return time(() => lab.run(['cp', '-a', dependencies, folder]));
+    },
+    'without one': () => gate('none'),
+    first: () => gate('first'),
+    later: () => gate('later'),
+  });
+  for (const name of ['first', 'later'])
+    console.log(`  the ${name} one adds ${((times[name] - times['without one']) / times['plain copy']).toFixed(2)} plain copies`);
 }
 
 export function team(lab) {
