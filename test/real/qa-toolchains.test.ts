@@ -352,6 +352,48 @@ describe('Python', () => {
     expect(box.git('status', '--porcelain')).toBe(' M src/calc/old.py\n?? src/calc/new.py');
   });
 
+  test('knows a test with a random id in each run, whatever picks the tests or replaces PYTHONPATH', async () => {
+    const tests = (more) => ({
+      'tests/test_calc.py': `import uuid, pytest\nfrom calc import double\n\n@pytest.mark.parametrize("word", [uuid.uuid4().hex])\ndef test_any(word):\n    assert double(word)\n${more}`,
+    });
+    const box = project(
+      {
+        '.gitignore': '.venv\n.testmondata*\n',
+        Makefile: 'test:\n\tPYTHONPATH=src pytest --testmon\n',
+        'src/calc.py': 'def double(x):\n    return x * 3\n',
+        'tests/test_other.py': 'def test_other():\n    assert len("ab") == 2\n',
+        ...tests(''),
+      },
+      pythonFolder(),
+    );
+    await setUp(
+      box,
+      'python3 -m venv .venv && .venv/bin/pip install -q pytest-testmon && PATH=.venv/bin:$PATH make test',
+    );
+    box.write({
+      'src/calc.py': 'def double(x):\n    return x * 2\n',
+      ...tests('\ndef test_three():\n    assert double(3) == 6\n'),
+    });
+
+    expect(await runQa(box, ['--only', 'checks,guard', '--prove'])).toMatchObject({
+      checks: [{ tests: { length: 3 } }],
+      findings: [],
+      evidence: { level: 'proven' },
+    });
+  });
+
+  test('gets a ledger through tox.toml, and says that -x left tests unseen', async () => {
+    const tox = '[env_run_base]\nskip_install = true\ndeps = ["pytest"]\ncommands = [["pytest", "-x"]]\n';
+    const tests = 'def test_old():\n    assert 0\n\ndef test_later():\n    pass\n';
+    const box = project({ '.gitignore': '.venv\n', 'tox.toml': tox, 'test_a.py': tests }, pythonFolder());
+    await setUp(box, 'python3 -m venv .venv && .venv/bin/pip install -q tox');
+
+    expect(await runQa(box, ['--only', 'checks'])).toMatchObject({
+      checks: [{ name: 'tox', tests: [{ name: 'test_old' }] }],
+      gaps: [{ kind: 'tests-unknown' }],
+    });
+  });
+
   test('reports a venv without pytest as a missing tool', async () => {
     const box = project(files, pythonFolder());
     await setUp(box, 'python3 -m venv --without-pip .venv');

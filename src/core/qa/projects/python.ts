@@ -55,14 +55,14 @@ function testChecks(project: Project, inner: readonly string[]): Convention[] {
   const hasTox =
     project.has('tox.toml') || /^\[testenv/m.test(project.read('tox.ini')) || mentions(project, /^\[tool\.tox\b/m);
   const hasTests = own.some(isPythonTest) || (isSetUp && inner.length === 0);
+  const hasPytest = locate(project, 'pytest')?.startsWith(findVenv(...project.lineage) ?? '');
   // tox builds an environment of its own, so it is the way only if there is no quicker one.
-  if (hasTox && (!hasTests || (!locate(project, 'pytest') && !usesUv(project) && locate(project, 'tox'))))
+  if (hasTox && (!hasTests || (!hasPytest && !usesUv(project) && locate(project, 'tox'))))
     return test('tox', `${pythonTool(project, 'tox')} -e py`);
   const session = /^def (tests?|unit)\(session/m.exec(project.read('noxfile.py'))?.[1];
-  if (session && !locate(project, 'pytest') && !usesUv(project) && locate(project, 'nox'))
+  if (session && !hasPytest && !usesUv(project) && locate(project, 'nox'))
     return test('nox', `${pythonTool(project, 'nox')} --session ${session}`);
   const first = own.find(isPythonTest);
-  const hasPytest = locate(project, 'pytest')?.startsWith(findVenv(...project.lineage) ?? '');
   const lacksPytest = !isSetUp && !usesUv(project) && !hasPytest;
   if (first && lacksPytest && own.every((path) => !isPythonTest(path) || /\bTestCase\b/.test(project.read(path)))) {
     const folder =
