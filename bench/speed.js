@@ -10,7 +10,20 @@ import { iteration, memory, team, workspace } from './speed/loop.js';
 import { output } from './speed/output.js';
 import { large, search } from './speed/search.js';
 
-const SCENARIOS = { search, large, ask, guard, output, iteration, workspace, team, memory, cluster, coordinator, traffic };
+const SCENARIOS = {
+  search,
+  large,
+  ask,
+  guard,
+  output,
+  iteration,
+  workspace,
+  team,
+  memory,
+  cluster,
+  coordinator,
+  traffic,
+};
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

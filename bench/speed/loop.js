@@ -73,7 +73,9 @@ export function workspace(lab) {
     later: () => gate('later'),
   });
   for (const name of ['first', 'later'])
-    console.log(`  the ${name} one adds ${((times[name] - times['without one']) / times['plain copy']).toFixed(2)} plain copies`);
+    console.log(
+      `  the ${name} one adds ${((times[name] - times['without one']) / times['plain copy']).toFixed(2)} plain copies`,
+    );
 }
 
 export function team(lab) {
