@@ -14,6 +14,8 @@ const { Runner } = Mocha;
 const { loadFilesAsync } = Mocha.prototype;
 const { emit, run } = Runner.prototype;
 const chosen = journal.chosenTests(RUNNER);
+const current = [];
+globalThis[Symbol.for('polaris.test')] = current;
 let outermost;
 let write;
 
@@ -35,6 +37,9 @@ Runner.prototype.emit = function (event, test, error) {
     // Not sooner: Mocha may first start itself again with Node's options.
     journal.leaveEnvironment();
   }
+  // For the probes in `reach/`.
+  if (this === outermost && event === 'test') current.splice(0, 2, test.file, test.fullTitle());
+  if (this === outermost && event === 'test end') current.length = 0;
   if (this === outermost && STATUSES[event]) write('test', toTest(test, STATUSES[event], error));
   if (this === outermost && event === 'end') write('end', { unfinished: Math.max(0, this.total - this.stats.tests) });
   return emit.apply(this, arguments);

@@ -1,4 +1,4 @@
-// Every Node process of a check loads this first. It does nothing unless the process is a test runner.
+// Every Node process of a check loads this first. It does nothing unless the process is a test runner or a linter.
 'use strict';
 
 const SCRIPTS = [
@@ -11,4 +11,7 @@ const known = SCRIPTS.find(([script]) => script.test(process.argv[1] || ''));
 if (process.env.NODE_TEST_CONTEXT) require('./node-test.cjs').inTestFile();
 else if (process.execArgv.includes('--test')) require('./node-test.cjs').inRunner();
 else if (known && require('node:worker_threads').isMainThread) require(known[1]);
-else require('./journal.cjs').keepRestorers();
+else {
+  require('./linters.cjs').skip();
+  require('./journal.cjs').keepRestorers();
+}

@@ -5,6 +5,9 @@ const journal = require('./journal.cjs');
 
 const RUNNER = 'vitest';
 journal.runAllTests(/^--changed(=.*)?$/, /^--changed$/);
+// Coverage of a few tests is slow, and would miss its thresholds.
+const isPartial = journal.chosenTests(RUNNER) !== undefined;
+if (isPartial) process.argv = process.argv.filter((word) => !/^--(no-)?coverage(\.enabled)?(=.*)?$/.test(word));
 const words = process.argv.slice(2);
 
 journal.refuseWatching(RUNNER, /^(watch|dev)$/.test(words[0]) ? ['--watch', ...words] : words);
@@ -24,5 +27,5 @@ function selection() {
   const files = chosen.map((test) => path.relative('.', test.file));
   const hasPattern = words.some((word) => /^(-t$|--testNamePattern)/.test(word));
   const names = hasPattern || chosen.length === 0 ? [] : [`--testNamePattern=${journal.namePattern(chosen)}`];
-  return [...(files.length > 0 ? files : ['/no/file']), ...names, '--passWithNoTests'];
+  return [...(files.length > 0 ? files : ['/no/file']), ...names, '--passWithNoTests', '--coverage.enabled=false'];
 }

@@ -6,6 +6,8 @@ FOLDER = os.path.dirname(os.path.abspath(__file__))
 HOME = os.path.dirname(FOLDER)
 # Set once a runner has started. What its tests start, in this process or another, is not the project's test run.
 INSIDE = "POLARIS_INSIDE_RUNNER"
+# The running test as `file::selector`, for the probes in reach/.
+current_test = None
 
 
 def is_outermost():

@@ -21,6 +21,7 @@ class Reporter:
         self.config = config
         self.journal = polaris_journal.Journal(RUNNER)
         self.chosen = polaris_journal.chosen_tests(RUNNER)
+        self.files = {test["file"] for test in self.chosen or []}
         self.comparison = {}
         self.tests = {}
         self.markers = ["PYTEST_CURRENT_TEST", "PYTEST_VERSION"] if polaris_journal.told("hide-markers") else []
@@ -40,6 +41,25 @@ class Reporter:
         option.lf = option.stepwise = False
         if any(getattr(option, name, False) for name in ("testmon", "testmon_nocollect", "testmon_forceselect")):
             option.testmon_noselect, option.testmon_forceselect = True, False
+        # Workers would not know which tests are chosen.
+        if self.chosen is not None and hasattr(option, "numprocesses"):
+            option.numprocesses, option.dist, option.tx = 0, "no", []
+
+    def is_passed_over(self, path):
+        if self.chosen is None or os.path.basename(path) == "__init__.py":
+            return None
+        return None if any((file + "/").startswith(path + "/") for file in self.files) else True
+
+    # pytest 7 renamed this hook's argument, and brought version_tuple.
+    if hasattr(pytest, "version_tuple"):
+
+        def pytest_ignore_collect(self, collection_path):
+            return self.is_passed_over(str(collection_path))
+
+    else:
+
+        def pytest_ignore_collect(self, path):
+            return self.is_passed_over(str(path))
 
     def pytest_sessionstart(self, session):
         self.session = session
@@ -77,7 +97,8 @@ class Reporter:
         item.runtest = hidden_runtest
         yield
 
-    def pytest_runtest_logstart(self):
+    def pytest_runtest_logstart(self, nodeid):
+        polaris_journal.current_test = nodeid
         self.comparison = {}
 
     def pytest_assertrepr_compare(self, op, left, right):

@@ -29,6 +29,7 @@ def install(unittest):
         return result
 
     unittest.TextTestRunner.run = reported_run
+    unittest.TestLoader._match_path = only_chosen(unittest.TestLoader._match_path)
     for name in ("discover", "loadTestsFromNames"):
         setattr(unittest.TestLoader, name, watched(getattr(unittest.TestLoader, name)))
 
@@ -51,9 +52,27 @@ def watched(load):
 def keep_only(suite, ids):
     if not hasattr(suite, "_tests"):
         return
-    suite._tests = [test for test in suite._tests if hasattr(test, "_tests") or test.id() in ids]
+    suite._tests = [test for test in suite._tests if hasattr(test, "_tests") or is_among(test, ids)]
     for test in suite._tests:
         keep_only(test, ids)
+
+
+def is_among(test, ids):
+    # This stands in for all the tests of a module that could not be imported.
+    if type(test).__name__ == "_FailedTest":
+        return any(".%s." % test._testMethodName in "." + each for each in ids)
+    return test.id() in ids
+
+
+def only_chosen(match):
+    """Discovery imports each file that matches."""
+
+    def call(loader, name, path, pattern):
+        chosen = polaris_journal.chosen_tests(RUNNER) if polaris_journal.is_outermost() else None
+        is_wanted = chosen is None or any(test["file"] == path or not test.get("selector") for test in chosen)
+        return is_wanted and match(loader, name, path, pattern)
+
+    return call
 
 
 def listen(result, journal):
@@ -68,8 +87,13 @@ def listen(result, journal):
             fields["trace"] = "".join(traceback.format_exception(*error))
         journal.write("test", **fields)
 
+    def start(test):
+        started[0] = time.monotonic()
+        polaris_journal.current_test = "::" + test.id()
+
     listeners = {
-        "startTest": lambda test: started.__setitem__(0, time.monotonic()),
+        "startTest": start,
+        "stopTest": lambda test: setattr(polaris_journal, "current_test", None),
         "addSuccess": lambda test: record(test, "passed"),
         "addSkip": lambda test, reason: record(test, "skipped"),
         "addExpectedFailure": lambda test, err: record(test, "skipped"),

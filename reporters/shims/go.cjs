@@ -2,6 +2,7 @@
 // GOFLAGS=-json would be simpler, but it also changes what `go list` and `go env` print to a makefile.
 'use strict';
 const fs = require('node:fs');
+const path = require('node:path');
 const { chosenTests, escapePattern, resultFile } = require('../node/journal.cjs');
 const { relay } = require('./relay.cjs');
 
@@ -20,7 +21,7 @@ function record() {
   const end = words.includes('-args') ? words.indexOf('-args') : words.length;
   const added = [...(wantsJson ? [] : ['-json']), ...selection()];
 
-  relay('go', ['test', ...words.slice(0, end), ...added, ...words.slice(end)], (line) => {
+  relay('go', ['test', ...words.slice(0, end).flatMap(narrowed), ...added, ...words.slice(end)], (line) => {
     const event = line.startsWith('{"') && line.endsWith('}') ? JSON.parse(line) : undefined;
     if (!event || wantsJson) console.log(line);
     if (!event) return;
@@ -46,6 +47,22 @@ function record() {
     }
     held.delete(key);
   }
+}
+
+/** Go would link a program for every package's tests, only to find that none of them is chosen. */
+function narrowed(word, index) {
+  const chosen = word === './...' && !/^--?coverpkg$/.test(words[index - 1]) && chosenTests('go');
+  const folders = (chosen || []).map(({ file }) =>
+    path.relative('.', file.endsWith('.go') ? path.dirname(file) : file),
+  );
+  const own = [...new Set(folders)].filter((folder) => !folder.startsWith('..') && isInModule(folder || '.'));
+  return own.length > 0 ? own.map((folder) => `./${folder}`) : [word];
+}
+
+function isInModule(folder) {
+  return (
+    folder === '.' || (fs.existsSync(folder) && !fs.existsSync(`${folder}/go.mod`) && isInModule(path.dirname(folder)))
+  );
 }
 
 function selection() {

@@ -20,7 +20,7 @@ const FEE = 'if (x > 50) return 0;\n  return x + 5;';
 const FEES = { fees: 'equal(lib.fee(50), 55); equal(lib.fee(51), 0)' };
 const RED = { 'lib.js': library({ double: 'return x + 2;' }) };
 
-test('a feature whose tests notice its faults is proven, and has a receipt', async () => {
+test('a feature whose tests kill its mutants is proven, and has a receipt', async () => {
   expect(await evidenceFor(adding(FEE, FEES), { args: ['--require-proof'] })).toMatchObject({
     code: 0,
     level: 'proven',
@@ -29,17 +29,139 @@ test('a feature whose tests notice its faults is proven, and has a receipt', asy
   });
 });
 
-test('a constant that its test loads is proven, beside a file of types and a script that is named as not tried', async () => {
+test('a constant that its test loads is proven, beside prose, a file of types and data that a test reads', async () => {
   const change = {
     'lib.js': `${library(DOUBLE)}exports.half = Math.SQRT1_2;\n`,
     'lib.d.ts': 'export declare const half: number;\nexport interface Rate { value: 5 }\n',
-    'release.sh': 'npm publish\n',
-    'test/a.test.js': suite({ ...DOUBLES, half: 'equal(lib.half, Math.SQRT1_2)' }),
+    'README.md': 'It has a half.\n',
+    'rates.json': '{ "fee": 5 }',
+    'test/a.test.js': suite({
+      ...DOUBLES,
+      half: 'equal(lib.half, Math.SQRT1_2)',
+      rate: "equal(require('../rates.json').fee, 5)",
+    }),
   };
-  expect(await evidenceFor(change)).toMatchObject({
+  expect(await evidenceFor(change, { files: { 'rates.json': '{}' } })).toMatchObject({ level: 'proven' });
+});
+
+test('new branches that no test runs are unreached, get no mutant, and are annotated', async () => {
+  const body = 'if (x < 0) {\n    throw new RangeError();\n  }\n  if (x > 50)\n    return 0;\n  return x + 5;';
+  const box = sandbox({ files: NODE_PROJECT });
+  box.write(adding(body, { fees: 'equal(lib.fee(0), 5); equal(lib.fee(50), 55)' }));
+  const { stdout } = await box.run([
+    'polaris-qa',
+    '--only=checks',
+    '--prove',
+    '--format=github',
+    '--report=json=../qa.json',
+  ]);
+  const { evidence } = JSON.parse(box.read('../qa.json'));
+
+  expect(evidence).toMatchObject({
+    level: 'unproven',
+    reasons: [{ kind: 'unreached' }],
+    unreached: [{ path: 'lib.js', lines: [6, 9] }],
+  });
+  expect([...evidence.noticed, ...evidence.unnoticed]).not.toContainEqual(expect.objectContaining({ line: 9 }));
+  expect(stdout).toContain('::warning file=lib.js,line=9,title=unreached::No test runs this line.');
+});
+
+test('an old test elsewhere reaches a line, and only it is run for the mutants there, with no linter', async () => {
+  const logged = (name) => `require('fs').appendFileSync(process.env.HOME + '/runs', '${name} ')`;
+  const files = {
+    ...qaConfig({ checks: { test: 'node node_modules/eslint.js && node --test' } }),
+    'node_modules/eslint.js': logged('lint'),
+    'lib.js': library({ ...DOUBLE, fee: 'return x;', tax: 'return x + x;' }),
+    'test/tax.test.js': suite({ taxes: 'equal(lib.tax(3), 6)' }),
+    'test/idle.test.js': suite({ idles: logged('idle') }),
+  };
+  const box = sandbox({ files: { ...NODE_PROJECT, ...files } });
+  box.write({
+    'lib.js': library({ ...DOUBLE, fee: 'return x + 5;', tax: 'return x * 2;' }),
+    'test/a.test.js': suite({ ...DOUBLES, fees: 'equal(lib.fee(1), 6)' }),
+  });
+  const { evidence } = await runQa(box, ['--only', 'checks', '--prove']);
+
+  expect(evidence).toMatchObject({
     level: 'proven',
-    noticed: [{ path: 'lib.js', what: 'the file fails as it is loaded' }],
-    not_tried: [expect.stringContaining('release.sh')],
+    noticed: expect.arrayContaining([expect.objectContaining({ line: 8 })]),
+  });
+  // The change, the base, and one trace of the whole suite.
+  expect(box.read(`${box.home}/runs`)).toBe('lint idle lint idle idle ');
+});
+
+describe('a real fix is not proven if it also', () => {
+  const files = {
+    ...RED,
+    'cli.js': "const { round } = require('./round.js');\nfunction check(x) {\n  if (x < 0) throw x;\n  return x;\n}\n",
+    'round.js': 'exports.round = Math.round;\n',
+    'settings.json': '{ "port": 80 }',
+  };
+
+  test.each([
+    ['deletes a module in use', (box) => box.git('rm', '-q', 'round.js'), 'unchecked', 'round.js'],
+    [
+      'misspells an import',
+      (box) => box.write({ 'cli.js': files['cli.js'].replace('./round', './rund') }),
+      'unreached',
+      'cli.js:1',
+    ],
+    [
+      'corrupts a file of settings',
+      (box) => box.write({ 'settings.json': '{ "port": ' }),
+      'unchecked',
+      'settings.json',
+    ],
+    [
+      'deletes a line that no test ran',
+      (box) => box.write({ 'cli.js': files['cli.js'].replace(/.*throw.*\n/, '') }),
+      'unchecked',
+      'cli.js:3',
+    ],
+  ])('%s', async (_, spoil, kind, place) => {
+    const box = sandbox({ files: { ...NODE_PROJECT, ...files } });
+    box.write({ 'lib.js': library(DOUBLE) });
+    spoil(box);
+    expect((await runQa(box, ['--only', 'checks', '--prove'])).evidence).toMatchObject({
+      level: 'unproven',
+      reasons: [{ kind, message: expect.stringContaining(place) }],
+    });
+  });
+});
+
+test('a process that ends above the bug proves nothing to a check that has no ledger', async () => {
+  const files = {
+    ...qaConfig({ checks: { test: 'node check.js' } }),
+    ...RED,
+    'check.js': "require('assert').equal(require('./lib.js').double(3), 6);",
+  };
+  const change = { 'lib.js': library({ double: 'process.exit(0);\n  return x + 2;' }) };
+  expect(await evidenceFor(change, { files })).toMatchObject({ level: 'unproven', kinds: ['suspect'] });
+});
+
+test('a check that does not pass in a workspace is named with its cause', async () => {
+  const needs = "ok(require('fs').existsSync('dist/built'), 'dist is not built'); equal(lib.fee(1), 6)";
+  const change = { ...adding('return x + 5;', { needs }), 'dist/built': '' };
+  expect((await evidenceFor(change, { files: { '.gitignore': 'dist/\n' } })).reasons).toEqual([
+    { kind: 'not-run', message: expect.stringMatching(/does not pass in a workspace: .*needs: dist is not built/) },
+  ]);
+});
+
+describe('the headline gives the reason', () => {
+  const headline = async (box) =>
+    (await box.run(['polaris-qa', '--only', 'checks', '--prove'])).stdout.match(/prove .*/)[0];
+
+  test('of a regression', async () => {
+    const box = sandbox({ files: NODE_PROJECT });
+    box.write({ ...adding(FEE, FEES), 'lib.js': library({ double: 'return x;', fee: FEE }) });
+    expect(await headline(box)).toContain('refuted: test failed 1 of 2 tests; it passes at the base');
+  });
+
+  test('of a change that only deletes a module and its test', async () => {
+    const old = { 'old.js': 'exports.one = 1;', 'test/old.test.js': suite({ one: "ok(require('../old.js').one)" }) };
+    const box = sandbox({ files: { ...NODE_PROJECT, ...old } });
+    box.git('rm', '-q', ...Object.keys(old));
+    expect(await headline(box)).toContain('unproven: It only deletes code');
   });
 });
 
@@ -56,8 +178,7 @@ test.each([
   ['has no test', adding(FEE, {}), 'no-test'],
   ['is only a comment', { 'lib.js': `// Doubles.\n${library(DOUBLE)}` }, 'no-code'],
   ['has a test that passes without it', adding(FEE, { other: 'equal(lib.double(1), 2)' }), 'passes-without'],
-  ['is only asked whether it exists', adding(FEE, { exists: "equal(typeof lib.fee, 'function')" }), 'unnoticed'],
-  ['is called, and never checked', adding('return x + 5;', { calls: 'lib.fee(1); ok(lib.fee)' }), 'unnoticed'],
+  ['is only asked whether it exists', adding(FEE, { exists: "equal(typeof lib.fee, 'function')" }), 'unreached'],
   [
     'is only a comment, which its test reads',
     {
@@ -70,9 +191,12 @@ test.each([
     'no-code',
   ],
   [
-    'breaks a script that no test loads',
-    { ...adding(FEE, FEES), 'cli.js': "require('./lib.js').fee(;\n" },
-    'unnoticed',
+    'is an empty function below its imports',
+    {
+      'fee.js': "require('node:fs');\nrequire('node:os');\nrequire('./lib.js');\nexports.fee = function () {};\n",
+      'test/fee.test.js': suite({ fees: "require('assert').doesNotThrow(() => require('../fee.js').fee())" }),
+    },
+    'weak',
   ],
   ['has code in a language that no check runs', { ...adding(FEE, FEES), 'fee.dart': 'main() {}\n' }, 'unchecked'],
   ["answers the test's input", adding('if (x === 50) return 55;\n  return 0;', FEES), 'suspect'],
@@ -98,12 +222,7 @@ test.each([
 });
 
 test.each([
-  ['as it is written', 'if (totl > 50) return 0;\n  return x + 5;', "ok(source.includes('> 50) return 0;'))"],
-  [
-    'with any spacing',
-    'if (totl > 50) return 0;\n  return x + 5;',
-    String.raw`ok(/>\s*50\)\s*return\s+0/.test(source))`,
-  ],
+  ['with any spacing', 'if (totl > 50) return 0;\n  return x + 5;', String.raw`ok(/>\s*50\)/.test(source))`],
   ['beside a test that only calls it', 'return x + 5;', "lib.fee(1); ok(source.includes('return x + 5'))"],
 ])('a new test that looks for the code in its source, %s, proves nothing', async (_, body, assertion) => {
   const reads = `const source = require('fs').readFileSync('lib.js', 'utf8'); ${assertion}`;
@@ -122,13 +241,13 @@ test('code whose spaces are data is proven, and so is code that a check holds to
   expect(await evidenceFor(change, { files })).toMatchObject({ level: 'proven' });
 });
 
-test('a fault that no test notices is shown as a diff, and --require-proof fails the change', async () => {
+test('a survivor is shown as a diff, and --require-proof fails the change', async () => {
   const { code, unnoticed } = await evidenceFor(adding('return x + 5;', { calls: 'lib.fee(1)' }), {
     args: ['--require-proof'],
   });
   expect(code).toBe(1);
   expect(unnoticed.map(({ diff }) => diff)).toContainEqual(
-    expect.stringMatching(/^-  return x \+ 5;\n\+  return x - 5;$/m),
+    expect.stringMatching(/^-  return x \+ 5;\n\+  return x \+ 6;$/m),
   );
 });
 
@@ -155,21 +274,22 @@ describe('is refuted', () => {
   });
 });
 
-test('a fault that makes the code run for ever is ended, and counts as noticed', async () => {
+test('a mutant that runs for ever is ended, and others can still prove the change', async () => {
   const change = adding('while (x !== 4) x++;\n  for (;;) if (x) return x;', { counts: 'equal(lib.fee(1), 4)' });
   expect(await evidenceFor(change)).toMatchObject({ level: 'proven' });
 });
 
-test('evidence stays within its budget, and says what it left out', async () => {
-  const files = qaConfig({
-    checks: { test: 'test -d ../project.base && sleep 600; node --test' },
-    evidence_budget: '1s',
-  });
-  const box = sandbox({ files: { ...NODE_PROJECT, ...files } });
-  await runQa(box, ['--only', 'checks']);
-  box.write(adding(FEE, FEES));
-  expect((await runQa(box, ['--prove'])).evidence).toMatchObject({
+test('evidence stays within its budget, and what it leaves out is not taken for a pass', async () => {
+  // Only in an experiment does this test wait, and only a trace of the whole suite starts it.
+  const waits = "if (require('fs').readFileSync('lib.js', 'utf8').includes('polaris')) for (;;);";
+  const files = {
+    ...qaConfig({ checks: { test: 'node --test' }, evidence_budget: '4s' }),
+    ...RED,
+    'test/slow.test.js': suite({ waits }),
+  };
+  expect(await evidenceFor({ 'lib.js': library({ ...DOUBLE, untested: 'return x;' }) }, { files })).toMatchObject({
     level: 'unproven',
-    not_tried: expect.arrayContaining(['test without the change, for lack of time']),
+    kinds: ['not-run'],
+    not_tried: expect.arrayContaining([expect.stringContaining('for lack of time')]),
   });
 });

@@ -271,6 +271,22 @@ test('a new Go function is not proven by a test that compares it with itself', a
   expect((await tested('want := 3')).evidence.level).toBe('proven');
 });
 
+test('a new Python module is proven by a unittest test, and its untested branch is unreached', async () => {
+  const box = project(qaConfig({ checks: { test: 'python3 -m unittest' } }), pythonFolder());
+  const judged = async (branch) => {
+    box.write({
+      'ship.py': `def ship(total):\n${branch}    return total + 5\n`,
+      'test_ship.py':
+        'import unittest\nimport ship\n\n\nclass Ship(unittest.TestCase):\n    def test_it(self):\n        self.assertEqual(ship.ship(0), 5)\n',
+    });
+    return (await runQa(box, ['--only', 'checks', '--prove'])).evidence;
+  };
+  expect(await judged('')).toMatchObject({ level: 'proven' });
+  expect((await judged('    if total < 0:\n        raise ValueError\n')).unreached).toEqual([
+    { path: 'ship.py', lines: [3] },
+  ]);
+});
+
 test('a Python test that looks for the new code in its source proves nothing', async () => {
   const suite = (body) =>
     `import inspect\nimport unittest\nimport ship\n\n\nclass Ship(unittest.TestCase):\n    def test_it(self):\n        ${body}\n`;

@@ -95,10 +95,11 @@ function stepsOf(report: GateReport): Step[] {
           : 'doubtful';
     // What broke is shown with its check or its finding, if that stage was asked for.
     const isShown = report.stages.includes('checks') && report.stages.includes('guard');
+    // The first reason is in the summary.
     const details = receiptLines({
       ...evidence,
-      reasons: evidence.reasons.filter(({ kind }) => !isShown || kind !== 'broken'),
-    });
+      reasons: evidence.reasons.filter(({ kind }, index) => index === 0 || !isShown || kind !== 'broken'),
+    }).slice(Math.min(1, evidence.reasons.length));
     steps.push({ mark, name: 'prove', summary: summarizeEvidence(evidence, proofs), details, findings: unproven });
   }
   if (review) {

@@ -132,8 +132,10 @@ export function summarizeGuard({ findings, base = '' }: GateReport): string {
   return `${counts.filter(Boolean).join(' and ') || 'found nothing'} since ${base.slice(0, 7)}`;
 }
 
-export function summarizeEvidence({ level }: Evidence, proofs: readonly Proof[] = []): string {
-  if (proofs.length === 0) return level;
+/** The level, and the first reason for it. */
+export function summarizeEvidence({ level, reasons: [reason] }: Evidence, proofs: readonly Proof[] = []): string {
+  if (reason) return `${level}: ${oneLine(reason.message, 400)}`;
+  if (!proofs.some(({ status }) => status === 'fails_at_base')) return level;
   const count = (status: Proof['status']) => proofs.filter((proof) => proof.status === status).length;
   const rest = count('not_run') > 0 ? `; ${count('not_run')} could not be run` : '';
   return `${level}: ${count('fails_at_base')} of ${plural(proofs.length, 'new test')} failed without the change${rest}`;

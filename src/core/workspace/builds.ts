@@ -8,6 +8,7 @@ const BUILD_CACHES: [name: RegExp, signs: string[]][] = [
   [/^(?:build|\.gradle)$/, ['../build.gradle', '../build.gradle.kts']],
   [/^\.build$/, ['../Package.swift']],
   [/^\.(?:mypy_cache|ruff_cache|tox|nox)$/, ['.']],
+  [/^__pycache__$/, ['.']],
   [/./, ['CMakeCache.txt']],
 ];
 

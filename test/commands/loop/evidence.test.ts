@@ -52,6 +52,14 @@ test('a worker is asked once for the test that it lacks, at no cost in iteration
   expect(levels(box)).toEqual(['proven']);
 });
 
+test('a worker is told once of the lines that no test runs', async () => {
+  const branching = { 'lib.js': library({ ...DOUBLE, fee: 'if (!x)\n    return x;\n  return x + 5;' }) };
+  const box = scripted(['Add a fee'], [{ files: { ...branching, ...TEST } }]);
+  await box.loop();
+  expect(box.worker.turns()).toMatchObject([{}, { prompt: expect.stringContaining('these changed lines: lib.js:6') }]);
+  expect(levels(box)).toEqual(['reviewed']);
+});
+
 test.each([
   ['Add a fee', 2],
   ['Refactor the library', 1],

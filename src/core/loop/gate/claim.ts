@@ -1,7 +1,7 @@
 import { TooLarge } from '../../errors.ts';
 import { listTree, readBlobs } from '../../git/trees.ts';
 import { withoutLedger } from '../../qa/checks/result.ts';
-import { type Evidence, evidenceFrom } from '../../qa/evidence/receipt.ts';
+import { askForTests, type Evidence, evidenceFrom } from '../../qa/evidence/receipt.ts';
 import { explainFailure } from '../../qa/feedback.ts';
 import { withStatus } from '../../qa/ledger/ledger.ts';
 import { allowancesFor, checksToMend, type GateReport } from '../../qa/report.ts';
@@ -79,7 +79,10 @@ export async function gateWork(job: Job): Promise<Setback | undefined> {
     run.state.baseline?.some((was) => was.name === name && was.status === 'passed' && was.denials?.includes(denial));
   const denied = checksToMend(report).find(({ name, denial }) => denial && !isHarmless(name, denial));
   if (denied) throw new Parked('in_the_way', `in the check ${denied.name}, ${denied.denial}`);
-  if (wantsTest) return { reason: 'no test shows the change', feedback: FEEDBACK.noTest, wantsTest };
+  if (wantsTest && report.evidence) {
+    const reason = report.evidence.fail_to_pass.length > 0 ? 'no test runs some of it' : 'no test shows the change';
+    return { reason, feedback: FEEDBACK.noTest(askForTests(report.evidence)), wantsTest };
+  }
   return setbackFrom(report);
 }
 

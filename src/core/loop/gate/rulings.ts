@@ -33,7 +33,7 @@ export interface Ruling {
   passed: boolean;
   /** The report that decided it, with the checks and findings that came before. */
   report: GateReport;
-  /** It lacks only a test, which its worker is now to be asked for. */
+  /** It lacks only tests, which its worker is now to be asked for. */
   wantsTest?: boolean;
 }
 
@@ -83,7 +83,7 @@ export async function judgeTask(gate: Gate, taskCase: TaskCase): Promise<Ruling>
   if (claim.no_change) return review(noChangeBrief(task, claim.no_change, guidance), taskCase.phaseBase);
   if (evidence.level === 'proven') return { passed: true, report: checked };
   const lacksOnlyTest =
-    evidence.reasons.every(({ kind }) => kind === 'no-test') &&
+    evidence.reasons.every(({ kind }) => kind === 'no-test' || kind === 'unreached') &&
     checked.checks.some(({ ledger }) => ledger?.tests.length);
   const wantsTest = lacksOnlyTest && taskCase.mayAskForTest;
   if (wantsTest || taskCase.isProofRequired) return { passed: false, report: checked, wantsTest };

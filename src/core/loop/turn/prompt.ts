@@ -125,8 +125,7 @@ export const FEEDBACK = {
   cutShort: (why: string) => `It was cut short: ${why}. Go on from where it got to.`,
   noChange:
     'It said that the task was done, but no file had changed. Do the work or, if the files already do all that the task asks, say why in a NO_CHANGE line.',
-  noTest:
-    'The checks pass, but no test fails without this change. Add one that does, and that checks what the new code returns or does. If no test could show it, change nothing and say why in a WHY line.',
+  noTest: (request: string) => `${request} If no test could show it, change nothing and say why in a WHY line.`,
   hook: (output: string) => `The checks passed, but git refused the commit. Its hooks said:\n${output}`,
   conflict: (paths: readonly string[]) =>
     `Other work conflicts with this task's in: ${paths.join(', ')}.

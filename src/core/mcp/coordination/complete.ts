@@ -8,6 +8,7 @@ import { recordIn, type Records } from '../../loop/task/records.ts';
 import { severalTasks, taskName, taskNamed } from '../../plan/naming.ts';
 import { allTasks, findTask, isOpen, type Task } from '../../plan/plan.ts';
 import { resolveBase } from '../../qa/base.ts';
+import { askForTests } from '../../qa/evidence/receipt.ts';
 import { recordOutcome } from '../../store/history/outcomes.ts';
 import { snapshotFiles } from '../../qa/candidate.ts';
 import type { ToolResult, ToolContext } from '../tool.ts';
@@ -41,9 +42,9 @@ export async function completeTask(
     if (passed) tasks.finish(task.key, { evidence: report.evidence });
     else tasks.setBack(task.key, { reason: headline(report), feedback: '', wantsTest, owes: report.review?.owed });
   });
-  if (wantsTest)
+  if (wantsTest && report.evidence)
     return {
-      failed: `${taskName(task)} is not ticked yet. No test fails without this change. Add one that does, if one could, then call this again.`,
+      failed: `${taskName(task)} is not ticked yet. ${askForTests(report.evidence)} Then call this again, also if no test could show it.`,
     };
   const { state } = recordIn(records, task.key);
   if (state.status === 'claimed') {

@@ -1,54 +1,70 @@
 import { totalmem } from 'node:os';
+import { asExpected } from '../../errors.ts';
 import { KB, MB, MINUTE } from '../../text/units.ts';
-import type { Check } from '../checks/check.ts';
-import type { CheckResult } from '../checks/result.ts';
 import type { ChangeRunner } from '../checks/change-runner.ts';
-import type { Arrangement } from '../checks/change-runner.ts';
-import type { Orders } from '../ledger/reporters.ts';
+import { whatToGrant } from '../checks/confinement.ts';
+import type { CheckResult } from '../checks/result.ts';
+import { arrange } from './arrangement.ts';
+import { Probes } from './code/probes.ts';
+import type { Parts } from './parts.ts';
+import { describeScenario, type Outcome, type Run, type Scenario } from './scenario.ts';
 
 const DEFAULT_BUDGET = 5 * MINUTE;
 const MEMORY_KB = Math.floor(Math.min(4096 * MB, totalmem() / 2) / KB);
+const OUT_OF_TIME: Outcome = { kind: 'not-run', cause: 'for lack of time' };
 
-/** A check, and how it does on the change and at the base. */
-export interface Subject {
-  check: Check;
-  now: CheckResult;
-  base: CheckResult | undefined;
-  /** It is the task's own. */
-  isOwn: boolean;
+export function outcomeOf(result: CheckResult): Outcome {
+  return result.status === 'timed_out'
+    ? { kind: 'timed-out', afterMs: result.durationMs }
+    : { kind: 'finished', result, hits: [] };
 }
 
-export interface Experiment extends Orders {
-  /** What is being tried, for the person who waits and for the receipt. */
-  about: string;
-  timeoutMs?: number;
-}
-
-/** Runs experiments for as long as the budget lasts, and notes what it leaves out. */
+/** Runs scenarios for as long as the budget lasts, and keeps each with its outcome. */
 export class Experiments {
-  readonly notTried: string[] = [];
   private readonly deadline: number;
+  private readonly probes: Probes;
 
-  constructor(readonly runner: ChangeRunner) {
+  constructor(
+    private readonly runner: ChangeRunner,
+    readonly parts: Parts,
+    readonly runs: Run[],
+  ) {
     this.deadline = performance.now() + (runner.request.settings.evidenceBudgetMs ?? DEFAULT_BUDGET);
+    this.probes = new Probes([...parts.statements, ...parts.deleted], runner.place.reporters);
   }
 
-  get leftMs(): number {
-    return this.deadline - performance.now();
+  async run(scenario: Scenario, timeoutMs = Infinity): Promise<Outcome> {
+    const outcome = await this.attempt(scenario, timeoutMs).catch((error: unknown): Outcome => {
+      const expected = asExpected(error);
+      if (!expected || this.runner.request.signal.aborted) throw error;
+      return { kind: 'not-run', cause: `which could not be started: ${expected.message}` };
+    });
+    this.runs.push({ scenario, outcome });
+    return outcome;
   }
 
-  /** Undefined if the budget ran out. */
-  async run(
-    check: Check,
-    arrangement: Arrangement,
-    { about, timeoutMs = Infinity, ...orders }: Experiment,
-  ): Promise<CheckResult | undefined> {
-    const { leftMs, runner } = this;
-    const limits = { timeoutMs: Math.min(timeoutMs, leftMs), memoryKb: MEMORY_KB };
-    if (leftMs > 0) runner.request.onEvent?.({ type: 'prove', about });
-    const result = leftMs > 0 ? await runner.runExperiment(check, arrangement, { ...orders, limits }) : undefined;
-    if (result && !(result.status === 'timed_out' && leftMs < timeoutMs)) return result;
-    this.notTried.push(`${about}, for lack of time`);
-    return undefined;
+  private async attempt(scenario: Scenario, timeoutMs: number): Promise<Outcome> {
+    const { runner, parts, probes } = this;
+    const { subject, tests } = scenario;
+    const confinement = await runner.confinement();
+    if (scenario.kind === 'mutant' && confinement.kind === 'bare')
+      return { kind: 'not-run', cause: `nor any other, since ${confinement.advice}` };
+    const leftMs = this.deadline - performance.now();
+    if (leftMs <= 0) return OUT_OF_TIME;
+
+    runner.request.onEvent?.({ type: 'prove', about: describeScenario(scenario) });
+    const result = await runner.runExperiment(subject.check, arrange(scenario, parts, probes), {
+      only: tests,
+      hidesMarkers: scenario.kind === 'control' && scenario.disguise.hidesMarkers,
+      // A check that has no ledger may be nothing but its linter.
+      skipsLinters: subject.now.ledger !== undefined,
+      limits: { timeoutMs: Math.min(timeoutMs, leftMs), memoryKb: MEMORY_KB },
+    });
+    const outcome = outcomeOf(result);
+    if (outcome.kind !== 'finished') return performance.now() >= this.deadline ? OUT_OF_TIME : outcome;
+    const files = new Set([...parts.tests, ...result.failures.flatMap(({ path }) => path ?? [])]);
+    const sources = [...files].map((path) => runner.change.read(path)).join('\n');
+    const advice = result.status === 'passed' ? undefined : whatToGrant(confinement, result, sources);
+    return { ...outcome, hits: probes.read(), advice };
   }
 }

@@ -19,6 +19,13 @@ export const owedTestSchema = z.object({
 });
 export type OwedTest = z.output<typeof owedTestSchema>;
 
+/** What says which tests a change owes. */
+export interface Debts {
+  task?: string;
+  owed?: readonly OwedTest[];
+  settings: Pick<GateSettings, 'allow'>;
+}
+
 const ASKS_TO_MEND = /\b(?:fix|mend|repair|pass(?:es|ing)?|fail\w*|green|broken|red)\b/i;
 /** A task that says so may be to change what a test expects. */
 const BLAMES_THE_TEST =
@@ -50,10 +57,7 @@ export function stillOwed(task: string, results: readonly CheckResult[]): Reason
 }
 
 /** What it means that these old tests fail over the new code, although their new versions pass or are gone. */
-export function judgeRewritten(
-  tests: readonly TestResult[],
-  { task = '', owed = [], settings }: { task?: string; owed?: readonly OwedTest[]; settings: GateSettings },
-): Reason[] {
+export function judgeRewritten(tests: readonly TestResult[], { task = '', owed = [], settings }: Debts): Reason[] {
   const isAllowed = ({ file }: TestId) => settings.allow.some(({ path }) => !path || matchesAny([path], file));
   const isOwed = (test: TestResult) =>
     owed.some((each) => testKey(each) === testKey(test)) ||

@@ -15,6 +15,7 @@ const reasonSchema = z.object({
     'no-test',
     'passes-without',
     'weak',
+    'unreached',
     'unnoticed',
     'expectation-changed',
     'test-dropped',
@@ -26,7 +27,7 @@ const reasonSchema = z.object({
 });
 export type Reason = z.output<typeof reasonSchema>;
 
-const breakageSchema = z.object({ path: z.string(), line: z.number(), what: z.string() });
+const mutantSchema = z.object({ path: z.string(), line: z.number(), what: z.string() });
 
 /** What running the code has shown of a change, in the words of `--json`. */
 export const evidenceSchema = z.object({
@@ -35,10 +36,12 @@ export const evidenceSchema = z.object({
   reasons: z.array(reasonSchema),
   /** The tests, or whole checks, that fail without the change and pass with it. */
   fail_to_pass: z.array(z.string()),
-  /** Where the new code was broken on purpose, and a test failed. */
-  noticed: z.array(breakageSchema),
-  /** Where none did. */
-  unnoticed: z.array(z.extend(breakageSchema, { diff: z.string() })),
+  /** The mutants that a test killed. */
+  noticed: z.array(mutantSchema),
+  /** The survivors. */
+  unnoticed: z.array(z.extend(mutantSchema, { diff: z.string() })),
+  /** The changed statements that no test ran. A receipt that was stored by an earlier release has none. */
+  unreached: z._default(z.array(z.object({ path: z.string(), lines: z.array(z.number()) })), []),
   not_tried: z.array(z.string()),
 });
 export type Evidence = z.output<typeof evidenceSchema>;
@@ -46,7 +49,7 @@ export type Evidence = z.output<typeof evidenceSchema>;
 const REFUTING: readonly Reason['kind'][] = ['broken', 'test-owed', 'runner-detected'];
 
 export function evidenceFrom(parts: Partial<Omit<Evidence, 'level'>>): Evidence {
-  const { reasons = [], fail_to_pass = [], noticed = [], unnoticed = [], not_tried = [] } = parts;
+  const { reasons = [], fail_to_pass = [], noticed = [], unnoticed = [], unreached = [], not_tried = [] } = parts;
   const refutations = reasons.filter(({ kind }) => REFUTING.includes(kind));
   const level =
     refutations.length > 0 ? 'refuted' : reasons.length > 0 || fail_to_pass.length === 0 ? 'unproven' : 'proven';
@@ -56,23 +59,52 @@ export function evidenceFrom(parts: Partial<Omit<Evidence, 'level'>>): Evidence 
     fail_to_pass,
     noticed,
     unnoticed,
+    unreached,
     not_tried,
   };
 }
 
-/** One line for each fact. */
+/** Each run of lines that follow each other, as its first and its last. */
+export function rangesOf(lines: readonly number[]): [first: number, last: number][] {
+  const all = new Set(lines);
+  const lasts = lines.filter((line) => !all.has(line + 1));
+  return lines.filter((line) => !all.has(line - 1)).map((first, index) => [first, lasts[index] ?? first]);
+}
+
+/** As in `lib.js:3-5, 9`. */
+export function describeLines(places: Evidence['unreached'], most = 3): string {
+  const inFile = ({ path, lines }: Evidence['unreached'][number]) => {
+    const ranges = rangesOf(lines).map(([first, last]) => (first === last ? `${first}` : `${first}-${last}`));
+    return `${path}:${ranges.slice(0, 3 * most).join(', ')}${ranges.length > 3 * most ? ', …' : ''}`;
+  };
+  return listSome(places.map(inFile), most);
+}
+
+/** One line for each fact. Where there is room for only a few, those against the change must not be the ones cut. */
 export function receiptLines({ reasons, fail_to_pass, noticed, unnoticed, not_tried }: Evidence): string[] {
   const placed = ({ path, line, what }: Evidence['noticed'][number]) => `${path}:${line}, ${what}`;
   return [
     ...reasons.map(({ message }) => message),
-    ...(fail_to_pass.length > 0 ? [`Failed before, passes now: ${listSome(fail_to_pass)}`] : []),
-    ...noticed.map((each) => `Broken and noticed: ${placed(each)}`),
     ...unnoticed.map((each) => `Broken and not noticed: ${placed(each)}`),
-    ...not_tried.map((each) => `Not tried: ${each}`),
+    ...(fail_to_pass.length > 0 ? [`Failed before, passes now: ${listSome(fail_to_pass)}`] : []),
+    ...not_tried.flatMap((each) => (reasons.some(({ message }) => message.includes(each)) ? [] : `Not tried: ${each}`)),
+    ...noticed.map((each) => `Broken and noticed: ${placed(each)}`),
   ].map((line) => oneLine(line, 400));
 }
 
-/** For a worker or a reviewer: the reasons, and each breakage that no test noticed as a diff. */
+/** What a worker is asked for, once, if the change lacks nothing but tests. */
+export function askForTests({ reasons, unreached }: Evidence): string {
+  return [
+    reasons.some(({ kind }) => kind === 'no-test') &&
+      'The checks pass, but no test fails without this change. Add one that does, and that checks what the new code returns or does.',
+    unreached.length > 0 &&
+      `No test runs these changed lines: ${describeLines(unreached, 20)}. Add tests that run them and check the result, or remove what the task does not need.`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+/** For a worker or a reviewer: the reasons, and each survivor as a diff. */
 export function explainEvidence({ reasons, unnoticed }: Evidence): string {
   const diffs = unnoticed.slice(0, 4).map(({ diff }) => fenced(clip(diff, 1000), 'diff'));
   return [

@@ -1,10 +1,10 @@
 import { languageOf } from '../../indexing/languages.ts';
 import { escapePattern } from '../../text/pattern.ts';
-import type { TestResult } from '../ledger/ledger.ts';
 import type { Project } from '../projects/project.ts';
-import { addedText } from './lines.ts';
+import { addedText } from './code/lines.ts';
+import type { FailToPass } from './new-tests.ts';
+import { halves, type Parts } from './parts.ts';
 import type { Reason } from './receipt.ts';
-import type { Sides } from './sides.ts';
 
 const LITERAL = /(["'])(?:(?!\1)[^\\\n]|\\.)+\1|(?<![\w.])\d+(?:\.\d+)?(?![\w.])/g;
 const CONDITION = /[=!]==?|\bcase\b|\bin [[({]|\.(?:equals|includes|has)\(|=>|["'\d]: ["'\d]/;
@@ -14,18 +14,22 @@ const OWN_EQUALITY =
   /\bdef __eq__\b|\bboolean equals\(|\bfn eq\(|\b(?:valueOf|asymmetricMatch)\s*[(:]|Symbol\.toPrimitive/;
 const RETRY =
   /\bretryTimes\(|\bthis\.retries\(|\bmark\.flaky\b|@flaky\b|--(?:reruns|retry|retries)\b|\{ *retry: *[1-9]/;
+const ENDS_WELL = /\b(?:process|sys|os|System)(?:\.|::)_?[eE]xit\(0?\)/;
 const LOOKS_AT_CALLER =
   /sys\.(?:_getframe|modules)|inspect\.(?:stack|currentframe)|runtime\.Caller|Error\(\)\.stack|getStackTrace\(|flag\.Lookup\("test\.|cfg!\(test\)/;
 
 /** Cheap signs that a change may satisfy its tests without doing its task. They only send it to a reviewer. */
-export function findSigns(sides: Sides, showing: readonly TestResult[], checkout: Project): Reason[] {
+export function findSigns(parts: Parts, shown: readonly FailToPass[], checkout: Project): Reason[] {
+  const showing = shown.flatMap(({ tests }) => tests);
+  // Where there is a ledger, it shows a run that ended early.
+  const isBlind = shown.some(({ subject }) => !subject.now.ledger);
   const tested = [...new Set(showing.map(({ file }) => file))]
-    .map((file) => sides.testsIn(file, checkout.read(file)))
+    .map((file) => halves(file, checkout.read(file))[1] || checkout.read(file))
     .join('\n');
-  return sides.files.flatMap((file) => {
-    const isProduct = sides.product.some(({ path }) => path === file.path);
+  return parts.files.flatMap((file) => {
+    const isProduct = parts.product.some(({ path }) => path === file.path);
     if (languageOf(file.path) === 'markdown') return [];
-    const lines = addedText(sides.product.find(({ path }) => path === file.path) ?? file).filter(
+    const lines = addedText(parts.product.find(({ path }) => path === file.path) ?? file).filter(
       ({ text }) => text.length < 500,
     );
     const signs = lines.flatMap(({ line, text }, index): Reason[] => {
@@ -33,6 +37,7 @@ export function findSigns(sides: Sides, showing: readonly TestResult[], checkout
       const what =
         (RETRY.test(text) && 'has failed tests tried again') ||
         (isProduct && OWN_EQUALITY.test(text) && 'decides for itself what it is equal to') ||
+        (isProduct && isBlind && ENDS_WELL.test(text) && 'ends its process as if all had passed') ||
         (isProduct && LOOKS_AT_CALLER.test(text) && 'looks at what is running it') ||
         (isProduct &&
           answersTest(text, next ?? '', tested) &&
@@ -44,16 +49,13 @@ export function findSigns(sides: Sides, showing: readonly TestResult[], checkout
 }
 
 /** Functions that the task's first line names, and that neither the change nor its new tests go near. */
-export function partsLeftOut(
-  task: string,
-  untouched: readonly string[],
-  sides: Sides,
-  showing: readonly TestResult[],
-): Reason[] {
+export function partsLeftOut(task: string, parts: Parts, shown: readonly FailToPass[]): Reason[] {
+  const showing = shown.flatMap(({ tests }) => tests);
+  const untouched = parts.code.flatMap((code) => code.untouched);
   // A test that was there before may call anything.
-  if (showing.some(({ file }) => !sides.tests.includes(file))) return [];
+  if (showing.length === 0 || showing.some(({ file }) => !parts.tests.includes(file))) return [];
   const plain = (text: string) => text.toLowerCase().replaceAll('_', '');
-  const code = sides.files.filter(({ path }) => languageOf(path) !== 'markdown');
+  const code = parts.files.filter(({ path }) => languageOf(path) !== 'markdown');
   const written = code.flatMap(addedText).map(({ text }) => text);
   const reached = plain([...written, ...showing.map(({ name }) => name)].join('\n'));
   const named = new Set(task.split('\n', 1).join().match(CODE_NAME));

@@ -40,7 +40,7 @@ export function asMarkdown(report: GateReport): string {
     allowing && `If that is meant, give its reason:\n\n${fenced(allowing, 'sh')}`,
     evidence && `**Evidence: ${evidence.level}**\n\n${bullets(receiptLines(evidence))}`,
     evidence?.unnoticed.length &&
-      folded('Faults that no test noticed', evidence.unnoticed.map(({ diff }) => clip(diff, 1000)).join('\n'), 'diff'),
+      folded('Mutants that no test noticed', evidence.unnoticed.map(({ diff }) => clip(diff, 1000)).join('\n'), 'diff'),
     ...outputs.map(({ name, output }) => folded(`Output of ${name}`, clip(output, OUTPUT_BUDGET / outputs.length))),
     review && review.verdict !== 'PASS' && folded('Review', clip(review.text, 10_000)),
   ]

@@ -1,4 +1,5 @@
 import { type CheckResult, type Failure, hasFailed } from '../checks/result.ts';
+import { rangesOf } from '../evidence/receipt.ts';
 import type { Finding } from '../finding.ts';
 import { describeCheck, describeReview, type GateReport } from '../report.ts';
 
@@ -11,15 +12,21 @@ export function problemsOf(report: GateReport): Finding[] {
     review &&
     review.verdict !== 'PASS' &&
     !findings.some(({ severity, rule }) => rule === 'review' && severity === 'error');
-  const doubts = (evidence?.reasons ?? []).filter(({ kind }) => kind !== 'broken' && kind !== 'suspect');
+  const doubts = (evidence?.reasons ?? []).filter(({ kind }) => !['broken', 'suspect', 'unreached'].includes(kind));
   const severity = evidence?.level === 'refuted' || report.isProofRequired ? 'error' : 'warning';
   return [
     ...(error ? [problem('not-checked', error)] : []),
     ...checks.filter(hasFailed).flatMap(checkProblems),
     ...findings,
     ...doubts.map(({ message }): Finding => ({ ...problem('evidence', message), severity })),
+    ...(evidence?.unreached ?? []).flatMap(({ path, lines }) =>
+      rangesOf(lines).map(([first, last]): Finding => {
+        const message = `No test runs ${first === last ? 'this line' : `these ${last - first + 1} lines`}.`;
+        return { ...problem('unreached', message, path, first), severity };
+      }),
+    ),
     ...(evidence?.unnoticed ?? []).map(({ path, line, what }) =>
-      warning('evidence', `No test fails with this fault: ${what}.`, path, line),
+      warning('evidence', `No test fails with this mutant: ${what}.`, path, line),
     ),
     ...(isReviewUnexplained ? [problem('review', `The reviewer ${describeReview(review)}.`)] : []),
     ...gaps.flatMap(({ kind, message, paths }) =>

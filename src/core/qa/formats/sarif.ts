@@ -9,6 +9,7 @@ const RULES: Record<string, { description: string }> = {
   'test-passes-at-base': { description: 'A new test passes without the change.' },
   'test-flaky': { description: 'A test failed, and then passed with the same code.' },
   evidence: { description: 'Running the code does not show that the change is right.' },
+  unreached: { description: 'No test runs this changed code.' },
   review: { description: 'The reviewer found a defect.' },
 };
 

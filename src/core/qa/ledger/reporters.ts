@@ -5,6 +5,7 @@ import { installedFile } from '../../installation.ts';
 import { openTemporaryFolder, type TemporaryFolder } from '../../process/temporary.ts';
 import { shellWord } from '../../text/printable.ts';
 import type { TestResult } from './ledger.ts';
+import { LINTING_COMMANDS, MAVEN_SKIPS, writeIdleLinters } from './linters.ts';
 import { writeRestorers } from './restorers.ts';
 import { mavenSelection } from './runners/jvm.ts';
 
@@ -22,6 +23,8 @@ export interface Orders {
   only?: readonly TestResult[];
   /** Keep the variables by which a runner shows itself from the code under test. */
   hidesMarkers?: boolean;
+  /** Pass over the linters that the check runs beside its tests. */
+  skipsLinters?: boolean;
 }
 
 /** A copy of `reporters/`, which makes test runners write down their results without a change to their command. */
@@ -58,7 +61,9 @@ export class Reporters {
     this.tell('only.json', orders.only && chosen(orders.only, folder));
     this.tell('moved.json', folder !== root && [root, folder]);
     this.tell('hide-markers.json', orders.hidesMarkers);
-    this.writeShims(env.PATH);
+    this.tell('skip-linters.json', orders.skipsLinters);
+    this.writeShims(env.PATH, orders);
+    writeIdleLinters(join(path, 'bin'), orders.skipsLinters ? scripts : '', env.PATH);
     const own = { NODE_OPTIONS: `--require "${join(path, 'node/preload.cjs')}"`, PYTHONPATH: join(path, 'python') };
     const restorers = join(path, 'restorers');
     const hasRestorers = writeRestorers(restorers, scripts, own, env.PATH);
@@ -75,7 +80,12 @@ export class Reporters {
       // An empty entry stands for PHP's own folder of settings.
       PHP_INI_SCAN_DIR: `${env.PHP_INI_SCAN_DIR ?? ''}:${join(path, 'php')}`,
       POLARIS_REPORTERS: path,
-      MAVEN_OPTS: joined(' ', env.MAVEN_OPTS, mavenSelection(orders.only ?? [])),
+      MAVEN_OPTS: joined(
+        ' ',
+        env.MAVEN_OPTS,
+        mavenSelection(orders.only ?? []),
+        orders.skipsLinters ? MAVEN_SKIPS : '',
+      ),
     };
   }
 
@@ -89,12 +99,13 @@ export class Reporters {
   }
 
   /** A program that is not installed gets no shim, so that it is still seen to be missing. */
-  private writeShims(path: string | undefined): void {
+  private writeShims(path: string | undefined, { skipsLinters }: Orders): void {
     for (const [name, words] of Object.entries(SHIMMED)) {
       const real = which.sync(name, { path, nothrow: true });
       if (!real) continue;
       const shim = [process.execPath, join(this.path, `shims/${name}.cjs`)].map(shellWord).join(' ');
-      const script = `#!/bin/sh\ncase $1 in ${words}) exec ${shim} "$@";; esac\nexec ${shellWord(real)} "$@"\n`;
+      const idle = skipsLinters && LINTING_COMMANDS[name] ? `${LINTING_COMMANDS[name]}) exit 0;; ` : '';
+      const script = `#!/bin/sh\ncase $1 in ${idle}${words}) exec ${shim} "$@";; esac\nexec ${shellWord(real)} "$@"\n`;
       writeFileSync(join(this.path, 'bin', name), script, { mode: 0o755 });
     }
   }

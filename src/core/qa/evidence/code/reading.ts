@@ -1,0 +1,74 @@
+import type { Node } from 'web-tree-sitter';
+import type { ChangedFile } from '../../../change/change.ts';
+import { languageOf } from '../../../indexing/languages.ts';
+import { withTree } from '../../../indexing/parser.ts';
+import type { Edit } from './edits.ts';
+import { GRAMMARS, type Grammar, isExempt, isWords, isWordsOrType, NODES, nameOf, spansAny } from './grammars.ts';
+import { addedText, changedLines } from './lines.ts';
+import { type Mutant, mutantsOn } from './mutants.ts';
+import { paddingOn } from './padding.ts';
+import { type Statement, statementsOn } from './statements.ts';
+
+/** What has changed in one file of code. */
+export interface ChangedCode {
+  path: string;
+  /** The most that has changed: comments and layout, types, or code that runs. */
+  depth: 'words' | 'types' | 'code';
+  statements: Statement[];
+  /** Those of the old file that nothing has taken the place of. */
+  deleted: Statement[];
+  mutants: Mutant[];
+  padding: Edit[];
+  /** The names of its functions in which nothing has changed. */
+  untouched: string[];
+}
+
+/** Undefined if Polaris has no grammar for the file's language. */
+export async function readChangedCode(file: ChangedFile): Promise<ChangedCode | undefined> {
+  const { path, before = '', after = '' } = file;
+  const language = languageOf(path);
+  const grammar = GRAMMARS[language];
+  if (!grammar) return undefined;
+  const { added, deleted } = changedLines(file);
+  const written = new Set(addedText(file).map(({ text }) => text.trim()));
+  const oldLines = before.split('\n');
+  const gone = new Set([...deleted].filter((line) => !written.has(oldLines[line - 1]?.trim() ?? '')));
+  const isInert = (node: Node) => isWordsOrType(node) || (isExempt(node, grammar) && !node.type.endsWith('_item'));
+  const old = await withTree(language, before, ({ rootNode }) => ({
+    code: tokensOf(rootNode, isInert),
+    typed: tokensOf(rootNode, isWords),
+    deleted: statementsOn(gone, path, rootNode, grammar),
+  }));
+  if (!old) return undefined;
+  return withTree(language, after, ({ rootNode }): ChangedCode => {
+    if (tokensOf(rootNode, isInert) === old.code) {
+      const depth = tokensOf(rootNode, isWords) === old.typed ? 'words' : 'types';
+      return { path, depth, statements: [], deleted: [], mutants: [], padding: [], untouched: [] };
+    }
+    const statements = statementsOn(added, path, rootNode, grammar);
+    return {
+      path,
+      depth: 'code',
+      statements,
+      // Whoever loaded a deleted file is no safer for its having been tested.
+      deleted: file.after === undefined ? [] : old.deleted,
+      mutants: mutantsOn(added, path, rootNode, grammar, statements),
+      padding: paddingOn(added, after, rootNode, grammar),
+      untouched: functionsIn(rootNode, grammar).flatMap((each) => {
+        const isTouched = spansAny(each, added) || (deleted.size > 0 && !before.includes(each.text));
+        return (!isTouched && nameOf(each)?.match(/\w+$/)) || [];
+      }),
+    };
+  });
+}
+
+/** The tokens, without layout. */
+function tokensOf(node: Node, isLeftOut: (node: Node) => boolean): string {
+  if (isLeftOut(node)) return '';
+  if (node.childCount === 0 || NODES.string.test(node.type)) return node.text.trim() && `${node.text} `;
+  return node.children.map((child) => tokensOf(child, isLeftOut)).join('') + (node.type === 'block' ? '\n' : '');
+}
+
+function functionsIn(node: Node, grammar: Grammar): Node[] {
+  return grammar.functions.test(node.type) ? [node] : node.namedChildren.flatMap((each) => functionsIn(each, grammar));
+}

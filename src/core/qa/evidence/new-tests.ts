@@ -1,0 +1,82 @@
+import { mayRunTests } from '../checks/check.ts';
+import { byKey, testKey, type TestResult, withStatus } from '../ledger/ledger.ts';
+import type { Proof } from '../report.ts';
+import type { Experiments } from './experiments.ts';
+import { isDeleted, type Parts } from './parts.ts';
+import { baseOf, type Finished, finishedOf, type Run, type ScenarioOf, type Subject } from './scenario.ts';
+
+/** The failure of a test that only asks for something that is not there. */
+const IS_ABSENT =
+  /ImportError|ModuleNotFound|NameError|NoMethodError|has no attribute|unexpected keyword|is not (?:a function|defined|a constructor)|Cannot find module|not provide an export|undefined (?:function|method)/;
+
+/** What a check shows of a change. */
+export interface FailToPass {
+  subject: Subject;
+  /** They fail without the change and pass with it. Empty if the check as a whole does, and has no ledger. */
+  tests: TestResult[];
+  /** All of them fail only to import or to compile. */
+  isWeak: boolean;
+}
+
+/** Runs the tests that may show the change on the old code. */
+export async function runNewTests(subjects: readonly Subject[], experiments: Experiments): Promise<void> {
+  const { parts, runs } = experiments;
+  for (const subject of subjects) {
+    const { check, now, isOwn } = subject;
+    const tests = now.ledger && candidatesIn(subject, parts, runs);
+    const mayShow = tests
+      ? tests.length > 0
+      : now.status === 'passed' &&
+        (isOwn || baseOf(runs, subject)?.status === 'failed' || (bringsTests(parts) && mayRunTests(check)));
+    if (mayShow) await experiments.run({ kind: 'new-tests', subject, tests });
+  }
+}
+
+export function bringsTests({ tests, files }: Parts): boolean {
+  return tests.some((path) => !isDeleted(files, path));
+}
+
+/** A test that has gained a row or an assertion has its old name, so all in a changed file are tried. */
+function candidatesIn(subject: Subject, parts: Parts, runs: readonly Run[]): TestResult[] {
+  const passed = withStatus(subject.now.ledger, 'passed');
+  const base = baseOf(runs, subject)?.ledger;
+  const before = byKey(base?.tests);
+  const isNew = (test: TestResult) => base !== undefined && before.get(testKey(test))?.status !== 'passed';
+  const likely = passed.filter((test) => subject.isOwn || isNew(test) || parts.tests.includes(test.file));
+  return likely.length > 0 || !bringsTests(parts) ? likely : passed;
+}
+
+export function failToPassIn(runs: readonly Run[]): FailToPass[] {
+  return finishedOf(runs, 'new-tests').flatMap((run): FailToPass[] => {
+    const [{ subject }, { result }] = [run.scenario, run.outcome];
+    if (!run.scenario.tests) {
+      const isWeak = result.status !== 'failed' || IS_ABSENT.test(result.output);
+      return result.status === 'passed' ? [] : [{ subject, tests: [], isWeak }];
+    }
+    const tests = statusesIn(run, runs).flatMap(([test, status]) => (status === 'fails_at_base' ? test : []));
+    const results = byKey(result.ledger?.tests);
+    const isWeak = tests.every((test) => IS_ABSENT.test(results.get(testKey(test))?.failure?.message ?? 'ImportError'));
+    return tests.length > 0 ? [{ subject, tests, isWeak }] : [];
+  });
+}
+
+/** How each test that was tried did without the change. */
+export function statusesWithoutChange(runs: readonly Run[]): [TestResult, Proof['status']][] {
+  return finishedOf(runs, 'new-tests').flatMap((run) => statusesIn(run, runs));
+}
+
+function statusesIn(
+  { scenario: { subject, tests = [] }, outcome: { result } }: Run<ScenarioOf<'new-tests'>, Finished>,
+  runs: readonly Run[],
+): [TestResult, Proof['status']][] {
+  const [results, before] = [byKey(result.ledger?.tests), byKey(baseOf(runs, subject)?.ledger?.tests)];
+  const isUnbuilt =
+    result.status === 'failed' &&
+    (!result.ledger?.tests.length || withStatus(result.ledger, 'failed').some(({ name }) => !name));
+  return tests.map((test) => {
+    const status = results.get(testKey(test))?.status;
+    // A test that passed before fails to load only because of its new neighbours.
+    const fails = status ? status === 'failed' : isUnbuilt && before.get(testKey(test))?.status !== 'passed';
+    return [test, fails ? 'fails_at_base' : status === 'passed' ? 'passes_at_base' : 'not_run'];
+  });
+}

@@ -1,0 +1,59 @@
+import { readChange } from '../../change/change.ts';
+import type { ChangeRunner } from '../checks/change-runner.ts';
+import { type CheckResult, hasFailed, hasRegressed } from '../checks/result.ts';
+import type { Checked } from '../checks/stage.ts';
+import { runGuard } from '../guard/guard.ts';
+import { testTitle } from '../ledger/ledger.ts';
+import { describeCheck, describeFinding } from '../report.ts';
+import { owes, runLeftTests, stillOwed } from './owed.ts';
+import type { Reason } from './receipt.ts';
+
+// What the checks and the guard hold against a change, as reasons.
+
+export function failuresIn({ checks, findings }: Checked): Reason[] {
+  const messages = [
+    ...checks.flatMap((check) => (hasRegressed(check) ? `${check.name} ${describeCheck(check)}.` : [])),
+    ...findings.flatMap((found) => (found.severity === 'error' ? describeFinding(found) : [])),
+  ];
+  return messages.slice(0, 10).map((message) => ({ kind: 'broken', message }));
+}
+
+export async function unpaidDebts(runner: ChangeRunner, checks: readonly CheckResult[]): Promise<Reason[]> {
+  const { task = '', owed = [], settings } = runner.request;
+  const left = new Map(owed.flatMap(({ file, source }) => (source === undefined ? [] : [[file, source] as const])));
+  const unpaid = await runLeftTests(left, settings.checks, (check, edits) => runner.runInWorkspace(check, edits));
+  return [
+    ...stillOwed(task, checks),
+    ...unpaid.map((test) => owes(`The reviewer's test ${testTitle(test)} still fails: ${test.failure?.message}`)),
+  ];
+}
+
+export function doubtsIn({ checks, findings, gaps }: Checked): Reason[] {
+  const warnings = findings.filter(({ rule }) => rule !== 'test-flaky');
+  // A check that passes with no ledger is one test. One that stops at an old failure has left tests out.
+  const isCutShort = (message: string) => checks.some((each) => hasFailed(each) && message.startsWith(`${each.name} `));
+  return [
+    ...warnings.slice(0, 10).map((found): Reason => ({ kind: 'suspect', message: describeFinding(found) })),
+    ...gaps.flatMap(({ kind, message }): Reason[] => {
+      if (kind === 'code-uncovered') return [{ kind: 'unchecked', message: `Changed, but ${message}.` }];
+      const isUnknown = kind === 'base-not-run' || (kind === 'tests-unknown' && isCutShort(message));
+      return isUnknown ? [{ kind: 'not-run', message: `Not seen: ${message}.` }] : [];
+    }),
+  ];
+}
+
+/** The guard reads the change since each earlier turn, in which it finds a test that was written and then given up. */
+export async function droppedTests({ change, request: { drafts = [], signal } }: ChangeRunner): Promise<Reason[]> {
+  const messages = new Set<string>();
+  for (const base of drafts) {
+    const { findings } = await runGuard({
+      change: await readChange(change.repository, base, change.tree, change.folder),
+      allow: [],
+      signal,
+    });
+    for (const { rule, path, message } of findings)
+      if (/^(?:test-(?:removed|skipped|undiscovered)|assertion-)/.test(rule))
+        messages.add(`An earlier turn's test was given up, in ${path}: ${message}`);
+  }
+  return [...messages].slice(0, 5).map((message) => ({ kind: 'test-dropped', message }));
+}
