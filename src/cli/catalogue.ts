@@ -9,6 +9,7 @@ export const COMMANDS = new Map<string, Loader>([
   ['index', () => import('../commands/index.ts')],
   ['search', () => import('../commands/search.ts')],
   ['qa', () => import('../commands/qa.ts')],
+  ['task', () => import('../commands/task.ts')],
   ['loop', () => import('../commands/loop.ts')],
   ['plan', () => import('../commands/plan.ts')],
   ['route', () => import('../commands/route.ts')],

@@ -1,6 +1,7 @@
+import { once } from 'node:events';
 import { fstatSync } from 'node:fs';
 import { LimitError } from '../core/errors.ts';
-import { readStream } from '../core/text/input.ts';
+import { readInput, readStream } from '../core/text/input.ts';
 import { formatDuration, MB, timerDelay } from '../core/text/units.ts';
 
 const MAX_STDIN_BYTES = 4 * MB;
@@ -9,6 +10,17 @@ const MAX_STDIN_BYTES = 4 * MB;
 export async function readPipedInput(signal: AbortSignal): Promise<string> {
   if (fstatSync(0).isCharacterDevice()) return '';
   return new TextDecoder().decode(await readStream(process.stdin, 'the piped input', MAX_STDIN_BYTES, signal));
+}
+
+/** Whether a pipe neither says anything nor ends for this long. It is then closed. */
+export async function staysSilent(ms: number): Promise<boolean> {
+  if (fstatSync(0).isCharacterDevice()) return false;
+  const isSilent = await once(process.stdin, 'readable', { signal: AbortSignal.timeout(ms) }).then(
+    () => false,
+    () => true,
+  );
+  if (isSilent) process.stdin.destroy();
+  return isSilent;
 }
 
 /** A prompt with whatever is piped in after it. */
@@ -24,4 +36,9 @@ export async function withPipedInput(prompt: string, signal: AbortSignal, timeou
     },
   );
   return [prompt, piped].filter((part) => part.trim()).join('\n\n');
+}
+
+/** The bytes of a file that a flag names, where `-` is stdin. */
+export function readFileOrStdin(path: string, maxBytes: number, signal: AbortSignal): Promise<Buffer> {
+  return path === '-' ? readStream(process.stdin, 'stdin', maxBytes, signal) : readInput(path, maxBytes, signal);
 }

@@ -20,7 +20,7 @@ export class Output {
     return this.stream.rows || 24;
   }
 
-  write(text: string): void {
+  write(text: string | Buffer): void {
     this.isUsed = true;
     if (this.stream.writable) this.stream.write(text);
   }
@@ -34,13 +34,20 @@ function hasColour(isTerminal: boolean): boolean {
 
 /** Results go to stdout; progress and warnings go to stderr. */
 export class Terminal {
-  readonly stdout = new Output(process.stdout);
   readonly stderr = new Output(process.stderr);
   /** An error is to be printed as JSON too, unless a result has been. */
   failsInJson = false;
   private progressLines = 0;
 
-  constructor(private readonly program: string) {}
+  constructor(
+    private readonly program: string,
+    readonly stdout = new Output(process.stdout),
+  ) {}
+
+  /** For words that would be the result, where something else is. It prints them on stderr. */
+  aside(): Terminal {
+    return new Terminal(this.program, this.stderr);
+  }
 
   /** Part of the result, exactly as given. */
   write(text: string): void {

@@ -10,6 +10,10 @@ const CONFLICTS = [
   ['bare', 'chat', 'a bare call is always a fresh conversation'],
   ['list-sessions', 'remove-session', 'each is a command of its own'],
   ['schema', 'chat', 'a chat has many answers'],
+  ['patch', 'bare', 'a bare call has no files'],
+  ['patch', 'chat', 'a patch is the work of one turn'],
+  ['patch', 'session', 'a patch is the work of one turn'],
+  ['patch', 'schema', 'each is what stdout holds'],
   ['json', 'events', 'the last event is the result that --json prints'],
 ] as const;
 
@@ -35,13 +39,16 @@ export default defineCommand(manual, async ({ flags, words, ...session }) => {
     flags.schema === undefined
       ? undefined
       : await (await import('../core/models/schema.ts')).readSchema(flags.schema, session.signal);
-  const asker = new Asker(context, session, flags, agent, await readAttachments(flags, session.signal), schema);
+  const terminal = flags.patch && !flags.json && !flags.events ? session.terminal.aside() : session.terminal;
+  const attachments = await readAttachments(flags, session.signal);
+  const asker = new Asker(context, { ...session, terminal }, flags, agent, attachments, schema);
   try {
     if (flags.chat) return await (await import('../cli/ask/chat.ts')).chat(asker, prompt, session);
     const message = flags.stdin ? await withPipedInput(prompt, session.signal, flags.timeout) : prompt;
     if (!message.trim() && !flags.file)
       throw new InputError('no prompt was given', 'Give one as an argument, pipe one in, or use --chat.');
-    return await asker.ask(message);
+    if (!flags.patch) return await asker.ask(message);
+    return await (await import('../cli/ask/patch.ts')).askForPatch(asker, message, { context, flags, ...session });
   } finally {
     await asker.close();
   }

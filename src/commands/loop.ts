@@ -1,13 +1,17 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { type CommandContext, defineCommand, expectNoWords } from '../cli/command.ts';
 import { EXIT, exitCodeOf } from '../cli/exit.ts';
-import { type LoopFlags, manual, MAX_JOBS } from '../cli/loop/manual.ts';
-import { withPipedInput } from '../cli/stdin.ts';
-import { findProject } from '../core/config/locations.ts';
+import { type LoopFlags, manual } from '../cli/loop/manual.ts';
+import { optionsOf, taskText } from '../cli/loop/options.ts';
+import { staysSilent } from '../cli/stdin.ts';
+import { findProject, PLAN_FILE, STATE_FOLDER } from '../core/config/locations.ts';
 import { InputError } from '../core/errors.ts';
 import type { LoopOptions } from '../core/loop/options.ts';
-import { parseAllowance } from '../core/qa/guard/allow.ts';
-import { formatBytes, plural } from '../core/text/units.ts';
+import { formatBytes, plural, SECOND } from '../core/text/units.ts';
 import { openContext, type Context } from '../core/context.ts';
+
+const STDIN_PATIENCE = 5 * SECOND;
 
 export default defineCommand(manual, async ({ flags, words, ...session }) => {
   if (flags.serve) {
@@ -21,7 +25,7 @@ export default defineCommand(manual, async ({ flags, words, ...session }) => {
     return EXIT.ok;
   }
   const context = await openContext();
-  const options = optionsOf(flags, await taskOf(flags, words, session), session);
+  const options = { ...optionsOf(flags, session.signal), task: await taskOf(context, flags, words, session) };
   if (flags['dry-run']) {
     const { showDryRun } = await import('../cli/loop/dry-run.ts');
     await showDryRun(context, options, session.terminal, flags.json || flags.events);
@@ -43,7 +47,7 @@ async function loop(
   const view = await LoopView.open(terminal, flags);
   try {
     const ending = await runLoop(context, { ...options, approve: await view.approver(), onEvent: view.show });
-    view.finish(ending);
+    view.finish(ending, flags);
     return ending.error ? exitCodeOf(ending.error) : EXIT.ok;
   } finally {
     view.close();
@@ -64,66 +68,21 @@ async function clean({ terminal }: CommandContext): Promise<void> {
   terminal.note(`Removed ${plural(removed, 'workspace')} of ${formatBytes(bytes)}.${rest}`);
 }
 
-/** Without words there is no task, whatever is piped in: a loop that is resumed in CI must not wait on its stdin. */
-async function taskOf(flags: LoopFlags, words: string[], { signal }: CommandContext): Promise<string | undefined> {
-  if (words.length === 0) return undefined;
-  const typed = words.join(' ');
-  const task = (flags.stdin ? await withPipedInput(typed, signal) : typed).trim();
-  if (!task)
+/** A loop that is resumed, as in CI, must not wait on a stdin that has only been left open. */
+async function taskOf(
+  { root }: Context,
+  flags: LoopFlags,
+  words: string[],
+  { terminal, signal }: CommandContext,
+): Promise<string | undefined> {
+  const isGiven = words.length > 0 || flags.file !== undefined;
+  const mayResume = [PLAN_FILE, join(STATE_FOLDER, 'loop-state.yaml')].some((file) => existsSync(join(root, file)));
+  if (!isGiven && flags.stdin && mayResume && !flags.replace && (await staysSilent(STDIN_PATIENCE))) {
+    terminal.warn('no task came on stdin, so the loop goes on with its plan. To wait for one, add --file -');
+    return undefined;
+  }
+  const task = await taskText(words, flags, signal);
+  if (!task && isGiven)
     throw new InputError('the task is empty', 'Say what is to be done, or give no task to go on with the plan.');
-  return task;
-}
-
-function racersOf({ race, agent }: LoopFlags): string[] | undefined {
-  const racers = race && [
-    ...new Set(
-      race
-        .flatMap((names) => names.split(','))
-        .map((name) => name.trim())
-        .filter(Boolean),
-    ),
-  ];
-  if (racers && agent) throw new InputError("--race can't be used with --agent", 'Leave one of them out.');
-  if (racers && racers.length < 2)
-    throw new InputError('--race needs two different agents or more', 'Write it as in --race claude,codex');
-  return racers;
-}
-
-function optionsOf(flags: LoopFlags, task: string | undefined, { signal }: CommandContext): LoopOptions {
-  const { agent, policy, jobs = 1, tmux, worktree, branch, promise, replace, restart, timeout, silence } = flags;
-  const limits = {
-    maxIterations: flags['max-iterations'],
-    maxTime: flags['max-time'],
-    maxTokens: flags['max-tokens'],
-    maxCost: flags['max-cost'],
-    maxWait: flags['max-wait'],
-    timeout,
-    silence,
-  };
-  const allow = (flags.allow ?? []).map(parseAllowance);
-  if (jobs > MAX_JOBS.local && !flags.on)
-    throw new InputError(
-      `--jobs takes at most ${MAX_JOBS.local}, not "${jobs}"`,
-      'For more, use a launcher, with --on.',
-    );
-  const keepGoing = flags['keep-going'];
-  return {
-    task,
-    agent,
-    policy,
-    jobs,
-    tmux,
-    worktree,
-    keepGoing,
-    on: flags.on,
-    race: racersOf(flags),
-    requireProof: flags['require-proof'],
-    branch,
-    promise,
-    replace,
-    restart,
-    limits,
-    allow,
-    signal,
-  };
+  return task || undefined;
 }

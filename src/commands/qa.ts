@@ -3,6 +3,7 @@ import { defineCommand, expectNoWords, type Invocation } from '../cli/command.ts
 import { EXIT } from '../cli/exit.ts';
 import { choice, choices, duration, json, pick, text, texts, toggle } from '../cli/flags.ts';
 import { openOutputFile } from '../cli/output-file.ts';
+import { readFileOrStdin } from '../cli/stdin.ts';
 import type { Terminal } from '../cli/terminal.ts';
 import { showGateEvents } from '../cli/views/qa-events.ts';
 import { asText } from '../cli/views/qa-report.ts';
@@ -20,8 +21,11 @@ import { ALLOWANCE_SYNTAX, parseAllowance } from '../core/qa/guard/allow.ts';
 import { failedReport, type GateReport } from '../core/qa/report.ts';
 import { GATE_STAGES } from '../core/qa/request.ts';
 import { oneLine } from '../core/text/printable.ts';
+import { MB } from '../core/text/units.ts';
 import { padding, widthOf } from '../core/text/width.ts';
 import { openContext } from '../core/context.ts';
+
+const MAX_PATCH_BYTES = 100 * MB;
 
 const FORMAT_NAMES = ['text', 'json', 'junit', 'sarif', 'github', 'gitlab', 'markdown'] as const;
 type Format = (typeof FORMAT_NAMES)[number];
@@ -38,6 +42,7 @@ const FORMATS: Record<Format, (report: GateReport, style: ChalkInstance) => stri
 
 const FLAGS = {
   base: text('REF', 'Judge what changed since REF (default: where the branch left the default branch).'),
+  patch: text('FILE', 'Judge this patch, or the one on stdin for -, on a copy of your files as they are now.'),
   only: {
     ...texts('A,B', 'Only these of the stages checks, guard and review, or these checks by name.'),
     offers: GATE_STAGES,
@@ -79,6 +84,7 @@ export default defineCommand(
       ['polaris-qa', 'Judge this branch, with what is not yet committed.'],
       ['polaris-qa --only checks,guard --prove', 'Use no agent, and see whether the tests prove the change.'],
       ['polaris-qa --format text,github --report junit=qa.xml', 'In CI: a log, annotations and a JUnit file.'],
+      ['polaris-qa --prove --patch ui.patch && git apply ui.patch', 'Take a patch only if it holds up.'],
       ["polaris-qa --allow 'test-removed:test/v1=API v1 is gone'", 'Accept tests that were removed on purpose.'],
     ],
     files: {
@@ -88,7 +94,7 @@ export default defineCommand(
     exits: {
       ok: 'PASS.',
       no: 'FAIL or PARTIAL.',
-      input: 'Bad usage or config, no checks were found, or the base is missing.',
+      input: 'Bad usage or config, no checks were found, the base is missing, or the patch does not apply.',
       unavailable: 'The review was asked for or routed and its agent is missing, or the reviewer failed.',
       limit: 'The reviewer ran out of time, or the diff is too large to review.',
     },
@@ -127,9 +133,11 @@ async function gate({ flags, terminal, signal }: Invocation<typeof FLAGS>): Prom
   ]);
   const prove = flags.prove || isProofRequired;
   const warn = (message: string) => terminal.warn(message);
-  const prepared = await prepareGate(context, { base, only, allow, prove, timeoutMs, warn });
+  if (flags.patch && base) throw new InputError("--patch can't be used with --base", 'Its base is your files.');
+  const patch = flags.patch === undefined ? undefined : await readFileOrStdin(flags.patch, MAX_PATCH_BYTES, signal);
+  const prepared = await prepareGate(context, { base: patch ? 'HEAD' : base, only, allow, prove, timeoutMs, warn });
   const onEvent = showGateEvents(terminal, signal);
-  return runGate(context, {
+  const request = {
     ...prepared,
     isSandboxed: flags.sandbox,
     isProofRequired,
@@ -139,7 +147,8 @@ async function gate({ flags, terminal, signal }: Invocation<typeof FLAGS>): Prom
     timeoutMs,
     signal,
     onEvent,
-  });
+  };
+  return patch ? (await import('../core/qa/patch.ts')).gatePatch(context, request, patch) : runGate(context, request);
 }
 
 async function list(terminal: Terminal, asJson: boolean): Promise<number> {

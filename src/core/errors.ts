@@ -70,3 +70,22 @@ export function asExpected(error: unknown): PolarisError | undefined {
     cause: error,
   });
 }
+
+/** Runs every check, and throws all that they object to as one error, of the first one's kind. */
+export async function assertAll(checks: readonly (() => unknown)[]): Promise<void> {
+  const faults = new Map<string, PolarisError>();
+  for (const check of checks) {
+    try {
+      await check();
+    } catch (error) {
+      if (!(error instanceof PolarisError) || error instanceof Interrupted) throw error;
+      faults.set(error.message, error);
+    }
+  }
+  const [first, ...others] = faults.values();
+  if (!first) return;
+  if (others.length === 0) throw first;
+  const list = [first, ...others].map(({ message, advice }) => `- ${[message, advice ?? []].flat().join('\n  ')}`);
+  const Kind = first.kind === 'input' ? InputError : UnavailableError;
+  throw new Kind(`it can't start, for ${list.length} reasons:`, list.join('\n'));
+}

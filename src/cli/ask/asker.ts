@@ -18,6 +18,12 @@ import { type TurnFailure, TurnView } from '../views/turn.ts';
 import type { AskFlags } from './manual.ts';
 import { type Attachments, composeQuestion } from './question.ts';
 
+/** Another place for a turn than the current folder, and what its files add to the result in JSON. */
+interface Elsewhere {
+  place: Pick<ModelRequest, 'folder' | 'env'>;
+  result(): Promise<object>;
+}
+
 /** Puts messages to an agent as the flags say, and shows what comes back. */
 export class Asker {
   private readonly view: TurnView;
@@ -40,7 +46,7 @@ export class Asker {
   }
 
   /** Takes one turn, and gives the exit code that its ending calls for. */
-  async ask(message: string): Promise<number> {
+  async ask(message: string, draft?: Elsewhere): Promise<number> {
     const { context, session, flags, view, attachments, schema } = this;
     const conversation = await this.openConversation();
     const { route, taskType } = this.choose(message, conversation?.route);
@@ -55,6 +61,7 @@ export class Asker {
       taskType,
       stage: 'ask',
       folder: flags.bare ? undefined : context.cwd,
+      ...draft?.place,
       policy: flags.policy,
       timeoutMs: flags.timeout,
       cache: flags.cache,
@@ -90,7 +97,8 @@ export class Asker {
         : this.objectionTo(answer);
     const fault = reading && 'problem' in reading ? 'schema' : 'strict';
     const failure = endingOf(answer) ?? (objection ? { fault, message: objection } : undefined);
-    view.finish(answer, failure, reading && { json: 'json' in reading && !objection ? reading.json : undefined });
+    const typed = reading && { json: 'json' in reading && !objection ? reading.json : undefined };
+    view.finish(answer, failure, typed, await draft?.result());
     this.attachments = undefined;
     const code = this.conclude(answer);
     if (objection) session.terminal.error(objection);

@@ -24,6 +24,7 @@ export const manual = {
     context: toggle('Add the code that a search for the prompt finds.'),
     system: text('TEXT', 'Standing instructions, which come before the prompt.'),
     folder: { ...text('FOLDER', 'Work in this folder, as if started there.'), alias: 'C' },
+    patch: toggle('Work in a copy of your files, and print the edits as a patch. The answer goes to stderr.'),
     final: toggle('Print only the last message, without the narration between tool calls.'),
     schema: text('FILE', 'Print one JSON value that fits this JSON Schema, or nothing.'),
     strict: toggle('Exit with 1 for a refused request, a forbidden write or an empty answer.'),
@@ -41,6 +42,7 @@ export const manual = {
     ['polaris-ask "Where are retries handled?"', 'Let the router pick an agent.'],
     ['git diff | polaris-ask --bare "Write a commit message"', 'Use an agent as a plain model.'],
     ['polaris-ask claude --policy auto "Fix the failing test"', 'Let Claude Code edit files and run commands.'],
+    ['polaris-ask --policy sandbox --patch "Build the UI" > ui.patch', 'Get the edits as a patch for git apply.'],
     ['polaris-ask --session auth "Now add a test for that"', 'Go on with an earlier conversation.'],
   ],
   environment: {

@@ -6,25 +6,17 @@ import type { FlagValues } from '../parse.ts';
 /** Each local job is an agent and its checks on this machine. */
 export const MAX_JOBS = { local: 32, launched: 1000 };
 
-const flags = {
+/** The flags that polaris-task has too. */
+export const attemptFlags = {
   policy: flag.choice(
     'POLICY',
     'What agents may do, in place of their configured policy. Unattended, it must be auto or sandbox.',
     POLICIES,
   ),
   agent: flag.text('AGENT', 'Give every task to this agent, as NAME or NAME/MODEL.'),
-  jobs: {
-    ...flag.count("Work on this many of a phase's tasks at once, each in a workspace of its own.", MAX_JOBS.launched),
-    alias: 'j',
-  },
   on: flag.text('LAUNCHER', 'Run agents and checks through this launcher from your config, such as srun or ssh.'),
   race: flag.texts('A,B', 'Give each task to all of these agents at once, and let the evidence pick.'),
-  serve: flag.toggle('Be a worker for a loop that --on has launched it from. It talks over stdin and stdout.'),
-  tmux: flag.toggle('Show each worker in a tmux pane.'),
-  worktree: flag.toggle('Commit to a branch of its own, and leave your checkout as it is.'),
-  'keep-going': flag.toggle('Work on later phases too, although an earlier one has a blocked task.'),
   'require-proof': flag.toggle('Commit only tasks that are proven. A reviewer cannot pass any other.'),
-  branch: flag.text('NAME', 'Make this branch, and commit there.'),
   'max-iterations': flag.count("Stop after this many workers' turns (default: 50)."),
   'max-time': flag.duration('TIME', 'Stop after running this long: seconds, or 30m, 8h.'),
   'max-tokens': flag.count('Start no turn once this many tokens are spent.'),
@@ -36,23 +28,38 @@ const flags = {
     /^[^<>\n]{1,100}$/.test(words) ? words : flag.refuse('a few words without < or >', words),
   ),
   allow: flag.texts('RULE[:PATH]=REASON', "Allow one kind of the guard's findings, with your reason."),
+  events: flag.toggle('Print what happens as JSON Lines, ending with the summary.'),
+  file: flag.text('FILE', 'Take the task from this file, or from stdin for -.'),
+  stdin: flag.optOut('Leave piped input unread.'),
+};
+
+const flags = {
+  ...attemptFlags,
+  jobs: {
+    ...flag.count("Work on this many of a phase's tasks at once, each in a workspace of its own.", MAX_JOBS.launched),
+    alias: 'j',
+  },
+  serve: flag.toggle('Be a worker for a loop that --on has launched it from. It talks over stdin and stdout.'),
+  tmux: flag.toggle('Show each worker in a tmux pane.'),
+  worktree: flag.toggle('Commit to a branch of its own, and leave your checkout as it is.'),
+  'keep-going': flag.toggle('Work on later phases too, although an earlier one has a blocked task.'),
+  branch: flag.text('NAME', 'Make this branch, and commit there.'),
   replace: flag.toggle('Plan TASK even though the plan is unfinished. A copy of that is kept.'),
   restart: flag.toggle("Forget the last loop's counters and limits, and read the project's config anew."),
   'dry-run': flag.toggle('Show the prompts and who would get them. Call nothing.'),
   stop: flag.toggle('End the loop that is running in this checkout, and wait for it.'),
   clean: flag.toggle("Remove every project's workspaces that are not in use."),
-  events: flag.toggle('Print what happens as JSON Lines, ending with the summary.'),
   json: flag.toggle('Print the summary as JSON.'),
-  stdin: flag.optOut('Do not add piped input to TASK.'),
 };
 
+export type AttemptFlags = FlagValues<typeof attemptFlags>;
 export type LoopFlags = FlagValues<typeof flags>;
 
 export const manual: Manual<typeof flags> = {
   summary: 'plan a task, and have agents work until every phase is approved',
   usage: ['[OPTION…] [TASK]', '--stop', '--clean'],
   description: [
-    'Plans TASK in Polaris.md, gives each task to an agent, runs the checks and the guard, commits what passes, and has each phase reviewed. Without TASK it goes on with the plan that is there.',
+    'Plans TASK in Polaris.md, gives each task to an agent, runs the checks and the guard, commits what passes, and has each phase reviewed. TASK may be piped in, or in a --file. Without one it goes on with the plan that is there.',
     "An agent's word is never evidence. Polaris runs the checks, ticks the tasks and makes the commits. A failure is put into the next turn's prompt, and a review's findings become a task.",
     'A task that asks a question, or on which no agent makes progress, is parked with its work, and the others go on. Answer it with polaris-plan answer, while the loop runs or afterwards.',
     'However it ended, even by kill -9, running it again goes on from there. The counters and the limits carry over, and a limit that you give again replaces the old one. Work that has not passed is on a branch that the summary names.',
@@ -66,7 +73,7 @@ export const manual: Manual<typeof flags> = {
       'Work through Polaris.md overnight, four tasks at a time.',
     ],
     ['polaris-loop --policy auto --max-iterations 80', 'Go on after the limit of 50 was reached.'],
-    ['gh issue view 12 | polaris-loop --policy auto "Fix this"', 'Add piped text to the task.'],
+    ['gh issue view 12 | polaris-loop --policy auto', 'Take the task from a pipe.'],
   ],
   files: {
     'Polaris.md': 'The plan.',

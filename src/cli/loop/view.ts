@@ -11,6 +11,8 @@ import { FRAME_MS, LiveStatus } from './live.ts';
 import type { LoopFlags } from './manual.ts';
 import { nextCommand, renderSummary } from './summary.ts';
 
+type Format = Pick<LoopFlags, 'events'> & Partial<Pick<LoopFlags, 'jobs'>>;
+
 /** Shows a loop: a log on stderr with live lines under it on a terminal, or JSON Lines. Then the summary. */
 export class LoopView {
   private readonly live = new LiveStatus();
@@ -20,12 +22,12 @@ export class LoopView {
 
   private constructor(
     private readonly terminal: Terminal,
-    private readonly flags: LoopFlags,
+    private readonly flags: Format,
     private readonly isLive: boolean,
   ) {}
 
   /** A background job's live lines would be drawn over whatever the person is typing. */
-  static async open(terminal: Terminal, flags: LoopFlags): Promise<LoopView> {
+  static async open(terminal: Terminal, flags: Format): Promise<LoopView> {
     return new LoopView(terminal, flags, terminal.stderr.isTerminal && (await inForeground()));
   }
 
@@ -53,8 +55,8 @@ export class LoopView {
     };
   }
 
-  finish({ summary, error }: LoopEnding): void {
-    const { terminal, flags } = this;
+  finish({ summary, error }: LoopEnding, flags: LoopFlags): void {
+    const { terminal } = this;
     this.close();
     if (error && !(error instanceof Interrupted)) terminal.error(error.message, error.advice);
     const next = nextCommand(summary, error, flags);

@@ -59,13 +59,18 @@ export class TurnView {
   };
 
   /** With a schema, `typed` has the JSON that fits it, if there is any. It stays text, which rounds no number. */
-  finish(answer: Answer, error?: TurnFailure, typed?: { json: string | undefined }): void {
+  finish(answer: Answer, error?: TurnFailure, typed?: { json: string | undefined }, more?: object): void {
     const { terminal, format } = this;
     if (format === 'final' && !typed) this.showText(answer.finalText);
     this.endText();
     if (format === 'final' && typed?.json) terminal.print(typed.json);
     if (format !== 'json' && format !== 'events') return;
-    const result = JSON.stringify({ ...(format === 'events' && { type: 'result' }), ...answerJson(answer), error });
+    const result = JSON.stringify({
+      ...(format === 'events' && { type: 'result' }),
+      ...answerJson(answer),
+      ...more,
+      error,
+    });
     terminal.print(typed ? `${result.slice(0, -1)},"value":${typed.json ?? 'null'}}` : result);
   }
 

@@ -41,6 +41,8 @@ export interface LoopOptions {
   replace: boolean;
   /** Forget the last loop's counters and settings. */
   restart: boolean;
+  /** It saves no state, moves no branch and commits no plan, so it can run beside a loop. Its caller keeps its commits. */
+  isAlone?: boolean;
   /** Puts an agent's request to the person at the terminal, if there is one. */
   approve?: Approver;
   signal: AbortSignal;

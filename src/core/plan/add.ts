@@ -1,7 +1,8 @@
 import { InputError } from '../errors.ts';
 import { oneLine } from '../text/printable.ts';
-import { addPhase, addTasks, checkLine } from './edit.ts';
-import { type Plan, phaseNumber } from './plan.ts';
+import { addPhase, addTasks, checkLine, type NewTask } from './edit.ts';
+import { parsePlan } from './parse.ts';
+import { EMPTY_PLAN, type Plan, phaseNumber } from './plan.ts';
 
 export interface Addition {
   text: string;
@@ -27,4 +28,9 @@ export function addTask(before: Plan, { text, checks, phase, newPhase }: Additio
   const existing = phase ?? (newPhase === undefined ? before.phases.at(-1)?.label : undefined);
   const label = existing ?? String(Math.floor(Math.max(0, ...before.phases.map(phaseNumber))) + 1);
   return { plan: addTasks(existing ? before : addPhase(before, label, newPhase ?? 'Tasks'), label, [task]), label };
+}
+
+/** A plan of one phase. */
+export function planOf(tasks: readonly NewTask[]): Plan {
+  return addTasks(addPhase(parsePlan(EMPTY_PLAN), '1', 'Tasks'), '1', tasks);
 }

@@ -1,6 +1,8 @@
 import { join } from 'node:path';
+import { applyDeltas, diffTrees } from '../git/deltas.ts';
 import { git, GitError } from '../git/git.ts';
 import type { ObjectStore } from '../git/objects.ts';
+import { asText } from '../git/paths.ts';
 import { listTree, MODES, readBlobs } from '../git/trees.ts';
 import { isSecretFile } from './names.ts';
 import { readSecretFile, type Secrets } from './secrets.ts';
@@ -37,4 +39,17 @@ function isIn(store: ObjectStore, tree: string, text: string): Promise<boolean> 
       throw error;
     },
   );
+}
+
+/** `tree`, but for those files, which are as `base` has them. */
+export async function withoutLeaks(
+  store: ObjectStore,
+  secrets: Secrets,
+  base: string,
+  tree: string,
+): Promise<{ tree: string; leaks: string[] }> {
+  const leaks = await findLeaks(store, secrets, base, tree);
+  const deltas = leaks.length > 0 ? await diffTrees(store, tree, base) : [];
+  const undoing = deltas.filter(({ path }) => leaks.includes(asText(path)));
+  return { tree: await applyDeltas(store, tree, undoing), leaks };
 }

@@ -15,6 +15,8 @@ import { readTemplate, type Template } from './own-repository.ts';
 export interface PoolOptions {
   /** Whether a tree gets the dependencies that it declares, or only those that the user has. */
   installs: boolean;
+  /** False if nobody would come back for a turn that a crash cut short. */
+  isSalvaged?: boolean;
   /** The project's `worktree.setup`. */
   setup?: string;
   /** For installs, and for whatever else runs a worker's code. */

@@ -74,7 +74,7 @@ export class Pool {
   /** While a workspace has work that is saved nowhere else, no other process uses or removes it, even after a crash. */
   reserve({ slot }: Workspace, note: string | undefined): void {
     if (note === undefined) rmSync(reservationOf(slot), { force: true });
-    else writeFileSync(reservationOf(slot), note);
+    else if (this.origin.options.isSalvaged !== false) writeFileSync(reservationOf(slot), note);
   }
 
   hasReserved(): boolean {

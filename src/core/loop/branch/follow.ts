@@ -1,6 +1,6 @@
 import { PLAN_FILE } from '../../config/locations.ts';
 import { LimitError } from '../../errors.ts';
-import { withTopFile } from '../../git/deltas.ts';
+import { applyDeltas, diffTrees, withTopFile } from '../../git/deltas.ts';
 import {
   branchTip,
   type Head,
@@ -24,9 +24,16 @@ export function filesAt({ objects }: Run, commit: string | null): Promise<string
   return withTopFile(objects, commit, PLAN_FILE);
 }
 
+/** `tree` with the plan exactly as `commit` has it. */
+export async function withPlanOf(run: Run, commit: string | null, tree: string): Promise<string> {
+  const { objects } = run;
+  return commit ? applyDeltas(objects, tree, await diffTrees(objects, await filesAt(run, commit), commit)) : tree;
+}
+
 /** Makes the user's new commits the base of all further work. Between runs, they may rewrite the branch too. */
 export function followBranch(run: Run, isBetweenRuns = false): Promise<void> {
   return run.branchQueue.run(async () => {
+    if (run.options.isAlone) return;
     const { checkout, own_branch } = run.state;
     const head = own_branch ? await ownHead(run) : await usersHead(run.root);
     if (isSameHead(head, checkout)) return;

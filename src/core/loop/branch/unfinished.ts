@@ -1,13 +1,11 @@
-import { PLAN_FILE } from '../../config/locations.ts';
-import { withTopFile } from '../../git/deltas.ts';
 import { git } from '../../git/git.ts';
 import { branchTip, checkoutOf, swapRef } from '../../git/repository.ts';
 import { commitTree, isSnapshot } from '../../git/trees.ts';
-import { committedSource } from '../../plan/committed.ts';
 import { findTask } from '../../plan/plan.ts';
 import type { Run } from '../run/run.ts';
 import type { LoopState } from '../state/schema.ts';
 import { hasWork, textOf } from '../task/record.ts';
+import { withPlanOf } from './follow.ts';
 
 const subjectOf = (key: string) => `Unfinished: ${textOf(key)}`;
 
@@ -22,13 +20,7 @@ export async function keepOnBranch(run: Run, key: string): Promise<string | unde
   const record = tasks.record(key);
   if (!hasWork(record)) return undefined;
   const { commit: parent, tree } = record.work;
-  const snapshot = async () =>
-    commitTree(
-      objects,
-      await withTopFile(objects, tree, PLAN_FILE, await committedSource(root, parent)),
-      parent,
-      subjectOf(key),
-    );
+  const snapshot = async () => commitTree(objects, await withPlanOf(run, parent, tree), parent, subjectOf(key));
   const commit = record.pass?.commit ?? (await snapshot());
 
   const id = findTask(tasks.plan, record.races_for ?? key)?.id ?? 'task';

@@ -13,7 +13,7 @@ import { oneLine } from '../../text/printable.ts';
 import { listSome } from '../../text/units.ts';
 import { Hooks } from '../../workspace/hooks.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { prepareAcceptance } from '../branch/follow.ts';
+import { prepareAcceptance, withPlanOf } from '../branch/follow.ts';
 import type { Run } from '../run/run.ts';
 import type { Landing } from '../state/schema.ts';
 import { syncPlan } from '../steer/edits.ts';
@@ -57,7 +57,9 @@ export class Committer {
 
   /** What a commit holds: the files of `tree`, and the plan unless git ignores that. */
   async withPlan(tree: string, plan: Plan): Promise<string> {
-    return this.isPlanIgnored ? tree : withTopFile(this.run.objects, tree, PLAN_FILE, plan.source);
+    const { run } = this;
+    if (run.options.isAlone) return withPlanOf(run, run.state.checkout.commit, tree);
+    return this.isPlanIgnored ? tree : withTopFile(run.objects, tree, PLAN_FILE, plan.source);
   }
 
   /** Makes a commit, and moves the loop's branch to it if that is still at the parent. */
@@ -83,7 +85,7 @@ export class Committer {
       if (run.state.checkout.commit !== parent) return { result: 'moved' };
       const landing = { commit, subject: message.subject, tree, task, baseline, approvals };
       run.store.update((state) => (state.landing = landing));
-      return finishLanding(run, landing, false);
+      return finishLanding(run, landing, run.options.isAlone ?? false);
     });
     await syncPlan(run);
     return outcome;
@@ -122,7 +124,7 @@ export class Committer {
   private async takeMends({ folder }: Workspace, tree: string, edits: readonly Delta[]): Promise<string | undefined> {
     const { objects, store, tasks, state, context } = this.run;
     const before = tasks.plan.source;
-    if (edits.some(({ path }) => path === PLAN_FILE))
+    if (!this.run.options.isAlone && edits.some(({ path }) => path === PLAN_FILE))
       store.edit((records) => ({ ...records, plan: withLayout(records.plan, readPlanSource(folder) ?? '') }));
     const mended = await applyDeltas(
       objects,

@@ -35,14 +35,20 @@ export function withTrailers(message: string, trailers: readonly string[]): stri
   return lines.length > 0 ? `${message.trimEnd()}\n${hasOwn ? '' : '\n'}${lines.join('\n')}\n` : message;
 }
 
-export function taskMessage(task: Task, record: TaskRecord, { claim, allowances, evidence }: Pass): Message {
+/** A task that is in no plan has its run's id. Its words may be a stranger's, so the body does not repeat them. */
+export function taskMessage(
+  task: Task,
+  record: TaskRecord,
+  { claim, allowances, evidence }: Pass,
+  runId?: string,
+): Message {
   const text = oneLine(task.text);
   const subject = record.subject || subjectFrom(text);
   return {
     subject,
-    body: [record.explanation ?? claim.no_change ?? '', subject === text ? '' : `Task: ${text}`],
+    body: [record.explanation ?? claim.no_change ?? '', subject === text || runId ? '' : `Task: ${text}`],
     trailers: [
-      `Polaris-Task: ${task.id}`,
+      `Polaris-Task: ${runId ?? task.id}`,
       `Polaris-Agent: ${claim.agent}`,
       `Polaris-Evidence: ${levelOf({ evidence })}`,
       ...evidence.fail_to_pass.slice(0, 3).map((test) => `Polaris-Fail-To-Pass: ${oneLine(test, 200)}`),

@@ -108,7 +108,10 @@ async function commitTask(job: Job, committer: Committer, mayMend: boolean): Pro
     parent: work.commit,
     tree: work.tree,
     plan: withMark(run.tasks.plan, key, 'done'),
-    message: withApprovals(taskMessage(task, record, record.pass), run.state),
+    message: withApprovals(
+      taskMessage(task, record, record.pass, run.options.isAlone ? run.state.id : undefined),
+      run.state,
+    ),
     preCommit: mayMend ? 'mends' : 'judges',
     task: { key, is: 'done', evidence, owes },
     // A check that was not due does as it did.

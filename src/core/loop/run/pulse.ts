@@ -12,7 +12,7 @@ export const SAVE_EVERY = 10 * SECOND;
 export function startPulse(run: Run, onTick: () => void): () => void {
   const tick = () => {
     try {
-      if (stopIsRequested(run.root)) throw new Interrupted('SIGTERM');
+      if (!run.options.isAlone && stopIsRequested(run.root)) throw new Interrupted('SIGTERM');
       run.assertGoing();
       if (run.store.unsavedMs >= SAVE_EVERY) run.store.save();
       onTick();

@@ -1,5 +1,4 @@
 import { setMaxListeners } from 'node:events';
-import { enabledAgents } from '../../agents/registry.ts';
 import type { Context } from '../../context.ts';
 import { ObjectStore } from '../../git/objects.ts';
 import type { IndexEvent, IndexRun } from '../../indexing/events.ts';
@@ -7,6 +6,7 @@ import { type Host, LocalHost } from '../../launch/host.ts';
 import { type Launcher, launcherNamed } from '../../launch/launcher.ts';
 import { RemoteHost } from '../../launch/remote-host.ts';
 import { Sandbox } from '../../sandbox/sandbox.ts';
+import { isSandboxed } from '../../sandbox/wanted.ts';
 import { Pool } from '../../workspace/pool.ts';
 import type { LoopEvent } from '../events.ts';
 import type { LoopOptions } from '../options.ts';
@@ -19,11 +19,6 @@ import { outOfTime } from './limits.ts';
 import type { Panes } from './panes.ts';
 import { Queue } from './queue.ts';
 import { Roster } from './roster.ts';
-
-/** If any worker is in a sandbox, so is all that runs what a worker wrote. */
-export function isSandboxed({ config }: Context, { policy }: Pick<LoopOptions, 'policy'>): boolean {
-  return (policy ? [policy] : enabledAgents(config).map((agent) => agent.policy)).includes('sandbox');
-}
 
 /** What a running loop is lent: its settings, its saved state, its workspaces and a way to speak. */
 export class Run {
@@ -59,7 +54,7 @@ export class Run {
     private readonly ender: AbortController,
   ) {
     this.root = context.root;
-    this.store = new LoopStore(this.root, state);
+    this.store = new LoopStore(this.root, state, !options.isAlone);
     this.tasks = new Tasks(this.store);
     this.phases = new Phases(this.store);
     this.signal = pool.origin.options.signal;
@@ -67,12 +62,18 @@ export class Run {
     this.launcher = options.on === undefined ? undefined : launcherNamed(context.config, options.on);
   }
 
-  static async open(context: Context, options: LoopOptions, state: LoopState): Promise<Run> {
+  static async open(
+    context: Context,
+    options: LoopOptions,
+    state: LoopState,
+    objects = privateFile(context.root, 'objects'),
+  ): Promise<Run> {
     const ender = new AbortController();
     const signal = AbortSignal.any([options.signal, ender.signal]);
     setMaxListeners(0, signal);
-    const pool = await Pool.open(context, await ObjectStore.open(context.root, privateFile(context.root, 'objects')), {
+    const pool = await Pool.open(context, await ObjectStore.open(context.root, objects), {
       installs: true,
+      isSalvaged: !options.isAlone,
       setup: state.project.setup,
       sandbox: isSandboxed(context, options)
         ? new Sandbox(context.config, (message) => run.warnOnce(message))

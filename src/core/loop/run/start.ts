@@ -1,24 +1,18 @@
 import { switchBranch } from '../../checkout/switch.ts';
-import { misnamedConfigs } from '../../config/load.ts';
-import { PLAN_FILE, PROJECT_CONFIG, STATE_FOLDER } from '../../config/locations.ts';
-import { InputError } from '../../errors.ts';
-import { branchTip, checkoutOf, operationUnderWay, readHead, uncommittedPaths } from '../../git/repository.ts';
-import { git, GitError, gitMaybe } from '../../git/git.ts';
+import { PROJECT_CONFIG } from '../../config/locations.ts';
+import { assertAll, InputError } from '../../errors.ts';
+import { branchTip, checkoutOf, readHead } from '../../git/repository.ts';
+import { gitMaybe } from '../../git/git.ts';
 import { withPlanLock } from '../../plan/file.ts';
-import { allTasks, isOpen } from '../../plan/plan.ts';
-import { NoChecks } from '../../qa/settings.ts';
-import { routeStage } from '../../routing/stage.ts';
-import { assertSandbox } from '../../sandbox/available.ts';
-import { listSome } from '../../text/units.ts';
 import type { Context } from '../../context.ts';
 import { ownBranch } from '../branch/unfinished.ts';
 import type { LoopOptions } from '../options.ts';
-import { chooseState } from '../state/choose.ts';
+import { chooseState, type ChosenState } from '../state/choose.ts';
 import { projectSettings } from '../state/create.ts';
 import { isTiedToBranch, mergeUsersPlan } from '../state/own-branch.ts';
 import type { LoopState } from '../state/schema.ts';
-import { workersOf } from '../turn/workers.ts';
 import { openPanes } from './panes.ts';
+import { assertReady, equipment } from './ready.ts';
 import { closeSuperseded, resume } from './resume.ts';
 import { Run } from './run.ts';
 
@@ -27,18 +21,15 @@ export async function startRun(context: Context, options: LoopOptions): Promise<
   const { root } = context;
   // A command that was editing the plan finishes first. Any later one finds the loop running, and asks it.
   await withPlanLock(root, () => undefined);
-  const { state, resumed, superseded } = await chooseState(context, options);
-  if (!resumed && options.worktree)
-    await giveOwnBranch(root, state, options.branch ?? (await ownBranch(root, state.id)));
+  const { state, resumed, superseded } = await choose(context, options).catch(async (error: unknown) => {
+    await assertAll([() => Promise.reject(error), ...equipment(context, options)]);
+    throw error;
+  });
   const isInPlace = !state.own_branch;
-  if (isInPlace) assertNoOperation(root);
-  const uncommitted = await uncommittedIn(root, state);
-  for (const agent of options.race ?? [options.agent]) workersOf(context, { ...options, agent });
+  const uncommitted = await assertReady(context, options, state);
+  context.history();
 
   const run = await Run.open(context, options, state);
-  for (const message of misnamedConfigs(context.config)) run.warn(message);
-  if (run.isSandboxed && !run.launcher) await assertSandbox();
-  await assertEquipped(run);
   if (options.tmux) run.panes = await openPanes(root, options.jobs);
   if (superseded) await closeSuperseded(await Run.open(context, options, superseded), state);
   if (resumed) await returnToBranch(run);
@@ -71,42 +62,18 @@ export async function startRun(context: Context, options: LoopOptions): Promise<
     tmux_session: run.panes?.session,
   });
   for (const warning of run.tasks.plan.warnings) run.warnOnce(warning);
-  if (uncommitted.length > 0 && !state.finished && (isInPlace || !resumed))
-    run.warn(`the loop starts from HEAD, without your uncommitted ${listSome(uncommitted)}`);
+  if (uncommitted && !state.finished && (isInPlace || !resumed))
+    run.warn(`the loop starts from HEAD, without your uncommitted ${uncommitted}`);
   return run;
 }
 
-export function assertNoOperation(root: string): void {
-  const operation = operationUnderWay(root);
-  if (operation) throw new InputError(`a git ${operation} is under way`, 'Finish or abort it first.');
-}
-
-async function uncommittedIn(root: string, { checkout }: Readonly<LoopState>): Promise<string[]> {
-  const paths = (await uncommittedPaths(root)).filter(
-    (path) => path !== PLAN_FILE && !path.startsWith(`${STATE_FOLDER}/`),
-  );
-  if (checkout.commit !== null || paths.length === 0) return paths;
-  throw new InputError(
-    `the loop starts from HEAD, and no commit has ${listSome(paths)}`,
-    'Make a first commit, then run the loop again.',
-  );
-}
-
-async function assertEquipped({ context, root, state, store }: Run): Promise<void> {
-  const tasks = allTasks(store.read().plan);
-  const hasOwn = (each: typeof tasks) => each.map(({ checks }) => checks.length > 0);
-  const checksItself = hasOwn(tasks.filter(isOpen)).every(Boolean) && hasOwn(tasks).some(Boolean);
-  if (state.project.gate.checks.length === 0 && !checksItself) throw new NoChecks(context);
-  // A route to something missing throws, which is better now than after the work is paid for.
-  routeStage(context, 'review');
-  context.history();
-  await git(root, ['var', 'GIT_COMMITTER_IDENT']).catch((error: unknown) => {
-    if (!(error instanceof GitError)) throw error;
-    throw new InputError(
-      'git does not know who commits here',
-      'Set it: git config user.name NAME; git config user.email EMAIL',
-    );
-  });
+async function choose(context: Context, options: LoopOptions): Promise<ChosenState> {
+  const { root } = context;
+  const chosen = await chooseState(context, options);
+  const { state, resumed } = chosen;
+  if (!resumed && options.worktree)
+    await giveOwnBranch(root, state, options.branch ?? (await ownBranch(root, state.id)));
+  return chosen;
 }
 
 async function giveOwnBranch(root: string, state: LoopState, branch: string): Promise<void> {

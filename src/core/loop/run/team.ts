@@ -28,7 +28,7 @@ export class Team {
   constructor(
     private readonly run: Run,
     private readonly merges: MergeQueue,
-    private readonly notifier: Notifier,
+    private readonly notifier?: Notifier,
   ) {
     this.scheduler = new Scheduler(run.options.jobs, (key, worker, withdrawal) =>
       this.work({ run, key, worker, host: run.hostFor(key), signal: AbortSignal.any([run.signal, withdrawal]) }),
@@ -119,7 +119,7 @@ export class Team {
     await syncPlan(run);
     const event = { type: 'task_blocked', worker, ...needOf(run.tasks.task(key), run.state) } as const;
     run.emit(event);
-    this.notifier.send(event);
+    this.notifier?.send(event);
   }
 }
 

@@ -40,11 +40,16 @@ export async function chooseState(context: Context, request: Request): Promise<C
   // The gate does not depend on it, and a workspace may come to need it only after the first turn.
   if (resumed && !state.active) state.project.setup ??= context.config.project.settings.worktree?.setup;
 
+  applyRequest(state, request);
+  return { state, resumed, superseded: resumed ? undefined : last };
+}
+
+/** The limits, the promise and the allowances that the command line gives. */
+export function applyRequest(state: LoopState, request: Request): void {
   applyLimits(state, request.limits);
   state.completion_promise = request.promise ?? state.completion_promise;
   const allowed = [...state.project.gate.allow, ...request.allow].map((each) => [JSON.stringify(each), each] as const);
   state.project.gate.allow = [...new Map(allowed).values()];
-  return { state, resumed, superseded: resumed ? undefined : last };
 }
 
 function continues(root: string, last: LoopState, { task, replace, restart }: Request): boolean {

@@ -17,6 +17,7 @@ export class LoopStore implements RecordStore {
   constructor(
     private readonly root: string,
     private readonly current: LoopState,
+    private readonly isSaved = true,
   ) {}
 
   get state(): Readonly<LoopState> {
@@ -78,6 +79,6 @@ export class LoopStore implements RecordStore {
       current.updated_at = new Date().toISOString();
     }
     this.clock = performance.now();
-    saveState(this.root, current);
+    if (this.isSaved) saveState(this.root, current);
   }
 }

@@ -6,7 +6,7 @@ import { MergeQueue } from '../merge/queue.ts';
 import { comeToRest } from '../run/finish.ts';
 import { catchUp } from '../run/resume.ts';
 import { Run } from '../run/run.ts';
-import { assertNoOperation } from '../run/start.ts';
+import { assertNoOperation } from '../run/ready.ts';
 import { takeInLeftovers } from '../state/leftovers.ts';
 import { isOnPlan, mergeUsersPlan, noteTakeover } from '../state/own-branch.ts';
 import type { LoopState } from '../state/schema.ts';

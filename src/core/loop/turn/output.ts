@@ -1,9 +1,7 @@
-import { applyDeltas, diffTrees } from '../../git/deltas.ts';
-import { asText } from '../../git/paths.ts';
 import { mergeTrees } from '../../git/trees.ts';
 import type { Output } from '../../launch/host.ts';
 import { withProposals } from '../../plan/reconcile.ts';
-import { findLeaks } from '../../secrets/leaks.ts';
+import { withoutLeaks } from '../../secrets/leaks.ts';
 import { isSecretFile } from '../../secrets/names.ts';
 import { listSome } from '../../text/units.ts';
 import { filesAt } from '../branch/follow.ts';
@@ -31,13 +29,7 @@ export async function takeOutput(
   const from = output.fork && output.fork !== work.commit ? await filesAt(run, output.fork) : work.base;
   const { tree: left, conflicts } = await mergeTrees(objects, from, output.tree, work.base);
   const secrets = await run.context.secrets();
-  const leaks = await findLeaks(objects, secrets, work.tree, left);
-  const undoing = leaks.length > 0 ? await diffTrees(objects, left, work.tree) : [];
-  const tree = await applyDeltas(
-    objects,
-    left,
-    undoing.filter(({ path }) => leaks.includes(asText(path))),
-  );
+  const { tree, leaks } = await withoutLeaks(objects, secrets, work.tree, left);
   store.together(() => {
     tasks.noteWork(key, { ...work, tree, conflicts: [...new Set([...work.conflicts, ...conflicts])] });
     if (shownPlan !== undefined && output.plan !== undefined && output.plan !== shownPlan)

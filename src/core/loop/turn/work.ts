@@ -95,9 +95,10 @@ async function callWorker(
     log.begin(prompt);
   });
   // A worker that saw two tasks in progress might do both.
-  const plan = setMarks(run.tasks.plan, {
+  const marked = setMarks(run.tasks.plan, {
     task: (task) => (task.mark === 'in_progress' && task.key !== own ? 'open' : undefined),
-  }).source;
+  });
+  const plan = run.options.isAlone ? undefined : marked.source;
   const assignment = {
     ...filesOf(run, workOf(job)),
     name: turnName(run, key),

@@ -1,0 +1,109 @@
+import { join } from 'node:path';
+import type { Context } from '../context.ts';
+import { asExpected, LimitError, type PolarisError } from '../errors.ts';
+import { swapRef } from '../git/repository.ts';
+import { withRemoteAgents } from '../launch/remote-host.ts';
+import { filesAt } from '../loop/branch/follow.ts';
+import { dropBranch, ownBranch } from '../loop/branch/unfinished.ts';
+import { MergeQueue } from '../loop/merge/queue.ts';
+import type { LoopOptions } from '../loop/options.ts';
+import { measureBaseline } from '../loop/run/baseline.ts';
+import { startPulse } from '../loop/run/pulse.ts';
+import { assertReady } from '../loop/run/ready.ts';
+import { Run } from '../loop/run/run.ts';
+import { Team } from '../loop/run/team.ts';
+import { applyRequest } from '../loop/state/choose.ts';
+import { createState } from '../loop/state/create.ts';
+import type { LoopState } from '../loop/state/schema.ts';
+import { type Summary, summarise } from '../loop/summary.ts';
+import { needsOf, stopReasonOf } from '../loop/task/needs.ts';
+import { formatMail } from '../patch/format.ts';
+import { planOf } from '../plan/add.ts';
+import { allTasks } from '../plan/plan.ts';
+import { openTemporaryFolder } from '../process/temporary.ts';
+import { commitUnfinished, dropKept, type Kept } from './kept.ts';
+import { asTask, type Request } from './request.ts';
+
+export interface TaskEnding {
+  /** Of a loop that has this one task. Its branch is null if nothing was done that is worth keeping. */
+  summary: Summary;
+  /** The commit, as a mail. It is empty unless the task has passed and changed something. */
+  patch: Buffer;
+  /** The allowances that would let through what the guard last found. */
+  allow: string[];
+  error?: PolarisError;
+}
+
+/** The loop's attempt at one task, with no lock and no saved state. All that it leaves is a branch. */
+export async function runTask(here: Context, options: LoopOptions, request: Request, kept?: Kept): Promise<TaskEnding> {
+  const context = options.on === undefined ? here : await withRemoteAgents(here, options.on, options.signal);
+  const state = await stateFor(context, options, request);
+  const uncommitted = await assertReady(context, options, state);
+  const objects = await openTemporaryFolder('objects');
+  const run = await Run.open(context, { ...options, isAlone: true }, state, join(objects.path, 'objects'));
+  const stopPulse = startPulse(run, () => undefined);
+  try {
+    if (uncommitted) run.warn(`the task starts from HEAD, without your uncommitted ${uncommitted}`);
+    const key = allTasks(run.tasks.plan)[0]?.key ?? '';
+    const error = await attempt(run, key, kept).catch((thrown: unknown) => {
+      const expected = asExpected(run.signal.aborted ? run.signal.reason : thrown);
+      if (!expected) throw thrown;
+      return expected;
+    });
+    if (error?.kind === 'input' && state.iteration === 0) throw error;
+    return await conclude(run, key, request, error, kept);
+  } finally {
+    stopPulse();
+    await run.pool.close().finally(() => objects.remove());
+  }
+}
+
+async function stateFor(context: Context, options: LoopOptions, request: Request): Promise<LoopState> {
+  const state = await createState(context, undefined);
+  applyRequest(state, options);
+  return {
+    ...state,
+    active: true,
+    own_branch: true,
+    require_proof: options.requireProof,
+    checkout: { ...state.checkout, branch: await ownBranch(context.root, state.id) },
+    plan: planOf([asTask(request)]).source,
+  };
+}
+
+async function attempt(run: Run, key: string, kept: Kept | undefined): Promise<PolarisError | undefined> {
+  if (kept) {
+    const [base, tree] = await Promise.all([filesAt(run, kept.parent), filesAt(run, kept.tip)]);
+    run.tasks.noteWork(key, { commit: kept.parent, base, tree, conflicts: [] });
+  }
+  await measureBaseline(run);
+  await new Team(run, new MergeQueue(run)).workOn(run.tasks.task(key).phase);
+  const blocked = stopReasonOf(needsOf(run.store.read()));
+  return blocked ? new LimitError(blocked) : undefined;
+}
+
+async function conclude(
+  run: Run,
+  key: string,
+  request: Request,
+  stop: PolarisError | undefined,
+  kept: Kept | undefined,
+): Promise<TaskEnding> {
+  const { root, objects, state } = run;
+  const { state: end, work, setback } = run.tasks.record(key);
+  const passed = end.status === 'done' ? end.commit : undefined;
+  const patch = passed ? await formatMail(objects, passed) : Buffer.alloc(0);
+  const asked = end.status === 'blocked' && end.cause === 'question' ? `\n\nA worker asked: ${end.reason}` : '';
+  const isBegun = work && (state.iteration > 0 || work.tree !== work.base || kept);
+  const tip = passed ?? (isBegun && (await commitUnfinished(run, { ...request, text: request.text + asked }, work)));
+  const { branch } = state.checkout;
+  if (tip) {
+    await objects.publish(tip, state.started_from, () => swapRef(root, `refs/heads/${branch}`, null, tip));
+    await dropBranch(run, key);
+    if (kept) await dropKept(root, kept);
+  }
+  const error = passed ? undefined : stop;
+  run.store.update((each) => Object.assign(each, { finished: !error, stop_reason: error?.message }));
+  const summary = { ...summarise(state, run.tasks.plan), branch: tip ? branch : null };
+  return { summary, patch, allow: setback?.allow ?? [], error };
+}
