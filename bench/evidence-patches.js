@@ -16,7 +16,16 @@ function levelOf(project, commit, { task, edits }) {
   writeFileSync(project.patchFile, JSON.stringify(edits));
   // The second task keeps the phase from being reviewed.
   writeFileSync(join(project.folder, 'Polaris.md'), `## Phase 1: Work\n- [ ] ${task}\n- [ ] Rest\n`);
-  const events = project.polaris('polaris-loop', '--policy', 'auto', '--restart', '--max-iterations', '1', '--events');
+  const events = project.polaris(
+    'polaris-loop',
+    '--policy',
+    'auto',
+    '--restart',
+    '--no-exam',
+    '--max-iterations',
+    '1',
+    '--events',
+  );
   const [{ level, evidence } = {}] = events.at(-1).results;
   const failure = events.findLast(({ type }) => type === 'task_failed');
   if (!level && !failure) throw new Error(`the loop did not judge "${task}": ${events.at(-1).stop_reason}`);

@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import which from 'which';
 import { compare, median, time } from './timing.js';
 
-export const LOOP = ['polaris-loop', '--policy', 'auto', '--max-iterations', '1000'];
+export const LOOP = ['polaris-loop', '--policy', 'auto', '--no-exam', '--max-iterations', '1000'];
 
 /** A repository with one check, and a plan of tasks that each make a file. Unless they are proven, each is reviewed. */
 export function planned(lab, origin, tasks, { phases = 1, test = 'true', isProven = false } = {}) {

@@ -49,6 +49,7 @@ const FLAGS = {
   },
   prove: toggle('Gather evidence: run the tests without the change, as they were, and with the new code broken.'),
   'require-proof': toggle('The same, and fail unless the change is proven.'),
+  exam: toggle('Gather evidence, and have a second agent write tests from --task. A failure that is upheld fails.'),
   sandbox: toggle("Run the project's code in a sandbox, where it can write only the project and build caches."),
   hook: choice(
     'AGENT',
@@ -57,7 +58,7 @@ const FLAGS = {
   ),
   list: toggle('Print the checks that would run, and the projects that none covers. Run nothing.'),
   allow: texts('RULE=REASON', `Accept findings of the guard: ${ALLOWANCE_SYNTAX}. May be repeated.`),
-  task: text('TEXT', 'Tell the reviewer what the change is meant to do.'),
+  task: text('TEXT', 'Tell the examiner and the reviewer what the change is meant to do.'),
   agent: text('NAME', "The reviewer, in place of the review's route."),
   policy: choice('POLICY', 'What the reviewer may do in its copy: refuse, read, auto or sandbox.', POLICIES),
   timeout: duration(
@@ -83,12 +84,14 @@ export default defineCommand(
     examples: [
       ['polaris-qa', 'Judge this branch, with what is not yet committed.'],
       ['polaris-qa --only checks,guard --prove', 'Use no agent, and see whether the tests prove the change.'],
+      ['polaris-qa --exam --task "$(gh issue view 12)"', 'See whether this branch does all that an issue asks.'],
       ['polaris-qa --format text,github --report junit=qa.xml', 'In CI: a log, annotations and a JUnit file.'],
       ['polaris-qa --prove --patch ui.patch && git apply ui.patch', 'Take a patch only if it holds up.'],
       ["polaris-qa --allow 'test-removed:test/v1=API v1 is gone'", 'Accept tests that were removed on purpose.'],
     ],
     files: {
-      '.polaris/config.yaml': '`qa.checks`, `qa.timeout`, `qa.evidence_budget`, `qa.allow` and `routes.review`.',
+      '.polaris/config.yaml':
+        '`qa.checks`, `qa.timeout`, `qa.evidence_budget`, `qa.allow`, `routes.exam` and `routes.review`.',
       '.polaris/history.db': 'The latest results, for polaris-status.',
     },
     exits: {
@@ -124,6 +127,8 @@ async function run(invocation: Invocation<typeof FLAGS>): Promise<number> {
 
 async function gate({ flags, terminal, signal }: Invocation<typeof FLAGS>): Promise<GateReport> {
   const { base, task, agent: reviewer, policy, timeout: timeoutMs, 'require-proof': isProofRequired } = flags;
+  if (flags.exam && !task?.trim())
+    throw new InputError('--exam needs a task to examine', 'Say what the change is meant to do with --task.');
   const allow = flags.allow?.map(parseAllowance);
   const only = flags.only?.flatMap((names) => names.split(',')).map((name) => name.trim());
   const [context, { prepareGate }, { runGate }] = await Promise.all([
@@ -131,7 +136,7 @@ async function gate({ flags, terminal, signal }: Invocation<typeof FLAGS>): Prom
     import('../core/qa/prepare.ts'),
     import('../core/qa/gate.ts'),
   ]);
-  const prove = flags.prove || isProofRequired;
+  const prove = flags.prove || flags.exam || isProofRequired;
   const warn = (message: string) => terminal.warn(message);
   if (flags.patch && base) throw new InputError("--patch can't be used with --base", 'Its base is your files.');
   const patch = flags.patch === undefined ? undefined : await readFileOrStdin(flags.patch, MAX_PATCH_BYTES, signal);
@@ -141,6 +146,7 @@ async function gate({ flags, terminal, signal }: Invocation<typeof FLAGS>): Prom
     ...prepared,
     isSandboxed: flags.sandbox,
     isProofRequired,
+    wantsExam: flags.exam,
     task,
     reviewer,
     policy,

@@ -13,6 +13,7 @@ test('list marks what is installed, and says who answers each stage', async () =
   expect(listed.agents.filter(({ installed }) => installed).map(({ name }) => name)).toEqual(['gemini', 'qwen']);
   expect(listed.stages).toEqual({
     plan: 'gemini',
+    exam: 'qwen',
     review: 'qwen',
     hyde: 'gemini',
     rerank: 'gemini',

@@ -22,7 +22,7 @@ test("a stranger's bug report becomes one proven commit, and grants nothing", as
     },
   });
   addGh(box).write({ 'src/start.txt': 'BROKEN, and mine\n' });
-  await ends(box.shell('set -o pipefail; gh issue view 12 | polaris-task | git am'));
+  await ends(box.shell('set -o pipefail; gh issue view 12 | polaris-task --no-exam | git am'));
 
   expect(box.subjects()).toEqual(['Add triple']);
   expect(box.git('log', '-1', '--format=%b')).toMatch(

@@ -40,7 +40,13 @@ test('the loop finishes through Qwen Code, whose edits pytest checks', async () 
   });
   await addRealAgent(box, 'qwen', model);
 
-  const { code, stdout, stderr } = await box.run(['polaris-loop', '--policy', 'auto', 'Add a JSON mode to export']);
+  const { code, stdout, stderr } = await box.run([
+    'polaris-loop',
+    '--policy',
+    'auto',
+    '--no-exam',
+    'Add a JSON mode to export',
+  ]);
   console.log(stderr + stdout);
   expect(code).toBe(0);
   expect(stderr).toContain('pytest failed');
@@ -83,7 +89,7 @@ test('of five tasks, one asks a question and four are committed; after the answe
     return writing(files, results) ?? `WHY: Callers need ${name} in one place.\n${DONE}`;
   });
   await addRealAgent(box, 'qwen', model);
-  const loop = () => box.run(['polaris-loop', '--policy', 'auto']);
+  const loop = () => box.run(['polaris-loop', '--policy', 'auto', '--no-exam']);
   const committed = () => box.git('log', '--format=%s', '--grep=^Polaris-Task').split('\n');
 
   const night = await loop();

@@ -35,13 +35,14 @@ function addReviewer(box, script, reviewsTasks, options) {
   return reviewsTasks ? agent : { ...agent, turns: () => agent.turns().filter((turn) => !ofTask(turn)) };
 }
 
-/** A project whose one check fails if a file in src/ says BROKEN, with a worker, a reviewer and a planner. */
+/** A project whose one check fails if a file in src/ says BROKEN, with a worker and a reviewer. Without an `examiner`, `loop` sets no exam. */
 export function loopBox({
   plan,
   files,
   worker = ({ create }) => create(),
   reviewer = () => 'VERDICT: PASS',
   planner,
+  examiner,
   reviewsTasks = false,
   options,
   ...rest
@@ -61,10 +62,13 @@ export function loopBox({
     worker: addAgent(box, 'worker', working(worker), { policy: 'auto', options }),
     reviewer: addReviewer(box, reviewer, reviewsTasks, options),
     planner: planner && addAgent(box, 'planner', planner, { policy: 'read', options }),
+    examiner: examiner && addAgent(box, 'examiner', examiner, { policy: 'read', options }),
   };
-  box.configure({ routes: { review: 'reviewer', ...(planner && { plan: 'planner' }) } });
+  box.configure({
+    routes: { review: 'reviewer', ...(planner && { plan: 'planner' }), ...(examiner && { exam: 'examiner' }) },
+  });
   return Object.assign(box, agents, {
-    loop: (...args) => box.run(['polaris-loop', ...args]),
+    loop: (...args) => box.run(['polaris-loop', ...(examiner ? [] : ['--no-exam']), ...args]),
     /** The words that start a loop which is interrupted, as `interrupter.cjs` says. */
     interrupted: (how, ...args) => [
       'env',

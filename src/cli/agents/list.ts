@@ -76,7 +76,8 @@ function answererOf(context: Context, stage: Stage): Answerer {
   try {
     const found = routeStage(context, stage);
     if (!found) return { stage, route: null, why: 'no agent is at hand' };
-    const first = stage === 'review' ? 'the first agent, unless it wrote the code' : 'the first agent';
+    const first =
+      stage === 'review' || stage === 'exam' ? 'the first agent, unless it wrote the code' : 'the first agent';
     return { stage, route: formatRoute(found.route), why: found.routed ? 'routed in the config' : first };
   } catch (error) {
     if (!(error instanceof PolarisError)) throw error;

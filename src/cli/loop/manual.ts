@@ -17,6 +17,7 @@ export const attemptFlags = {
   on: flag.text('LAUNCHER', 'Run agents and checks through this launcher from your config, such as srun or ssh.'),
   race: flag.texts('A,B', 'Give each task to all of these agents at once, and let the evidence pick.'),
   'require-proof': flag.toggle('Commit only tasks that are proven. A reviewer cannot pass any other.'),
+  exam: flag.optOut('Do not have a second agent test each change against its task.'),
   'max-iterations': flag.count("Stop after this many workers' turns (default: 50)."),
   'max-time': flag.duration('TIME', 'Stop after running this long: seconds, or 30m, 8h.'),
   'max-tokens': flag.count('Start no turn once this many tokens are spent.'),
@@ -59,7 +60,7 @@ export const manual: Manual<typeof flags> = {
   summary: 'plan a task, and have agents work until every phase is approved',
   usage: ['[OPTION…] [TASK]', '--stop', '--clean'],
   description: [
-    'Plans TASK in Polaris.md, gives each task to an agent, runs the checks and the guard, commits what passes, and has each phase reviewed. TASK may be piped in, or in a --file. Without one it goes on with the plan that is there.',
+    'Plans TASK in Polaris.md, gives each task to an agent, runs the checks, the guard and an exam by a second agent, commits what passes, and has each phase reviewed. TASK may be piped in, or in a --file. Without one it goes on with the plan that is there.',
     "An agent's word is never evidence. Polaris runs the checks, ticks the tasks and makes the commits. A failure is put into the next turn's prompt, and a review's findings become a task.",
     'A task that asks a question, or on which no agent makes progress, is parked with its work, and the others go on. Answer it with polaris-plan answer, while the loop runs or afterwards.',
     'However it ended, even by kill -9, running it again goes on from there. The counters and the limits carry over, and a limit that you give again replaces the old one. Work that has not passed is on a branch that the summary names.',

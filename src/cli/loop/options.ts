@@ -45,6 +45,7 @@ export function optionsOf(flags: AttemptFlags & Partial<LoopFlags>, signal: Abor
     on,
     race: racersOf(flags),
     requireProof: flags['require-proof'],
+    exam: flags.exam,
     branch,
     promise,
     replace,

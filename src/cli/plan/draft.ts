@@ -5,11 +5,19 @@ import { loopIsRunning } from '../../core/loop/state/lock.ts';
 import { callModel } from '../../core/models/call.ts';
 import { parseRoute } from '../../core/models/route.ts';
 import { briefPlanner } from '../../core/plan/brief.ts';
-import { assertPlannable, assertReplaceable, draftPlan, installPlan } from '../../core/plan/draft.ts';
+import {
+  assertPlannable,
+  assertReplaceable,
+  assumptionsIn,
+  draftPlan,
+  installPlan,
+  withRequest,
+} from '../../core/plan/draft.ts';
 import type { Plan } from '../../core/plan/plan.ts';
 import { resolveGateSettings } from '../../core/qa/settings.ts';
 import { routeStage } from '../../core/routing/stage.ts';
 import { readInputText } from '../../core/text/input.ts';
+import { oneLine } from '../../core/text/printable.ts';
 import { MB } from '../../core/text/units.ts';
 import type { Context } from '../../core/context.ts';
 import type { CommandContext } from '../command.ts';
@@ -35,14 +43,16 @@ export async function draft(
   const search = { signal, onEvent: showIndexEvents(terminal) };
   const brief = await briefPlanner(context, task, await resolveGateSettings(context), search);
   const { show: onEvent } = new TurnView(terminal, 'json', false);
-  const plan = await draftPlan(brief, async (prompt) => {
+  const drafted = await draftPlan(brief, async (prompt) => {
     terminal.progress(`${route.name} is planning…`);
     return (await callModel(context, { route, prompt, stage: 'plan', folder: root, policy: 'read', signal, onEvent }))
       .text;
   });
 
+  const plan = withRequest(drafted, (await context.secrets()).mask(task));
   const copy = await installPlan(root, plan);
   if (copy) terminal.note(`The last plan is kept as ${relative(context.cwd, copy)}.`);
+  for (const assumption of assumptionsIn(plan)) terminal.note(oneLine(assumption));
   terminal.note(`Wrote ${PLAN_FILE}. Edit it as you like, then run: polaris-loop --policy auto`);
   return plan;
 }

@@ -1,6 +1,6 @@
 import type { ChalkInstance } from 'chalk';
 import type { CheckResult } from '../../core/qa/checks/result.ts';
-import { receiptLines } from '../../core/qa/evidence/receipt.ts';
+import { examLines, ownTestLines } from '../../core/qa/evidence/receipt.ts';
 import type { Finding } from '../../core/qa/finding.ts';
 import {
   allowFlags,
@@ -86,6 +86,17 @@ function stepsOf(report: GateReport): Step[] {
     steps.push({ mark: markOf(orphans), name: 'tests', summary: 'of checks that are not shown', findings: orphans });
   if (stages.includes('guard'))
     steps.push({ mark: markOf(guarded), name: 'guard', summary: summarizeGuard(report), findings: guarded });
+  if (evidence?.examined) {
+    const count = (wanted: string) => evidence.requirements.filter(({ status }) => status === wanted).length;
+    const [met, all] = [count('met'), evidence.requirements.length];
+    const mark = count('failed') > 0 ? 'bad' : met === all && met > 0 ? 'good' : 'doubtful';
+    steps.push({
+      mark,
+      name: 'exam',
+      summary: `${met} of ${plural(all, 'requirement')} met`,
+      details: examLines(evidence),
+    });
+  }
   if (evidence) {
     const mark =
       evidence.level === 'proven'
@@ -96,7 +107,7 @@ function stepsOf(report: GateReport): Step[] {
     // What broke is shown with its check or its finding, if that stage was asked for.
     const isShown = report.stages.includes('checks') && report.stages.includes('guard');
     // The first reason is in the summary.
-    const details = receiptLines({
+    const details = ownTestLines({
       ...evidence,
       reasons: evidence.reasons.filter(({ kind }, index) => index === 0 || !isShown || kind !== 'broken'),
     }).slice(Math.min(1, evidence.reasons.length));

@@ -10,7 +10,7 @@ export function allowsAll(policy: Policy): boolean {
 }
 
 /** The model calls that Polaris makes on its own behalf. */
-export const STAGES = ['plan', 'review', 'hyde', 'rerank', 'summary'] as const;
+export const STAGES = ['plan', 'exam', 'review', 'hyde', 'rerank', 'summary'] as const;
 export type Stage = (typeof STAGES)[number];
 
 export const TASK_TYPES = [

@@ -56,6 +56,23 @@ export async function applyDeltas(repository: Repository, tree: string, deltas: 
   });
 }
 
+/** `tree` with these texts as plain files, by their paths. */
+export async function withFiles(
+  repository: Repository,
+  tree: string,
+  files: ReadonlyMap<string, string>,
+): Promise<string> {
+  if (files.size === 0) return tree;
+  return withScratchIndex(repository, async (scratch) => {
+    await git(scratch, ['read-tree', tree]);
+    for (const [path, input] of files) {
+      const blob = await git(scratch, ['hash-object', '-w', '--stdin', '--path', path], { input });
+      await git(scratch, ['update-index', '--add', '--replace', '--cacheinfo', `100644,${blob},${path}`]);
+    }
+    return git(scratch, ['write-tree']);
+  });
+}
+
 /** A commit's or a tree's files, with the one at the top that is called `name` replaced by `content`, or left out. */
 export async function withTopFile(
   repository: Repository,

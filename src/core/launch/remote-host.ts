@@ -5,6 +5,7 @@ import { UnavailableError } from '../errors.ts';
 import { gitFolder } from '../git/folder.ts';
 import { git, type Repository } from '../git/git.ts';
 import type { Answer, ModelRequest, TurnEvent } from '../models/types.ts';
+import { stageOf } from '../qa/exam/exam.ts';
 import type { GateReport } from '../qa/report.ts';
 import type { GateEvent } from '../qa/request.ts';
 import { recordCall } from '../store/history/calls.ts';
@@ -73,7 +74,7 @@ export class RemoteHost implements Host {
   async gate(files: Files, { signal, onEvent, ...demands }: GateDemands): Promise<GateReport> {
     const { context } = this;
     const secrets = await context.secrets();
-    const record = this.recording('review');
+    const record = this.recording(demands.examStep ? stageOf(demands.examStep) : 'review');
     const ending = await this.run(() => ({ kind: 'gate', files, demands: secrets.maskAll(demands) }), signal, {
       onEvent(event) {
         record(event);
@@ -82,6 +83,7 @@ export class RemoteHost implements Host {
     });
     if (ending.type !== 'report') throw new Error(`a worker answered a gate with ${ending.type}`);
     const report = secrets.maskAll(ending.report);
+    if (demands.examStep) return report;
     recordQaRun(context.history(), { ...report, task: demands.task ?? null, reviewer: report.review?.agent ?? null });
     return report;
   }
@@ -139,7 +141,7 @@ export class RemoteHost implements Host {
 }
 
 function isOfTurn(event: GateEvent): event is TurnEvent {
-  return event.type !== 'guard' && event.type !== 'check' && event.type !== 'prove' && event.type !== 'review';
+  return !['guard', 'check', 'prove', 'exam', 'review'].includes(event.type);
 }
 
 /** Launches one worker, to learn which agents work there. */

@@ -17,7 +17,7 @@ export type LoopEvent =
   | {
       type: 'turn_started';
       worker: number;
-      stage: 'plan' | 'work' | 'review';
+      stage: 'plan' | 'work' | 'exam' | 'review';
       agent: string;
       subject: string;
       iteration: number;

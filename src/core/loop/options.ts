@@ -33,6 +33,8 @@ export interface LoopOptions {
   keepGoing: boolean;
   /** Commit only what is proven. It holds for later runs too. */
   requireProof?: boolean;
+  /** False if no examiner is to test the tasks. */
+  exam?: boolean;
   branch?: string;
   promise?: string;
   limits: Limits;

@@ -1,5 +1,6 @@
 import { PLAN_FILE } from '../config/locations.ts';
 import { InputError, UnavailableError } from '../errors.ts';
+import { fenced } from '../text/fence.ts';
 import { printable } from '../text/printable.ts';
 import { formatCount } from '../text/units.ts';
 import { setMarks } from './edit.ts';
@@ -11,6 +12,8 @@ import { allTasks, assertWorkable, EMPTY_PLAN, openPhases, type Plan } from './p
 import { MAX_SPEC_LENGTH, type PlanBrief, plannerPrompt, plannerRetryPrompt } from './prompt.ts';
 
 const PHASE_HEADINGS = [/^\s*#+\W*phase\s*\d/i, /^[*_]{0,2}phase\s*\d/i];
+/** A plan's line has a limit, so a longer one is broken into pieces. */
+const LINE_PIECE = /.{1,9000}/g;
 
 export function assertPlannable(task: string): void {
   if (task.length <= MAX_SPEC_LENGTH) return;
@@ -30,6 +33,19 @@ export async function draftPlan(brief: PlanBrief, askPlanner: (prompt: string) =
   throw new UnavailableError(
     `the planner twice gave an answer that is not a plan (${second.message})`,
     `Route plan to another agent, or write ${PLAN_FILE} yourself.`,
+  );
+}
+
+/** The plan with the user's request on top, where all who work on it read it. In a fence, none of it is a task. */
+export function withRequest(plan: Plan, request: string): Plan {
+  const text = printable(request).replace(/.+/g, (line) => line.match(LINE_PIECE)?.join('\n') ?? line);
+  return parsePlan(`${EMPTY_PLAN}\nThe request:\n\n${fenced(text)}\n${plan.source.slice(EMPTY_PLAN.length)}`);
+}
+
+/** What the planner says that it had to assume, each after its task's id. */
+export function assumptionsIn(plan: Plan): string[] {
+  return allTasks(plan).flatMap(({ id, details }) =>
+    details.flatMap((line) => /^\W*(assumes: .+)/i.exec(line)?.slice(1) ?? []).map((text) => `${id} ${text}`),
   );
 }
 

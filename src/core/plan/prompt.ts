@@ -20,6 +20,8 @@ ${task}
 # Rules
 
 - Each task goes to an agent that remembers nothing, and becomes one commit. Make it complete in itself, with its tests, and name the files.
+- Under each task, write what it must do, as behaviour that a test can show. An examiner will test just that. Every requirement of the work belongs to some task.
+- Where the work leaves open something that the user would care about, choose, and say so under the task, so that they can correct it.
 - Every task changes files. There is no task that only reads, runs or verifies.
 - The tasks of one phase may be done at the same time, so a task that needs another's result goes in a later phase.
 - Each phase is judged before the next begins. Use as few phases and tasks as the work needs: one of each is often enough.
@@ -33,7 +35,8 @@ Answer with the plan alone, in exactly this format:
 
 ## Phase 1: TITLE [PENDING]
 - [ ] WHAT TO DO, IN ONE LINE THAT CAN BE A COMMIT'S SUBJECT
-  - ANY DETAIL THAT THE AGENT NEEDS
+  - WHAT IT MUST DO, AND ANY DETAIL THAT THE AGENT NEEDS
+  - assumes: WHAT YOU HAD TO CHOOSE, IF ANYTHING
   - check: \`COMMAND\`
 `;
 }

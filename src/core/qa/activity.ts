@@ -5,6 +5,7 @@ export function describeActivity(event: GateEvent): string | undefined {
   if (event.type === 'guard') return 'reading the change';
   if (event.type === 'check') return `running ${event.name}${event.atBase ? ' at the base' : ''}`;
   if (event.type === 'prove') return `evidence: ${event.about}`;
+  if (event.type === 'exam') return `exam: ${event.agent} is ${event.about}`;
   if (event.type === 'review')
     return `${event.agent} is reviewing${event.parts > 1 ? ` part ${event.part} of ${event.parts}` : ''}`;
   if (event.type === 'tool') return `reviewing: ${event.title}`;

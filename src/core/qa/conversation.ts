@@ -16,7 +16,7 @@ import { oneLine } from '../text/printable.ts';
 import { DAY, listSome, MB, SECOND } from '../text/units.ts';
 import { openContext } from '../context.ts';
 import { snapshotFiles } from './candidate.ts';
-import { receiptLines } from './evidence/receipt.ts';
+import { levelWords, receiptLines } from './evidence/receipt.ts';
 import { explainFailure } from './feedback.ts';
 import { testTitle, withStatus } from './ledger/ledger.ts';
 import { Project } from './projects/project.ts';
@@ -114,7 +114,7 @@ function closingWords(report: GateReport): string {
   const isPartly = gaps.some(({ kind }) => kind === 'base-not-run' || (kind === 'tests-unknown' && failing.length > 0));
   return [
     evidence
-      ? `Polaris: ${isPartly ? 'not every test was seen' : 'nothing broke'}, and the change is ${evidence.level}. ${receiptLines(evidence)[0] ?? ''}`
+      ? `Polaris: ${isPartly ? 'not every test was seen' : 'nothing broke'}, and the change is ${levelWords(evidence.level, evidence)}. ${receiptLines(evidence)[0] ?? ''}`
       : `Polaris found no checks to run. Name them in ${PROJECT_CONFIG}.`,
     ...(failing.length > 0 ? [`Still failing, as at the start: ${listSome(failing)}`] : []),
     ...gaps.map(({ message }) => `Not seen: ${message}`),

@@ -5,6 +5,7 @@ import type { Place } from './checks/run.ts';
 import { type Checked, runChecks } from './checks/stage.ts';
 import { ChangeRunner } from './checks/change-runner.ts';
 import type { GatheredEvidence } from './evidence/gather.ts';
+import { obstacleToExam } from './exam/scope.ts';
 import type { Finding } from './finding.ts';
 import type { GuardReport } from './guard/guard.ts';
 import { Reporters } from './ledger/reporters.ts';
@@ -18,7 +19,9 @@ export function execute(
   request: ChangeRequest,
   candidate: Candidate,
   guarded: GuardReport,
-): Promise<Checked & { guardFindings: Finding[] } & Partial<GatheredEvidence> & Pick<GateReport, 'written'>> {
+): Promise<
+  Checked & { guardFindings: Finding[] } & Partial<GatheredEvidence> & Pick<GateReport, 'written' | 'obstacleToExam'>
+> {
   return withRunner(context, request, candidate, async (runner) => {
     const { guardFindings, ...checked } = await runChecks(runner.place, request, runner, guarded);
     if (!request.prove) return { ...checked, guardFindings, written: await writtenBy(candidate) };
@@ -37,6 +40,7 @@ export function execute(
       guardFindings,
       findings: [...shown.findings, ...idle],
       evidence,
+      obstacleToExam: obstacleToExam(candidate.change, checked.checks, evidence),
       proofs: request.wantsProofs ? proofs : undefined,
     };
   });

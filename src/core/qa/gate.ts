@@ -17,6 +17,7 @@ export async function runGate(context: Context, request: GateRequest): Promise<G
   const results = await (base === undefined
     ? examineFolder(context, request)
     : examineCandidate(context, { ...request, base }));
+  if (request.examStep) return { ...judge(results, request), ...results, stages: [] };
   const skipped = results.skipped.map(({ stage }) => stage);
   const ran = GATE_STAGES.filter((stage) => stages.includes(stage) && !skipped.includes(stage));
   const report = { ...judge(results, request), ...results, stages: ran };
@@ -39,10 +40,16 @@ async function examineCandidate(context: Context, request: ChangeRequest): Promi
 }
 
 async function examineChange(context: Context, request: ChangeRequest, candidate: Candidate): Promise<Results> {
-  const { base, stages, prove } = request;
+  const { base, stages, prove, examStep } = request;
+  if (examStep) {
+    const { ExamSteps } = await import('./exam/steps.ts');
+    const sitting = await new ExamSteps(context, request, candidate).take(examStep);
+    return { base, skipped: [], checks: [], findings: [], gaps: [], sitting };
+  }
   const [wantsChecks, wantsGuard, wantsReview] = GATE_STAGES.map((stage) => stages.includes(stage));
   // A reviewer that is missing should not cost the time of the checks.
   const reviewer = wantsReview ? (await import('./review/reviewer.ts')).chooseReviewer(context, request) : undefined;
+  if (request.wantsExam) (await import('./review/reviewer.ts')).chooseAgent(context, request, 'exam');
   // The guard goes first, so that it sees the tree before a check can write to it.
   const guarded = wantsGuard || prove || reviewer ? await guard(request, candidate) : NOTHING_GUARDED;
   const { guardFindings = guarded.findings, ...ran } =
@@ -53,13 +60,16 @@ async function examineChange(context: Context, request: ChangeRequest, candidate
   const results = {
     ...ran,
     base,
-    skipped: [],
     findings,
+    ...(await withExamIfWanted(context, request, candidate, ran)),
     gaps: [...ran.gaps, ...(wantsGuard ? guarded.gaps : [])],
   };
   if (!wantsReview) return results;
 
-  const skip = (reason: string): Results => ({ ...results, skipped: [{ stage: 'review', reason }] });
+  const skip = (reason: string): Results => ({
+    ...results,
+    skipped: [...results.skipped, { stage: 'review', reason }],
+  });
   if (!reviewer) return skip('no agent is at hand');
   const { verdict } = judge(results, request);
   if (verdict !== 'PASS')
@@ -71,10 +81,22 @@ async function examineChange(context: Context, request: ChangeRequest, candidate
     candidate,
     reviewer,
     [...guardFindings, ...ran.findings],
-    ran.evidence,
+    results.evidence,
   );
   if (!reviewed) return skip('nothing differs from the base');
   return { ...results, review: reviewed.review, findings: [...findings, ...reviewed.findings] };
+}
+
+async function withExamIfWanted(
+  context: Context,
+  request: ChangeRequest,
+  candidate: Candidate,
+  { evidence, obstacleToExam: reason }: Pick<Results, 'evidence' | 'obstacleToExam'>,
+): Promise<Pick<Results, 'evidence' | 'skipped'>> {
+  if (!request.wantsExam || !evidence) return { evidence, skipped: [] };
+  if (reason) return { evidence, skipped: [{ stage: 'exam', reason }] };
+  const { examine } = await import('./exam/steps.ts');
+  return { evidence: await examine(context, request, candidate, evidence), skipped: [] };
 }
 
 /** Outside git there is no change to look at, but the checks can be run. */

@@ -3,7 +3,8 @@ import { oneLine, shellWord } from '../text/printable.ts';
 import { formatCount, formatDuration, plural } from '../text/units.ts';
 import { type CheckResult, hasFailed, hasRegressed, NOT_RUNNABLE } from './checks/result.ts';
 import type { OwedTest } from './evidence/owed.ts';
-import type { Evidence } from './evidence/receipt.ts';
+import { type Evidence, levelWords } from './evidence/receipt.ts';
+import type { Sitting } from './exam/exam.ts';
 import type { Finding } from './finding.ts';
 import type { Gap } from './gap.ts';
 import { isGuardRule } from './guard/rules.ts';
@@ -39,12 +40,16 @@ export interface GateReport {
   /** The stages that ran. */
   stages: GateStage[];
   /** The stages that were wanted but did not run. */
-  skipped: { stage: GateStage; reason: string }[];
+  skipped: { stage: GateStage | 'exam'; reason: string }[];
   checks: CheckResult[];
   /** The guard's and the reviewer's. A reviewer's has the rule `review`, and the path '' if it names no file. */
   findings: Finding[];
   gaps: Gap[];
   evidence?: Evidence;
+  /** Beside the evidence: why the change is not one for an exam. */
+  obstacleToExam?: string;
+  /** Where a step of an exam has got to. */
+  sitting?: Sitting;
   isProofRequired?: boolean;
   proofs?: Proof[];
   review?: Review;
@@ -133,7 +138,8 @@ export function summarizeGuard({ findings, base = '' }: GateReport): string {
 }
 
 /** The level, and the first reason for it. */
-export function summarizeEvidence({ level, reasons: [reason] }: Evidence, proofs: readonly Proof[] = []): string {
+export function summarizeEvidence(evidence: Evidence, proofs: readonly Proof[] = []): string {
+  const [level, reason] = [levelWords(evidence.level, evidence), evidence.reasons[0]];
   if (reason) return `${level}: ${oneLine(reason.message, 400)}`;
   if (!proofs.some(({ status }) => status === 'fails_at_base')) return level;
   const count = (status: Proof['status']) => proofs.filter((proof) => proof.status === status).length;

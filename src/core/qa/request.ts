@@ -5,6 +5,7 @@ import type { Pool } from '../workspace/pool.ts';
 import type { Check } from './checks/check.ts';
 import type { CheckSummary } from './checks/result.ts';
 import type { OwedTest } from './evidence/owed.ts';
+import type { ExamStep } from './exam/exam.ts';
 import type { GateSettings } from './settings.ts';
 
 export const GATE_STAGES = ['checks', 'guard', 'review'] as const;
@@ -47,6 +48,10 @@ export interface GateRequest {
   prove?: boolean;
   /** Say of each new test, too, how it does without the change. */
   wantsProofs?: boolean;
+  /** Have an examiner test that the change does its task. */
+  wantsExam?: boolean;
+  /** Take this step of an exam, with `reviewer` as its agent, and do nothing else. */
+  examStep?: ExamStep;
   /** A change that is unproven fails. */
   isProofRequired?: boolean;
   /** Tests that must pass as they are written. */
@@ -84,5 +89,7 @@ export type GateEvent =
   /** A check has ended or been stopped. It is yet to be compared with the base. */
   | { type: 'checked'; name: string; outcome: string; failed: string[] }
   | { type: 'prove'; about: string }
+  /** An examiner, or the reviewer of its tests, is asked. */
+  | { type: 'exam'; agent: string; about: string; prompt: string }
   | { type: 'review'; agent: string; part: number; parts: number }
   | TurnEvent;

@@ -14,7 +14,7 @@ export type LoopCondition = 'running' | 'finished' | 'stopped' | 'crashed';
 /** A turn that is under way, or whose work the gate is judging. */
 export interface Worker {
   turn: TurnRecord;
-  activity: 'planning' | 'working' | 'reviewing' | 'being checked';
+  activity: 'planning' | 'working' | 'examining' | 'reviewing' | 'being checked';
   output: string[];
 }
 
@@ -26,7 +26,7 @@ export interface LoopStatus {
   workers: Worker[];
 }
 
-const ACTIVITIES = { plan: 'planning', work: 'working', review: 'reviewing' } as const;
+const ACTIVITIES = { plan: 'planning', work: 'working', exam: 'examining', review: 'reviewing' } as const;
 
 /** The last loop in this checkout, if there has been one. */
 export function readLoop(root: string, history: Database | undefined): LoopStatus | undefined {

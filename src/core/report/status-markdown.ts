@@ -1,7 +1,7 @@
 import type { TaskResult } from '../loop/summary.ts';
 import type { Need } from '../loop/task/needs.ts';
 import { allTasks, type Task } from '../plan/plan.ts';
-import { receiptLines } from '../qa/evidence/receipt.ts';
+import { levelWords, receiptLines } from '../qa/evidence/receipt.ts';
 import { fenced } from '../text/fence.ts';
 import { bullets, escaped, table } from '../text/markdown.ts';
 import { oneLine } from '../text/printable.ts';
@@ -22,7 +22,9 @@ export function statusAsMarkdown(status: Status): string {
     status === 'done' && explanation ? `- **${id}** ${escaped(explanation)}` : [],
   );
   const receipts = results.flatMap(({ id, level, evidence, race }) =>
-    evidence ? `**${id}** is ${level}.\n\n${bullets([...receiptLines(evidence), ...(race ? [race] : [])])}` : [],
+    evidence
+      ? `**${id}** is ${levelWords(level, evidence)}.\n\n${bullets([...receiptLines(evidence), ...(race ? [race] : [])])}`
+      : [],
   );
   const allowed = shown.flatMap(({ id, mark, allowances }) =>
     mark === 'done'

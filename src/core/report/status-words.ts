@@ -2,6 +2,7 @@ import type { Drift } from '../indexing/drift.ts';
 import type { TaskResult } from '../loop/summary.ts';
 import type { Need } from '../loop/task/needs.ts';
 import { allTasks, openPhases, type Plan, type TaskMark } from '../plan/plan.ts';
+import { levelWords } from '../qa/evidence/receipt.ts';
 import type { QaRun } from '../store/history/qa-runs.ts';
 import { oneLine } from '../text/printable.ts';
 import { formatCount, formatDollars, formatDuration, plural, SECOND } from '../text/units.ts';
@@ -42,7 +43,7 @@ export function describeResult(result: TaskResult): string {
   const where = commit && `${status === 'skipped' ? 'taken back in ' : ''}${commit.slice(0, 7)}`;
   return [
     result.where !== 'running' && result.where,
-    level,
+    levelWords(level, result.evidence),
     where,
     diff,
     attempts > 0 && `${plural(attempts, 'attempt')}, ${describeCost(result)}`,

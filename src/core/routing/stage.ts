@@ -12,20 +12,23 @@ export interface StageRoute {
 
 /**
  * Who answers one of Polaris's own calls, or undefined if nobody is at hand. A route to something missing throws.
- * Without a route, an agent that is not in `avoid` is preferred, so that nobody reviews their own work.
+ * Without a route, an agent that is not in `avoid`, nor of the same vendor, is preferred, so that nobody judges their own work.
  */
 export function routeStage(
   { config }: Context,
   stage: Stage,
   { avoid = [] }: { avoid?: readonly string[] | undefined } = {},
 ): StageRoute | undefined {
-  const [choice] = [...configuredRoutes(config, stage), ...configuredRoutes(config, 'default')];
+  const keys = [stage, ...(stage === 'exam' ? (['review'] as const) : []), 'default'] as const;
+  const [choice] = keys.flatMap((key) => configuredRoutes(config, key));
   if (choice) {
     const obstacle = obstacleTo(config, choice);
     if (obstacle) throw unavailable(choice, obstacle);
     return { route: choice.route, routed: true };
   }
   const agents = enabledAgents(config).filter(({ installed, remote }) => installed && !remote);
-  const agent = agents.find(({ name }) => !avoid.includes(name)) ?? agents[0];
+  const others = agents.filter(({ name }) => !avoid.includes(name));
+  const vendors = agents.flatMap(({ name, preset }) => (avoid.includes(name) && preset) || []);
+  const agent = others.find(({ preset }) => !preset || !vendors.includes(preset)) ?? others[0] ?? agents[0];
   return agent && { route: { name: agent.name }, routed: false };
 }

@@ -15,8 +15,11 @@ import { Relocation } from './relocation.ts';
 import { covers, isReachable, remove } from './system.ts';
 import { type Stored, WorkingCopy } from './working-copy.ts';
 
-/** No agent is ever let into a gate's workspace, so nothing but a tree passes from one to the other. A search needs no dependencies. */
-export type Role = 'agent' | 'gate' | 'search';
+/**
+ * No agent is ever let into a gate's workspace, and no worker into an exam's, so nothing but a tree passes from one to
+ * the other. A search needs no dependencies.
+ */
+export type Role = 'agent' | 'exam' | 'gate' | 'search';
 
 export interface View {
   /** What its own repository has checked out. */
@@ -27,6 +30,8 @@ export interface View {
   ignored?: readonly string[];
   /** Any secret in those is masked. */
   isMasked?: boolean;
+  /** Its repository gets none of the user's refs, which may lead to the change. */
+  isBlind?: boolean;
 }
 
 /** What has become of a workspace's files. `ignored` is what was made or edited there, and is not in the tree. */
@@ -81,7 +86,7 @@ export class Workspace {
     );
     const giveRepository = () =>
       files.giveRepository(
-        template,
+        view.isBlind ? { ...template, refs: '' } : template,
         { head: view.head, objects: [origin.store.path], ignored: this.provided },
         view.isUnstaged,
       );
@@ -200,7 +205,9 @@ export class Workspace {
     for (const copies of [this.dependencies.copies, this.ignored])
       copies.forget(copies.paths.filter((entry) => paths.some((path) => covers(entry, path))));
     const index =
-      role === 'gate' ? [] : ['index.db', 'index.db-wal', '.gitignore'].map((name) => join(STATE_FOLDER, name));
+      role === 'gate' || role === 'exam'
+        ? []
+        : ['index.db', 'index.db-wal', '.gitignore'].map((name) => join(STATE_FOLDER, name));
     await this.files.clean([...this.provided, ...index], (path) => {
       if (isBuildCache(folder, path)) dropCopiedResources(join(folder, path));
       return isBuildCache(folder, path);

@@ -111,9 +111,9 @@ test('a phase whose tests were written to fail is approved, and the next makes t
   expect([code, box.worker.turns().length], stderr).toEqual([0, 2]);
 });
 
-test("a reviewer's failing test is owed by the fix", async () => {
+test("a reviewer's failing test is owed by the fix, and committed with it", async () => {
   const left = suite({ free: 'equal(lib.fee(0), 0)' });
-  const fix = { 'lib.js': library({ ...DOUBLE, fee: 'return x && x + 5;' }), 'test/free.test.js': left };
+  const fix = { 'lib.js': library({ ...DOUBLE, fee: 'return x && x + 5;' }) };
   const box = scripted(
     ['Add a fee'],
     [{ files: { ...CODE, ...TEST } }, { files: { 'README.md': 'Mended.' } }, { files: fix }],
@@ -125,8 +125,9 @@ test("a reviewer's failing test is owed by the fix", async () => {
   expect((await box.loop()).code).toBe(0);
   expect(box.worker.turns().slice(1)).toMatchObject([
     { prompt: expect.stringContaining('equal(lib.fee(0), 0)') },
-    { prompt: expect.stringContaining("The reviewer's test test/free.test.js > free still fails") },
+    { prompt: expect.stringContaining('- test/free.test.js > free: ') },
   ]);
+  expect(box.read('test/free.test.js')).toBe(left);
 });
 
 test("a task's own check proves it only if it failed before", async () => {

@@ -14,6 +14,7 @@ export const loopSettings = {
       timeout: duration,
       silence: duration,
       completion_promise: promiseWord,
+      exam: z.boolean(),
     }),
   ),
   worktree: orEmpty(section({ setup: text })),

@@ -1,4 +1,5 @@
 import { findPhase, findTask, type Phase, phaseName, type Plan, type Task } from '../../plan/plan.ts';
+import { MAX_SPEC_LENGTH } from '../../plan/prompt.ts';
 import { type Evidence, explainEvidence } from '../../qa/evidence/receipt.ts';
 import type { Database } from '../../store/database.ts';
 import { latestNotes } from '../../store/history/notes.ts';
@@ -15,7 +16,9 @@ export function guidanceFor(plan: Plan, tasks: readonly Task[], history: Databas
   const headings = tasks.map(({ key }) => findTask(plan, key)?.prose);
   const prose = [...new Set([plan.prose, ...phases, ...headings])].filter(Boolean).join('\n\n');
   const notes = history ? latestNotes(history, PERSONS_NOTES, 'people') : [];
-  return [clip(prose, 12_000), notes.map(({ text }) => `- ${oneLine(text)}`).join('\n')].filter(Boolean).join('\n\n');
+  return [clip(prose, MAX_SPEC_LENGTH + 12_000), notes.map(({ text }) => `- ${oneLine(text)}`).join('\n')]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 export function listTasks(phases: readonly Phase[]): string {
@@ -30,9 +33,21 @@ function withGuidance(brief: string, guidance: string): string {
   return guidance ? `${brief}\n\nThe user also says, of all this work:\n\n${guidance}` : brief;
 }
 
+/** What the exams of these tasks have shown, so that a phase's reviewer need not show it again. */
+export function examsOf(tasks: readonly Task[], evidenceOf: (task: Task) => Evidence | undefined): string {
+  const shown = tasks.flatMap((task) => {
+    const requirements = evidenceOf(task)?.requirements ?? [];
+    const lines = requirements.map(({ text, status }) => `  - ${status}: ${text}`);
+    return lines.length > 0 ? [`- ${oneLine(task.text, 100)}`, ...lines] : [];
+  });
+  return shown.length > 0
+    ? `\n\nAn examiner has tested these tasks one by one, so look at how they fit together, and at what is not met here:\n\n${clip(shown.join('\n'), 4000)}`
+    : '';
+}
+
 export function phaseBrief(phase: Phase, goal: string | null, guidance: string): string {
   const context = goal
-    ? `\n\nThis phase is one step towards the following. Other phases may cover the rest.\n${clip(goal, 4000)}`
+    ? `\n\nThis phase is one step towards the following. Other phases may cover the rest.\n${goal}`
     : '';
   return withGuidance(listTasks([phase]) + context, guidance);
 }
@@ -42,10 +57,19 @@ export function planBrief(last: Phase, phases: readonly Phase[], goal: string | 
   const brief = [
     `${phaseName(last)}, and the plan as a whole`,
     'This is the last review, and the change is all that the plan has made. Judge whether its parts work together, and whether anything that was asked for is missing.',
-    goal && `What the user asked for:\n${clip(goal, 8000)}`,
+    goal && `What the user asked for:\n${goal}`,
     listTasks(phases),
   ];
   return withGuidance(brief.filter(Boolean).join('\n\n'), guidance);
+}
+
+export function examBrief(task: Task, guidance: string): string {
+  return withGuidance(clip([task.text, ...task.details].join('\n'), 8000), guidance);
+}
+
+/** For an examiner or the reviewer of one task, who have no other word of what the user asked the loop for. */
+export function withGoal(guidance: string, goal: string | null): string {
+  return [goal, guidance].filter(Boolean).join('\n\n');
 }
 
 export function unprovenBrief(task: Task, evidence: Evidence, guidance: string): string {

@@ -1,6 +1,7 @@
 import type { Files, GateDemands } from '../../launch/host.ts';
 import { formatRoute } from '../../models/route.ts';
 import { TurnTimeout } from '../../models/types.ts';
+import { stageOf } from '../../qa/exam/exam.ts';
 import type { Allowance } from '../../qa/guard/allow.ts';
 import type { GateReport } from '../../qa/report.ts';
 import type { GateEvent } from '../../qa/request.ts';
@@ -27,6 +28,7 @@ export async function callGate(
     if (event.type === 'check') run.emit({ type: 'step', worker, step: `check: ${event.name}` });
     else if (event.type === 'guard') run.emit({ type: 'step', worker, step: event.type });
     else if (event.type === 'prove') run.emit({ type: 'step', worker, step: `evidence: ${event.about}` });
+    else if (event.type === 'exam') log?.begin(event.prompt);
     else if (event.type === 'review') log?.begin(demands.task ?? '');
     else if (log) log.onEvent(event);
     else if (event.type === 'warning') run.warn(event.message);
@@ -61,6 +63,20 @@ export function gateOn(worker: Worker, files: Files, { name, key, authors }: Sub
   const { run } = worker;
   return {
     check: ({ base, ...demands }) => callGate(worker, { ...files, base }, demands),
+    examine({ base, ...demands }, examStep) {
+      const call = (more: Partial<Demands>, log?: TurnLog) =>
+        callGate(worker, { ...files, base }, { ...demands, ...more, examStep }, log);
+      if (examStep.kind === 'run') return call({});
+      const stage = stageOf(examStep);
+      return withAnAgent(run, {
+        ...worker,
+        stage,
+        subject: name,
+        key,
+        choose: stageChooser(run, stage, authors),
+        make: ({ route }, log, isTight) => call({ reviewer: formatRoute(route), isTight }, log),
+      });
+    },
     review({ base, ...demands }) {
       const ask = () =>
         withAnAgent(run, {

@@ -10,9 +10,10 @@ import { filesOf, type Job, Parked, workOf } from '../run/job.ts';
 import type { Claim, Pass } from '../task/record.ts';
 import type { Setback } from '../task/tasks.ts';
 import { FEEDBACK } from '../turn/prompt.ts';
-import { guidanceFor } from './briefs.ts';
+import { guidanceFor, withGoal } from './briefs.ts';
 import { gateOn } from './call.ts';
 import { allowancesUsed, headline } from './findings.ts';
+import { keepOwedTests } from './owed.ts';
 import { judgeTask, wouldHaveTest } from './rulings.ts';
 
 const NAMES_KEPT = 20;
@@ -42,12 +43,13 @@ export async function gateWork(job: Job): Promise<Setback | undefined> {
   const { run, key } = job;
   const task = run.tasks.task(key);
   const claim = claimOf(job);
+  await keepOwedTests(job);
   const work = workOf(job);
   const { base, tree } = work;
-  const { attempts, owes = [], asked_for_test } = run.tasks.record(key);
+  const { attempts, owes = [], asked_for_test, races_for: own = key } = run.tasks.record(key);
   const gate = gateOn(job, filesOf(run, work), { name: task.text, key, authors: [claim.agent] });
   const earlier = new Set(attempts.slice(0, -1).flatMap((attempt) => attempt.tree ?? []));
-  const { passed, report, wantsTest } = await judgeTask(gate, {
+  const { passed, report, wantsTest, question, ...ruling } = await judgeTask(gate, {
     task,
     base,
     phaseBase: run.phases.record(task.phase)?.base ?? base,
@@ -59,7 +61,10 @@ export async function gateWork(job: Job): Promise<Setback | undefined> {
     drafts: [...earlier].filter((draft) => draft !== tree && draft !== base),
     mayAskForTest: !asked_for_test && wouldHaveTest(task),
     isProofRequired: run.state.require_proof ?? false,
-    guidance: guidanceFor(run.tasks.plan, [task], run.context.history()),
+    guidance: withGoal(guidanceFor(run.tasks.plan, [task], run.context.history()), run.state.task),
+    exams: run.isExamined
+      ? { read: () => run.tasks.record(own).exam, save: (exam) => run.tasks.noteExam(own, exam), queue: job.examQueue }
+      : undefined,
   }).catch(parkIfTooLarge);
   if (passed) {
     const failing = claim.failing_first
@@ -74,6 +79,7 @@ export async function gateWork(job: Job): Promise<Setback | undefined> {
     });
     return undefined;
   }
+  if (question) throw new Parked('question', question);
   // What a check was refused when it passed is not why it fails now.
   const isHarmless = (name: string, denial: string) =>
     run.state.baseline?.some((was) => was.name === name && was.status === 'passed' && was.denials?.includes(denial));
@@ -83,7 +89,7 @@ export async function gateWork(job: Job): Promise<Setback | undefined> {
     const reason = report.evidence.fail_to_pass.length > 0 ? 'no test runs some of it' : 'no test shows the change';
     return { reason, feedback: FEEDBACK.noTest(askForTests(report.evidence)), wantsTest };
   }
-  return setbackFrom(report);
+  return { ...setbackFrom(report), ...ruling };
 }
 
 /** What a pass says of the checks. */

@@ -3,7 +3,7 @@ import { filesAt, followBranch } from '../branch/follow.ts';
 import { acceptedFiles } from '../run/job.ts';
 import type { Run } from '../run/run.ts';
 import { syncPlan, takeSavedEdits } from '../steer/edits.ts';
-import { guidanceFor, phaseBrief, planBrief } from './briefs.ts';
+import { examsOf, guidanceFor, phaseBrief, planBrief } from './briefs.ts';
 import { gateOn } from './call.ts';
 import { headline, mendingFor } from './findings.ts';
 import { judgePhase } from './rulings.ts';
@@ -56,12 +56,14 @@ function isAsItWas({ tasks }: Run, phase: Phase): boolean {
 
 export function briefFor(run: Pick<Run, 'tasks' | 'state' | 'context'>, phase: Phase, isLast: boolean): string {
   const phases = isLast ? phasesWorkedOn(run, phase) : [phase];
-  const guidance = guidanceFor(
-    run.tasks.plan,
-    phases.flatMap(({ tasks }) => tasks),
-    run.context.pastHistory(),
-  );
-  return isLast ? planBrief(phase, phases, run.state.task, guidance) : phaseBrief(phase, run.state.task, guidance);
+  const tasks = phases.flatMap((each) => each.tasks);
+  const guidance = guidanceFor(run.tasks.plan, tasks, run.context.pastHistory());
+  const exams = examsOf(tasks, ({ key }) => {
+    const { state } = run.tasks.record(key);
+    return state.status === 'done' ? state.evidence : undefined;
+  });
+  const goal = run.state.task;
+  return (isLast ? planBrief(phase, phases, goal, guidance) : phaseBrief(phase, goal, guidance)) + exams;
 }
 
 /** Phases that were finished before this loop began are not part of its change. */

@@ -1,13 +1,17 @@
 import { UnavailableError } from '../../errors.ts';
 import { type Phase, type Task, taskWords } from '../../plan/plan.ts';
 import type { OwedTest } from '../../qa/evidence/owed.ts';
+import type { Evidence } from '../../qa/evidence/receipt.ts';
+import { type Exam, type ExamStep, NO_EXAM, sitExam, type Sitting } from '../../qa/exam/exam.ts';
+import { owedBy, withExam } from '../../qa/exam/grade.ts';
 import { explainFailure } from '../../qa/feedback.ts';
 import type { Allowance } from '../../qa/guard/allow.ts';
 import type { GateReport } from '../../qa/report.ts';
 import type { GateRequest } from '../../qa/request.ts';
 import { oneLine } from '../../text/printable.ts';
+import type { Queue } from '../run/queue.ts';
 import type { Claim } from '../task/record.ts';
-import { failingFirstBrief, noChangeBrief, unprovenBrief } from './briefs.ts';
+import { examBrief, failingFirstBrief, noChangeBrief, unprovenBrief } from './briefs.ts';
 
 // What it takes for a task to be ticked and a phase to be approved, for the loop and the MCP tools alike.
 
@@ -26,6 +30,7 @@ export interface Demands
 /** Runs the gate on the files in question, wherever they are. */
 export interface Gate {
   check(demands: Demands): Promise<GateReport>;
+  examine(demands: Demands, step: ExamStep): Promise<GateReport>;
   review(demands: Demands): Promise<GateReport>;
 }
 
@@ -35,6 +40,18 @@ export interface Ruling {
   report: GateReport;
   /** It lacks only tests, which its worker is now to be asked for. */
   wantsTest?: boolean;
+  /** The exam's tests that it must now pass. */
+  owes?: OwedTest[];
+  /** What the exam leaves for the user to say. */
+  question?: string;
+}
+
+/** Where a task's exam is kept, from one attempt to the next. */
+export interface ExamStore {
+  read(): Exam | undefined;
+  save(exam: Exam): unknown;
+  /** For attempts that are judged at the same time. */
+  queue?: Queue;
 }
 
 interface Case {
@@ -57,6 +74,8 @@ export interface TaskCase extends Case {
   /** Its worker has not been asked for a test yet, and the task is of a kind that would have one. */
   mayAskForTest: boolean;
   isProofRequired: boolean;
+  /** Undefined if it is to have no exam. */
+  exams: ExamStore | undefined;
 }
 
 /** A task that is refuted fails, and one that is proven passes. A reviewer decides on any other. */
@@ -65,9 +84,9 @@ export async function judgeTask(gate: Gate, taskCase: TaskCase): Promise<Ruling>
   const allow = task.allowances;
   const demands = { base, task: taskWords(task), extraChecks, allow, owed, drafts };
   const checked = await gate.check({ ...demands, stages: ['checks', 'guard'], onlyDue: true, prove: true });
-  const review = async (brief: string, since = base) =>
+  const review = async (brief: string, since = base, report = checked) =>
     afterReview(
-      checked,
+      report,
       await askForVerdict(
         gate,
         { base: since, task: brief, allow, mayAbridge: since !== base },
@@ -81,13 +100,42 @@ export async function judgeTask(gate: Gate, taskCase: TaskCase): Promise<Ruling>
   const { evidence } = checked;
   if (fails(checked, taskCase) || !evidence) return { passed: false, report: checked };
   if (claim.no_change) return review(noChangeBrief(task, claim.no_change, guidance), taskCase.phaseBase);
-  if (evidence.level === 'proven') return { passed: true, report: checked };
+  const isProven = evidence.level === 'proven';
   const lacksOnlyTest =
+    !isProven &&
     evidence.reasons.every(({ kind }) => kind === 'no-test' || kind === 'unreached') &&
     checked.checks.some(({ ledger }) => ledger?.tests.length);
   const wantsTest = lacksOnlyTest && taskCase.mayAskForTest;
-  if (wantsTest || taskCase.isProofRequired) return { passed: false, report: checked, wantsTest };
-  return review(unprovenBrief(task, evidence, guidance));
+  if (wantsTest || (taskCase.isProofRequired && !isProven)) return { passed: false, report: checked, wantsTest };
+
+  const sitting = checked.obstacleToExam ? undefined : await sit(gate, taskCase);
+  const shown = sitting ? withExam(evidence, sitting) : evidence;
+  const report = { ...checked, evidence: shown };
+  if (shown.level === 'proven') return { passed: true, report };
+  if (shown.level === 'refuted')
+    return { passed: false, report: { ...report, verdict: 'FAIL', regressed: true }, owes: sitting && owedBy(sitting) };
+  const question = sitting?.question ?? (taskCase.isProofRequired ? whatNow(shown) : undefined);
+  return question ? { passed: false, report, question } : review(unprovenBrief(task, shown, guidance), base, report);
+}
+
+/** Each step is saved as it ends, so that no round is paid for twice. */
+async function sit(gate: Gate, { task, base, guidance, exams }: TaskCase): Promise<Sitting | undefined> {
+  if (!exams) return undefined;
+  const demands = { base, task: examBrief(task, guidance), allow: [], stages: [] };
+  const sitAll = () =>
+    sitExam(exams.read() ?? NO_EXAM, async (step) => {
+      const { sitting, checks } = await gate.examine(demands, step);
+      if (!sitting)
+        throw new UnavailableError(`the exam could not be run, since ${checks[0]?.command} failed`, 'Run this again.');
+      await exams.save(sitting.exam);
+      return sitting;
+    });
+  return exams.queue ? exams.queue.run(sitAll) : sitAll();
+}
+
+/** No worker can mend an exam. */
+function whatNow({ reasons }: Evidence): string {
+  return `Proof is required, and the exam does not give it. ${reasons[0]?.message} What should the code do?`;
 }
 
 /** Documents and refactors are not asked for a test. */

@@ -2,6 +2,7 @@ import { SECOND } from '../../text/units.ts';
 import { keepOnBranch } from '../branch/unfinished.ts';
 import { rebaseWork } from '../merge/rebase.ts';
 import { type Job, Parked } from '../run/job.ts';
+import { Queue } from '../run/queue.ts';
 import { isProven, pickWinner } from './winner.ts';
 
 /** Once an attempt is proven, the others get this long to finish theirs, so that the tests of each can be tried on all. */
@@ -21,10 +22,11 @@ export async function race(main: Job, agents: readonly string[], attempt: (job: 
   const started = performance.now();
   const [entered, finished, errors]: [Job[], Job[], unknown[]] = [[], [], []];
   const questions = new Map<string, string>();
+  const examQueue = new Queue();
   let grace: NodeJS.Timeout | undefined;
 
   async function enter(agent: string): Promise<void> {
-    const job: Job = { ...main, signal, agent, key: run.tasks.enter(key, agent), host: run.hostFor(key) };
+    const job: Job = { ...main, signal, agent, examQueue, key: run.tasks.enter(key, agent), host: run.hostFor(key) };
     entered.push(job);
     await rebaseWork(job);
     await attempt(job);

@@ -9,10 +9,17 @@ export function isProven({ run, key }: Job): boolean {
   return run.tasks.record(key).pass?.evidence.level === 'proven';
 }
 
+function unmetBy({ run, key }: Job): number {
+  const { examined, requirements = [] } = run.tasks.record(key).pass?.evidence ?? {};
+  return examined ? requirements.filter(({ status }) => status !== 'met').length : Number.POSITIVE_INFINITY;
+}
+
 /** Of attempts that have passed, in the order in which they did: the best, and why it is. */
 export async function pickWinner(finished: readonly Job[]): Promise<[winner: Job, why: string]> {
-  const proven = finished.filter(isProven);
-  const rivals = proven.length > 0 ? proven : finished;
+  const fewest = Math.min(...finished.map(unmetBy));
+  const best = finished.filter((job) => unmetBy(job) === fewest);
+  const proven = best.filter(isProven);
+  const rivals = proven.length > 0 ? proven : best;
   const scores = new Map<Job, number>();
   for (const job of rivals.length > 1 ? rivals : []) {
     let failures = 0;
@@ -23,6 +30,7 @@ export async function pickWinner(finished: readonly Job[]): Promise<[winner: Job
   const [winner, second] = rivals.toSorted((a, b) => (scores.get(a) ?? 0) - (scores.get(b) ?? 0));
   if (!winner) throw new Error('a race needs an attempt that has passed');
   const level = isProven(winner) ? 'proven' : 'passed';
+  if (best.length === 1 && finished.length > 1) return [winner, `${winner.agent} won: it did best in the exam`];
   if (!second) return [winner, `${winner.agent} won: no other attempt was ${level}`];
   return scores.get(winner) === scores.get(second)
     ? [winner, `${winner.agent} won: it was ${level} first, and the tests did not tell the attempts apart`]

@@ -1,6 +1,7 @@
 import type { Files, Host } from '../../launch/host.ts';
 import type { Block, Work } from '../task/record.ts';
 import type { Setback } from '../task/tasks.ts';
+import type { Queue } from './queue.ts';
 import type { Run } from './run.ts';
 
 /** One of the loop's workers, and where its turns and gates are run. */
@@ -17,6 +18,8 @@ export interface Job extends Worker {
   key: string;
   /** In a race: the only agent that gets its turns. */
   agent?: string;
+  /** In a race: the attempts sit their one exam in turn. */
+  examQueue?: Queue;
   /** What its last turn made or edited that git ignores. */
   ignored?: string[];
   /** Why no commit could hold what its last turn left. */

@@ -7,6 +7,7 @@ import { operationUnderWay, uncommittedPaths } from '../../git/repository.ts';
 import { parsePlan } from '../../plan/parse.ts';
 import { allTasks, isOpen } from '../../plan/plan.ts';
 import { NoChecks } from '../../qa/settings.ts';
+import { configuredRoutes } from '../../routing/routes.ts';
 import { routeStage } from '../../routing/stage.ts';
 import { assertSandbox } from '../../sandbox/available.ts';
 import { isSandboxed } from '../../sandbox/wanted.ts';
@@ -37,11 +38,14 @@ export async function assertReady(context: Context, options: LoopOptions, state:
 
 /** What any run needs, whatever its plan. Each throws if that is missing. */
 export function equipment(context: Context, options: LoopOptions): (() => unknown)[] {
+  const isExamined = options.exam !== false && context.config.project.settings.loop?.exam !== false;
+  const hasExamRoute = isExamined && configuredRoutes(context.config, 'exam').length > 0;
   return [
     ...(options.race ?? [options.agent]).map((agent) => () => workersOf(context, { ...options, agent })),
     () => isSandboxed(context, options) && options.on === undefined && assertSandbox(),
     // A route to something missing throws, which is better now than after the work is paid for.
     () => routeStage(context, 'review'),
+    () => hasExamRoute && routeStage(context, 'exam'),
     () => assertIdentity(context.root),
   ];
 }

@@ -99,6 +99,10 @@ export class Run {
     return this.pool.origin.options.sandbox !== undefined;
   }
 
+  get isExamined(): boolean {
+    return this.options.exam !== false && this.state.project.exam !== false;
+  }
+
   get turnLimits(): { timeoutMs: number; silenceMs: number } {
     return { timeoutMs: this.state.limits.timeout_ms, silenceMs: this.state.limits.silence_ms };
   }

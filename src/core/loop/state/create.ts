@@ -17,6 +17,7 @@ export async function projectSettings(context: Context): Promise<LoopState['proj
     config: readBytes(join(context.root, PROJECT_CONFIG), MAX_CONFIG_BYTES)?.toString(),
     gate: await resolveGateSettings(context),
     setup: context.config.project.settings.worktree?.setup,
+    exam: context.config.project.settings.loop?.exam,
   };
 }
 

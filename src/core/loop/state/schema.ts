@@ -84,7 +84,12 @@ export const lastingKeys = {
   /** The branch that the loop commits to, and what has been accepted there. */
   checkout: z.object({ branch: z.nullable(z.string()), commit: z.nullable(objectId), tree }),
   /** The project's settings as they were before any worker ran. */
-  project: z.object({ config: z.optional(z.string()), gate: gateSettingsSchema, setup: z.optional(z.string()) }),
+  project: z.object({
+    config: z.optional(z.string()),
+    gate: gateSettingsSchema,
+    setup: z.optional(z.string()),
+    exam: z.optional(z.boolean()),
+  }),
   /** How the checks do on accepted work, if that is known. */
   baseline: z.optional(z.array(checkSummarySchema)),
   /** Files that the checks write, and that git does not ignore. */

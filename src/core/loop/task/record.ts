@@ -3,6 +3,7 @@ import { TASK_TYPES } from '../../config/vocabulary.ts';
 import { checkSummarySchema } from '../../qa/checks/result.ts';
 import { owedTestSchema } from '../../qa/evidence/owed.ts';
 import { evidenceSchema } from '../../qa/evidence/receipt.ts';
+import { examSchema } from '../../qa/exam/exam.ts';
 import { gateSettingsSchema } from '../../qa/settings.ts';
 
 export const whole = z.int().check(z.gte(0));
@@ -130,7 +131,9 @@ export const taskRecordSchema = z.object({
   /** Why its work was chosen over the other attempts. */
   race: z.optional(z.string()),
   asked_for_test: z.optional(z.boolean()),
-  /** The failing tests that reviewers have left for it. */
+  /** In a race, only the task's own record has it. */
+  exam: z.optional(examSchema),
+  /** The failing tests that reviewers have left for it, or upheld. */
   owes: z.optional(z.array(owedTestSchema)),
   /** What its workers have offered for its commit. */
   subject: z.optional(z.string()),

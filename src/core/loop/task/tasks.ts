@@ -1,6 +1,8 @@
 import { addDetails } from '../../plan/edit.ts';
 import { findTask, type Plan, type Task } from '../../plan/plan.ts';
 import type { OwedTest } from '../../qa/evidence/owed.ts';
+import type { Exam } from '../../qa/exam/exam.ts';
+import { testKey } from '../../qa/ledger/ledger.ts';
 import { oneLine } from '../../text/printable.ts';
 import { afterSetback, detailsFingerprint, fingerprint, freshProgress } from './progress.ts';
 import type { Attempt, Block, Claim, Pass, Receipt, TaskRecord, Terms, Whereabouts, Work } from './record.ts';
@@ -22,7 +24,7 @@ export interface Setback {
   repeatable?: boolean;
   /** All that it lacks is a test. The turn that adds one is no iteration. */
   wantsTest?: boolean;
-  /** The failing tests that a reviewer left. */
+  /** The failing tests that a reviewer left, or upheld. */
   owes?: OwedTest[];
 }
 
@@ -90,7 +92,7 @@ export class Tasks {
         whereabouts: undefined,
         setback: { feedback, allow, is_free: wantsTest },
         asked_for_test: record.asked_for_test || wantsTest,
-        owes: [...(record.owes ?? []), ...owes],
+        owes: [...new Map([...(record.owes ?? []), ...owes].map((test) => [testKey(test), test])).values()],
         progress: by ? afterSetback(progress, by.agent, signs) : progress,
         attempts: attempts.map((each) => (each === attempts.at(-1) ? { ...each, failed: reason } : each)),
       };
@@ -136,6 +138,7 @@ export class Tasks {
       setback: undefined,
       terms: undefined,
       owes: undefined,
+      exam: undefined,
     };
     this.store.edit((records) =>
       withPhase(
@@ -161,15 +164,22 @@ export class Tasks {
   /** Gives one agent's attempt at a task a record of its own, and returns its key. */
   enter(key: string, agent: string): string {
     const own = `${key} (${agent})`;
-    this.change(own, ({ spent }) => ({ ...this.record(key), key: own, races_for: key, spent, branch: undefined }));
+    this.change(own, ({ spent }) => ({
+      ...this.record(key),
+      key: own,
+      races_for: key,
+      spent,
+      branch: undefined,
+      exam: undefined,
+    }));
     return own;
   }
 
   /** The winner's work, if there is one, becomes the task's. All that the attempts have spent does. */
   settleRace(key: string, winner: string | undefined, why: string | undefined): void {
     const attempts = this.store.read().tasks.filter(({ races_for }) => races_for === key);
-    const { spent } = this.record(key);
-    if (winner) this.change(key, () => ({ ...this.record(winner), key, races_for: undefined, race: why, spent }));
+    const { spent, exam } = this.record(key);
+    if (winner) this.change(key, () => ({ ...this.record(winner), key, races_for: undefined, race: why, spent, exam }));
     for (const attempt of attempts) this.noteSpending(key, attempt.spent);
     this.store.edit((records) => ({ ...records, tasks: records.tasks.filter(({ races_for }) => races_for !== key) }));
   }
@@ -182,6 +192,10 @@ export class Tasks {
 
   notePass(key: string, more: Partial<Pass>): void {
     this.change(key, ({ pass }) => ({ pass: pass && { ...pass, ...more } }));
+  }
+
+  noteExam(key: string, exam: Exam): void {
+    this.change(key, () => ({ exam }));
   }
 
   noteWhereabouts(key: string, whereabouts: Whereabouts): void {
@@ -212,12 +226,17 @@ export class Tasks {
     }));
   }
 
-  /** A person has changed what the task says, so what went before is no sign of being stuck. */
+  /** A person has changed what the task says, so what went before is no sign of being stuck, and its exam is heard anew. */
   private reopen(key: string, details: readonly string[]): void {
     const progress = freshProgress();
     this.store.edit((records) => {
       const told: Records = { ...records, plan: addDetails(records.plan, key, details) };
-      const reopened = withRecord(told, key, () => ({ state: { status: 'open' }, progress }));
+      const reopened = withRecord(told, key, ({ exam, owes }) => ({
+        state: { status: 'open' },
+        progress,
+        exam: exam && { ...exam, rulings: [], owed: [] },
+        owes: owes?.filter(({ file }) => !exam?.owed.some((upheld) => upheld.file === file)),
+      }));
       return withPhase(reopened, this.task(key).phase, () => ({ progress }));
     });
   }

@@ -32,20 +32,22 @@ export interface WorkerBrief {
   notes: readonly Note[];
 }
 
-// Every part is bounded, so the prompt does not grow with the plan, the repository or the number of turns.
+// Every part but the user's words is bounded, so the prompt does not grow with the plan, the repository or the number of turns.
 const OUTLINE_LINES = 40;
 
 export function workerPrompt(brief: WorkerBrief): string {
   const { task, record, goal, code, notes } = brief;
+  // The user's own words are cut only when the agent has no room for them.
+  const room = brief.isTight ? 8000 : Number.POSITIVE_INFINITY;
   const sections = {
     'Your task': clip([task.text, ...task.details].join('\n'), 8000),
     'Why the last turn on this task was not enough': record.setback && clip(record.setback.feedback, 8000),
     'Earlier turns on this task':
       record.attempts.length > 0 && `${record.attempts.map(recount).join('\n')}\n\nTheir edits are still in the files.`,
-    'Tests that a reviewer left': leftTests(record),
+    'Tests that you owe': leftTests(record),
     'What the reviewed work was to do': brief.criteria,
-    'What the user says of all tasks': brief.guidance,
-    'The larger goal': goal && clip(goal, 4000),
+    'What the user says of all tasks': clip(brief.guidance, room),
+    'The larger goal': goal && clip(goal, room),
     'The plan': !brief.isTight && outline(brief.plan, task),
     Room: brief.isTight && 'The last try filled your context. Read only the parts of files that you need.',
     'Notes from earlier turns': notes.map((note) => `- ${oneLine(note.text)}`).join('\n'),
@@ -91,7 +93,10 @@ function leftTests({ owes = [] }: TaskRecord): string {
   const files = [...new Map(owes.map(({ file, source = '' }) => [file, source]))];
   const shown = files.map(([file, source]) => `${file}\n${fenced(clip(source, 4000))}`);
   return files.length > 0
-    ? ['These fail now, and must pass as they are written. Add them to the project.', ...shown].join('\n\n')
+    ? [
+        'A reviewer stands by these. They are among your files, and will be committed. They must pass as they are written: mend the code, and edit them only for a linter or a formatter.',
+        ...shown,
+      ].join('\n\n')
     : '';
 }
 

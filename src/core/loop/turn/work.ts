@@ -7,6 +7,7 @@ import { type Answer, ModelError, type Route, TurnTimeout } from '../../models/t
 import type { TaskRoute } from '../../routing/task.ts';
 import { oneLine } from '../../text/printable.ts';
 import { taskContext } from '../../search/task-context.ts';
+import { keepOwedTests } from '../gate/owed.ts';
 import { filesOf, type Job, Parked, workOf } from '../run/job.ts';
 import { assertIterationLeft } from '../run/limits.ts';
 import { TASK_VARIABLE } from '../steer/asker.ts';
@@ -30,6 +31,7 @@ export async function takeTurn(job: Job): Promise<Setback | undefined> {
   const task = run.tasks.task(key);
   const workers = unstuckWorkers(job);
   if (!isFree(job)) assertIterationLeft(run.state);
+  await keepOwedTests(job);
   const findCode = (text: string) =>
     withSearch(run, filesOf(run, workOf(job)), (context) => taskContext(context, text, run.indexing));
   const prompt = await briefWorker(run, task, key, findCode);

@@ -8,9 +8,12 @@ import { recordIn, type Records } from '../../loop/task/records.ts';
 import { severalTasks, taskName, taskNamed } from '../../plan/naming.ts';
 import { allTasks, findTask, isOpen, type Task } from '../../plan/plan.ts';
 import { resolveBase } from '../../qa/base.ts';
+import type { OwedTest } from '../../qa/evidence/owed.ts';
 import { askForTests } from '../../qa/evidence/receipt.ts';
+import type { Exam } from '../../qa/exam/exam.ts';
 import { recordOutcome } from '../../store/history/outcomes.ts';
 import { snapshotFiles } from '../../qa/candidate.ts';
+import { fenced } from '../../text/fence.ts';
 import type { ToolResult, ToolContext } from '../tool.ts';
 import { baseAt, describeReport, gateFor } from './gate.ts';
 import { nextStep } from './naming.ts';
@@ -23,24 +26,28 @@ interface Begun {
   terms: Terms;
 }
 
+interface Wishes {
+  /** Why the task needed no edit. */
+  noChange?: string;
+  wantsExam?: boolean;
+}
+
 /** Tests an agent's word that a task is done, and ticks the task only if the gate passes. */
-export async function completeTask(
-  call: ToolContext,
-  name: string | undefined,
-  noChange: string | undefined,
-): Promise<ToolResult> {
+export async function completeTask(call: ToolContext, name: string | undefined, wishes: Wishes): Promise<ToolResult> {
   const { context } = call;
   const records = readRecords(context.root);
   const begun = chooseTask(records, name);
   const { task } = begun;
-  const { passed, report, wantsTest } = await judge(call, records, begun, noChange);
+  const { passed, report, wantsTest, question, owes = report.review?.owed } = await judge(call, records, begun, wishes);
+  if (question)
+    return { failed: `${taskName(task)} is not ticked. Ask the user, and add the answer under the task: ${question}` };
 
   const plan = await editRecords(context.root, (store) => {
     const tasks = new Tasks(store);
     if (!findTask(tasks.plan, task.key))
       throw new InputError(`${taskName(task)} was reworded or removed meanwhile`, 'See read_plan.');
     if (passed) tasks.finish(task.key, { evidence: report.evidence });
-    else tasks.setBack(task.key, { reason: headline(report), feedback: '', wantsTest, owes: report.review?.owed });
+    else tasks.setBack(task.key, { reason: headline(report), feedback: '', wantsTest, owes });
   });
   if (wantsTest && report.evidence)
     return {
@@ -59,7 +66,14 @@ export async function completeTask(
   }
 
   if (passed) return `${taskName(task)} is ticked. ${describeReport(report)}\n\n${nextStep(plan)}`;
-  return { failed: `${taskName(task)} is not ticked. ${describeReport(report)}\n\nFix that, then call this again.` };
+  const said = [describeReport(report), owedFiles(owes), 'Fix that, then call this again.'].filter(Boolean);
+  return { failed: `${taskName(task)} is not ticked. ${said.join('\n\n')}` };
+}
+
+/** Polaris does not write among the user's files, so the caller has to. */
+function owedFiles(owes: readonly OwedTest[] = []): string {
+  const files = new Map(owes.map(({ file, source = '' }) => [file, source]));
+  return [...files].map(([file, source]) => `Save this as ${file}:\n${fenced(source)}`).join('\n\n');
 }
 
 function chooseTask(records: Records, name: string | undefined): Begun {
@@ -87,7 +101,7 @@ async function judge(
   call: ToolContext,
   records: Records,
   { task, terms, ...begun }: Begun,
-  noChange: string | undefined,
+  { noChange, wantsExam }: Wishes,
 ): Promise<Ruling> {
   const { context } = call;
   const isChanged = (await snapshotFiles(context.root)) !== begun.base;
@@ -100,7 +114,8 @@ async function judge(
   }
   // The work may have come before start_task, so then all that is uncommitted is judged.
   const base = await (isChanged ? baseAt(context.root, begun.base) : resolveBase(context.root, 'HEAD'));
-  const { owes = [], asked_for_test } = recordIn(records, task.key);
+  const { owes = [], asked_for_test, exam } = recordIn(records, task.key);
+  const save = (set: Exam) => editRecords(context.root, (store) => new Tasks(store).noteExam(task.key, set));
   return judgeTask(gateFor(call, terms.settings), {
     // An allowance counts only if the task had it when it was started.
     task: { ...task, allowances: [] },
@@ -114,6 +129,8 @@ async function judge(
     drafts: [],
     mayAskForTest: !asked_for_test && wouldHaveTest(task),
     isProofRequired: false,
+    // An exam that has been set stands, whether or not it is asked for again.
+    exams: wantsExam || exam ? { read: () => exam, save } : undefined,
     guidance: guidanceFor(records.plan, [task], context.pastHistory()),
   });
 }

@@ -4,6 +4,7 @@ import { resolveCommit } from '../../git/git.ts';
 import { commitTree } from '../../git/trees.ts';
 import type { Demands, Gate } from '../../loop/gate/rulings.ts';
 import { receiptLines } from '../../qa/evidence/receipt.ts';
+import type { ExamStep } from '../../qa/exam/exam.ts';
 import { explainFailure } from '../../qa/feedback.ts';
 import { runGate } from '../../qa/gate.ts';
 import { type GateOptions, prepareGate } from '../../qa/prepare.ts';
@@ -22,7 +23,7 @@ function gate(
   demands: Omit<GateRequest, 'signal'>,
 ): Promise<GateReport> {
   const { stages, settings, extraChecks = [], authors = [] } = demands;
-  if (stages.includes('review')) assertDepthLeft(grants);
+  if (stages.includes('review') || demands.examStep) assertDepthLeft(grants);
   // The calling agent is an author too. Clients call themselves claude-code, codex-mcp-client and so on.
   const own = enabledAgents(context.config).filter(({ name, preset }) => caller.toLowerCase().includes(preset ?? name));
   return runGate(context, {
@@ -52,9 +53,9 @@ export async function runQa(
 
 /** Examines the files of the caller's own checkout. */
 export function gateFor(call: ToolContext, settings: GateSettings, authors?: readonly string[]): Gate {
-  const examine = ({ allow, ...demands }: Demands) =>
-    gate(call, { ...demands, authors, settings: { ...settings, allow: [...settings.allow, ...allow] } });
-  return { check: examine, review: examine };
+  const judge = ({ allow, ...demands }: Demands, examStep?: ExamStep) =>
+    gate(call, { ...demands, examStep, authors, settings: { ...settings, allow: [...settings.allow, ...allow] } });
+  return { check: judge, examine: judge, review: judge };
 }
 
 /** A snapshot as the commit that the gate needs. */

@@ -42,9 +42,10 @@ export const PLAN_TOOLS = {
     input: {
       task: words(`${TASK} By default, the one that was started.`).optional(),
       no_change: words('Only if the task needed no edit: why not. A reviewer will check.', 1000).optional(),
+      exam: z.boolean().describe('Have a second agent test the change against the task.').optional(),
     },
-    run: async ({ task, no_change }, call) =>
-      (await import('../coordination/complete.ts')).completeTask(call, task, no_change),
+    run: async ({ task, no_change, exam }, call) =>
+      (await import('../coordination/complete.ts')).completeTask(call, task, { noChange: no_change, wantsExam: exam }),
   }),
 
   review_phase: defineTool({

@@ -4,6 +4,12 @@ import { fenced } from '../../text/fence.ts';
 import { oneLine } from '../../text/printable.ts';
 import { listSome } from '../../text/units.ts';
 
+const requirementSchema = z.object({
+  text: z.string(),
+  status: z.enum(['met', 'failed', 'dismissed', 'untested']),
+  tests: z.array(z.string()),
+});
+
 const reasonSchema = z.object({
   kind: z.enum([
     // These refute.
@@ -22,6 +28,7 @@ const reasonSchema = z.object({
     'suspect',
     'unchecked',
     'not-run',
+    'exam',
   ]),
   message: z.string(),
 });
@@ -32,6 +39,11 @@ const mutantSchema = z.object({ path: z.string(), line: z.number(), what: z.stri
 /** What running the code has shown of a change, in the words of `--json`. */
 export const evidenceSchema = z.object({
   level: z.enum(['refuted', 'unproven', 'proven']),
+  /** A second agent has written tests from the task. */
+  examined: z._default(z.boolean(), false),
+  requirements: z._default(z.array(requirementSchema), []),
+  /** The faults that the examiner noticed outside the task. */
+  beyond_task: z.optional(z.array(z.string())),
   /** Why it is not proven. */
   reasons: z.array(reasonSchema),
   /** The tests, or whole checks, that fail without the change and pass with it. */
@@ -46,6 +58,26 @@ export const evidenceSchema = z.object({
 });
 export type Evidence = z.output<typeof evidenceSchema>;
 
+const STATUS_WORDS = { failed: 'Not met', dismissed: 'Dismissed', untested: 'Untested', met: 'Met' };
+
+/** Each requirement with its tests, those that are not met first. */
+export function examLines({ requirements, beyond_task = [] }: Evidence): string[] {
+  const ofStatus = ([status, word]: [string, string]) =>
+    requirements
+      .filter((each) => each.status === status)
+      .map(({ text, tests }) => `${word}: ${text}${tests.length > 0 ? ` (${listSome(tests, 2)})` : ''}`);
+  const lines = [
+    ...Object.entries(STATUS_WORDS).flatMap(ofStatus),
+    ...beyond_task.map((each) => `Beyond the task: ${each}`),
+  ];
+  return lines.map((line) => oneLine(line, 400));
+}
+
+/** A level for a person, who should know what `proven` rests on. */
+export function levelWords<Level>(level: Level, evidence: Evidence | null | undefined): Level | string {
+  return level === 'proven' && !evidence?.examined ? 'proven by its own tests only' : level;
+}
+
 const REFUTING: readonly Reason['kind'][] = ['broken', 'test-owed', 'runner-detected'];
 
 export function evidenceFrom(parts: Partial<Omit<Evidence, 'level'>>): Evidence {
@@ -55,6 +87,9 @@ export function evidenceFrom(parts: Partial<Omit<Evidence, 'level'>>): Evidence 
     refutations.length > 0 ? 'refuted' : reasons.length > 0 || fail_to_pass.length === 0 ? 'unproven' : 'proven';
   return {
     level,
+    examined: parts.examined ?? false,
+    requirements: parts.requirements ?? [],
+    beyond_task: parts.beyond_task,
     reasons: refutations.length > 0 ? refutations : reasons,
     fail_to_pass,
     noticed,
@@ -81,7 +116,12 @@ export function describeLines(places: Evidence['unreached'], most = 3): string {
 }
 
 /** One line for each fact. Where there is room for only a few, those against the change must not be the ones cut. */
-export function receiptLines({ reasons, fail_to_pass, noticed, unnoticed, not_tried }: Evidence): string[] {
+export function receiptLines(evidence: Evidence): string[] {
+  return [...examLines(evidence), ...ownTestLines(evidence)];
+}
+
+/** What the change's own tests have shown, and why it is not proven. */
+export function ownTestLines({ reasons, fail_to_pass, noticed, unnoticed, not_tried }: Evidence): string[] {
   const placed = ({ path, line, what }: Evidence['noticed'][number]) => `${path}:${line}, ${what}`;
   return [
     ...reasons.map(({ message }) => message),

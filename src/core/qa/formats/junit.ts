@@ -38,7 +38,8 @@ export function asJunit(report: GateReport): string {
       review.verdict === 'PASS' ? { name: 'review', output: review.text } : { name: 'review', failure },
     );
   }
-  for (const { stage, reason } of skipped) suites[stage].push({ name: stage, skipped: reason });
+  for (const { stage, reason } of skipped)
+    suites[stage === 'exam' ? 'evidence' : stage].push({ name: stage, skipped: reason });
 
   suites.checks.push(
     ...gaps

@@ -3,7 +3,7 @@ import { fenced } from '../../text/fence.ts';
 import { bullets, escaped, table } from '../../text/markdown.ts';
 import { oneLine, printable } from '../../text/printable.ts';
 import { formatCount } from '../../text/units.ts';
-import { receiptLines } from '../evidence/receipt.ts';
+import { levelWords, receiptLines } from '../evidence/receipt.ts';
 import { allowFlags, describeSteps, type GateReport } from '../report.ts';
 import { describeFailure } from './problems.ts';
 
@@ -38,7 +38,7 @@ export function asMarkdown(report: GateReport): string {
     shortTable(['Where', 'Failure', 'Message'], failures),
     shortTable(['Severity', 'Rule', 'Where', 'Finding'], found),
     allowing && `If that is meant, give its reason:\n\n${fenced(allowing, 'sh')}`,
-    evidence && `**Evidence: ${evidence.level}**\n\n${bullets(receiptLines(evidence))}`,
+    evidence && `**Evidence: ${levelWords(evidence.level, evidence)}**\n\n${bullets(receiptLines(evidence))}`,
     evidence?.unnoticed.length &&
       folded('Mutants that no test noticed', evidence.unnoticed.map(({ diff }) => clip(diff, 1000)).join('\n'), 'diff'),
     ...outputs.map(({ name, output }) => folded(`Output of ${name}`, clip(output, OUTPUT_BUDGET / outputs.length))),

@@ -1,4 +1,5 @@
 import { normalize } from 'node:path';
+import type { Change } from '../../change/change.ts';
 import type { Context } from '../../context.ts';
 import type { Candidate } from '../candidate.ts';
 import { type OwedTest, runLeftTests } from '../evidence/owed.ts';
@@ -7,6 +8,12 @@ import type { ChangeRequest } from '../request.ts';
 
 const LEFT_TEST = /^[*_`\s]*TEST[*_]*:[*_`\s]*([\w@+][\w@+./-]*)[*_`\s]*\n(`{3,})\w*\n([^]*?)\n\2[ \t]*$/gm;
 const MAX_FILES = 3;
+
+/** Whether an agent may add a test at this normalized path. */
+export function isNewTestFile(path: string, { pathsBefore, pathsAfter }: Change): boolean {
+  const isTaken = pathsBefore.includes(path) || pathsAfter.includes(path);
+  return /^[\w@+][\w@+./-]*$/.test(path) && (isTestCode(path) || isUnreadTest(path)) && !isTaken;
+}
 
 /** Runs the tests with which a reviewer backs its findings. Those that fail are owed. A project's own file is never replaced. */
 export async function owedAfter(
@@ -18,9 +25,7 @@ export async function owedAfter(
   const offered = [...review.replaceAll('\r\n', '\n').matchAll(LEFT_TEST)].map(
     ([, path = '', , source]) => [normalize(path), `${source}\n`] as const,
   );
-  const isNewTest = (path: string) =>
-    !path.startsWith('.') && (isTestCode(path) || isUnreadTest(path)) && !candidate.change.pathsAfter.includes(path);
-  const left = new Map(offered.filter(([path]) => isNewTest(path)).slice(0, MAX_FILES));
+  const left = new Map(offered.filter(([path]) => isNewTestFile(path, candidate.change)).slice(0, MAX_FILES));
   if (left.size === 0) return [];
   const { withRunner } = await import('../execute.ts');
   const failing = await withRunner(context, request, candidate, (runner) =>

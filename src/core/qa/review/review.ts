@@ -24,7 +24,7 @@ import { type Briefing, reviewPrompt } from './prompt.ts';
 import { relatedCode } from './related.ts';
 import type { Reviewer } from './reviewer.ts';
 
-const DEFAULT_TIMEOUT = 30 * MINUTE;
+export const TURN_TIMEOUT = 30 * MINUTE;
 
 /** The whole change gets the worst verdict of its parts. */
 const WORST_FIRST = ['FAIL', undefined, 'PARTIAL', 'PASS'] as const;
@@ -55,7 +55,7 @@ export async function runReview(
   for (const [index, diff] of parts.entries()) {
     onEvent?.({ type: 'review', agent: reviewer.route.name, part: index + 1, parts: parts.length });
     const isProse = paths.every((path) => roleOf(path) === 'docs') && paths.length > 0;
-    const related = request.isTight || isProse ? '' : await relatedCode(context, diff, request);
+    const related = request.isTight || isProse ? '' : await relatedCode(candidate.change, diff);
     const part = parts.length > 1 ? { number: index + 1, of: parts.length, paths } : undefined;
     const answer = await askReviewer(context, request, candidate, reviewer, {
       task,
@@ -90,7 +90,7 @@ async function askReviewer(
   { route, policy }: Reviewer,
   briefing: Briefing,
 ): Promise<Answer> {
-  const { timeoutMs = DEFAULT_TIMEOUT, silenceMs, signal, onEvent } = request;
+  const { timeoutMs = TURN_TIMEOUT, silenceMs, signal, onEvent } = request;
   const call = { route, stage: 'review', cache: false, timeoutMs, silenceMs, signal, onEvent } as const;
   if (!policy) return callModel(context, { ...call, prompt: reviewPrompt(briefing) });
 
@@ -101,10 +101,7 @@ async function askReviewer(
   return pool.with('agent', async (workspace) => {
     await workspace.checkOut(tree, { head: { branch: head.branch, commit } });
     const copy = workspace.folder;
-    const commands = [
-      ...(await shellSetup(copy)),
-      ...request.settings.checks.map((check) => (check.cwd ? `(${commandLine(check)})` : check.command)),
-    ];
+    const commands = await checkCommands(copy, request);
     const answer = await callModel(context, {
       ...call,
       folder: copy,
@@ -114,6 +111,12 @@ async function askReviewer(
     });
     return { ...answer, text: answer.text.replaceAll(`${copy}/`, '') };
   });
+}
+
+/** The shell lines that run the project's checks in a copy of it. */
+export async function checkCommands(copy: string, { settings }: ChangeRequest): Promise<string[]> {
+  const checks = settings.checks.map((check) => (check.cwd ? `(${commandLine(check)})` : check.command));
+  return [...(await shellSetup(copy)), ...checks];
 }
 
 /** The agent is told these and not given them, since PYTHONPATH would also reach an agent written in Python. */

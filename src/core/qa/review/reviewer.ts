@@ -3,7 +3,7 @@ import type { Policy } from '../../config/vocabulary.ts';
 import { UnavailableError } from '../../errors.ts';
 import { parseRoute } from '../../models/route.ts';
 import type { Route } from '../../models/types.ts';
-import { obstacleTo, unavailable } from '../../routing/routes.ts';
+import { configuredRoutes, obstacleTo, unavailable } from '../../routing/routes.ts';
 import { routeStage, type StageRoute } from '../../routing/stage.ts';
 import type { Context } from '../../context.ts';
 import type { GateRequest } from '../request.ts';
@@ -18,12 +18,18 @@ export interface Reviewer {
 
 /** Undefined if nobody is at hand for a review that nobody asked for. */
 export function chooseReviewer(context: Context, request: GateRequest): Reviewer | undefined {
-  const { reviewer, authors, reviewIsOptional, policy } = request;
-  const choice = reviewer ? named(context, reviewer) : routeStage(context, 'review', { avoid: authors });
-  if (!choice && reviewIsOptional) return undefined;
+  const isAbsent = request.reviewIsOptional && !request.reviewer && !routeStage(context, 'review');
+  return isAbsent ? undefined : chooseAgent(context, request, 'review');
+}
+
+/** An exam that has no route of its own is set by the reviewer. */
+export function chooseAgent(context: Context, request: GateRequest, stage: 'exam' | 'review'): Reviewer {
+  const { reviewer, authors, reviewIsOptional, policy, examStep } = request;
+  const isApart = stage === 'exam' && !examStep && configuredRoutes(context.config, stage).length > 0;
+  const choice = reviewer && !isApart ? named(context, reviewer) : routeStage(context, stage, { avoid: authors });
   if (!choice) {
     throw new UnavailableError(
-      'no agent is at hand to review the change',
+      `no agent is at hand to ${stage === 'exam' ? 'examine' : 'review'} the change`,
       'Install or enable one: see polaris-agents list.',
     );
   }

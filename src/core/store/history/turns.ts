@@ -21,7 +21,7 @@ const CUT_OFF = 'cut off by a crash';
 
 export interface TurnStart {
   run: string;
-  stage: 'plan' | 'work' | 'review';
+  stage: 'plan' | 'work' | 'exam' | 'review';
   agent: string;
   /** The task, or the phase under review. */
   subject: string;

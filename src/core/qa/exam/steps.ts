@@ -1,0 +1,226 @@
+import { dirname } from 'node:path';
+import type { Context } from '../../context.ts';
+import { UnavailableError } from '../../errors.ts';
+import { clip } from '../../text/clip.ts';
+import { oneLine } from '../../text/printable.ts';
+import type { Candidate } from '../candidate.ts';
+import { mayRunTests } from '../checks/check.ts';
+import type { OwedTest } from '../evidence/owed.ts';
+import type { Evidence } from '../evidence/receipt.ts';
+import { withRunner } from '../execute.ts';
+import { type TestId, type TestResult, testTitle } from '../ledger/ledger.ts';
+import { isWithin } from '../projects/project.ts';
+import type { ChangeRequest } from '../request.ts';
+import { PART_SIZE, readDiff } from '../review/diff.ts';
+import { isNewTestFile } from '../review/left-tests.ts';
+import { readHearing, readRound } from './answer.ts';
+import { askAgent } from './ask.ts';
+import {
+  type ExamStep,
+  failuresIn,
+  isMeant,
+  isUpheld,
+  NO_EXAM,
+  requirementOf,
+  type Round,
+  sitExam,
+  type Sitting,
+  unrunIn,
+} from './exam.ts';
+import { withOnlyTests } from './excerpt.ts';
+import { withExam } from './grade.ts';
+import { examPrompt, failureOf, hearingMaterial, hearingPrompt, mendingRequest, type Sight } from './prompt.ts';
+import { examinedFiles } from './scope.ts';
+import { newSignatures } from './signatures.ts';
+
+const MAX_SIGNATURES = 8000;
+
+/** Sets a change a whole exam, and gives the evidence with what that has shown. */
+export async function examine(
+  context: Context,
+  request: ChangeRequest,
+  candidate: Candidate,
+  evidence: Evidence,
+): Promise<Evidence> {
+  const steps = new ExamSteps(context, request, candidate);
+  return withExam(evidence, await sitExam(NO_EXAM, (step) => steps.take(step)));
+}
+
+/** The steps of an exam, for one change. */
+export class ExamSteps {
+  constructor(
+    private readonly context: Context,
+    private readonly request: ChangeRequest,
+    private readonly candidate: Candidate,
+  ) {}
+
+  take({ kind, ...sitting }: ExamStep): Promise<Sitting> {
+    return this[kind](sitting);
+  }
+
+  async write({ exam, results }: Sitting): Promise<Sitting> {
+    const round = await this.askExaminer(exam.rounds[0]);
+    return { exam: { ...exam, rounds: [...exam.rounds, round] }, results };
+  }
+
+  async mend({ exam, results }: Sitting): Promise<Sitting> {
+    const [earlier, round, ran = []] = [exam.rounds.slice(0, -1), exam.rounds.at(-1), results.at(-1)];
+    if (!round) throw new Error('there is no round to mend');
+    const problem = (test: TestId) => {
+      const unloaded = ran.find(({ file, name }) => !name && [test.file, dirname(test.file)].includes(file));
+      if (unloaded) return `${test.file} does not load: ${failureOf(unloaded)}`;
+      return Object.hasOwn(round.files, test.file)
+        ? `The test runner did not run ${testTitle(test)}.`
+        : `${test.file} was not given, or its name is taken, or is not that of a test file.`;
+    };
+    const again = await this.askExaminer(earlier[0], round, [...new Set(unrunIn(round, ran).map(problem))]);
+    const mended = { ...(again.requirements.length > 0 ? again : round), is_frozen: true, at_base: undefined };
+    return { exam: { ...exam, rounds: [...earlier, mended] }, results: results.slice(0, -1) };
+  }
+
+  /** Runs the first round that has not been run on the change and, once for each task, on the base. */
+  async run({ exam, results }: Sitting): Promise<Sitting> {
+    const round = exam.rounds[results.length];
+    if (!round) throw new Error('there is no round to run');
+    const named = round.requirements.flatMap(({ tests }) => tests);
+    const ran = await this.runTests(round.files, named, true);
+    const is_frozen = round.is_frozen || unrunIn(round, ran).length === 0;
+    const loaded = ran.filter(({ name }) => name);
+    const isBaseDue = is_frozen && !round.at_base && loaded.length > 0;
+    const atBase = isBaseDue ? await this.runTests(round.files, named, false, loaded) : round.at_base;
+    const known = { ...round, is_frozen, at_base: atBase?.map((test) => ({ ...test, failure: undefined })) };
+    return {
+      exam: { ...exam, rounds: exam.rounds.map((each) => (each === round ? known : each)) },
+      results: [...results, ran],
+    };
+  }
+
+  async hear(sitting: Sitting): Promise<Sitting> {
+    const { exam, results } = sitting;
+    const failures = failuresIn(sitting).filter((test) => isUpheld(exam, test) === undefined);
+    const { verdict, dismissed, question } = await this.askReviewer(hearingMaterial(exam, failures, await this.diff()));
+    const [first] = failures;
+    if (verdict === 'PARTIAL' && first) {
+      const asked = question ?? `Does the task ask for this? ${requirementOf(exam, first)}`;
+      return { ...sitting, question: oneLine(`${asked} (${testTitle(first)} fails: ${failureOf(first)})`, 1500) };
+    }
+    const rulings = failures.map(({ file, name }, index) => ({
+      file,
+      name,
+      is_upheld: verdict === 'FAIL' && !dismissed.includes(index + 1),
+    }));
+    const ruled = { ...exam, rulings: [...exam.rulings, ...rulings] };
+    const owed = rulings.some(({ is_upheld }) => is_upheld) ? await this.upheldTests(ruled) : exam.owed;
+    return { exam: { ...ruled, owed }, results };
+  }
+
+  /** With `first`, the round is the sighted one. With `last`, it is being mended. */
+  private async askExaminer(first: Round | undefined, last?: Round, problems: string[] = []): Promise<Round> {
+    const { context, request, candidate } = this;
+    const { change } = candidate;
+    const sight: Sight = first ? { first, diff: await this.diff() } : { signatures: await this.signatures() };
+    const isFree = (path: string) => isNewTestFile(path, change) && !Object.hasOwn(first?.files ?? {}, path);
+    const namedIn = ({ requirements }: Pick<Round, 'requirements'>) =>
+      requirements.flatMap(({ tests }) => tests.map(({ file }) => file));
+    const answer = await askAgent(context, request, candidate, {
+      stage: 'exam',
+      about: last ? 'mending its tests' : first ? 'trying to break the change' : 'writing tests from the task',
+      isBlind: !first,
+      prompt: (setting) =>
+        examPrompt({ task: request.task ?? '', setting }, sight, last && mendingRequest(last, problems)),
+      filesOf: (text) => [...new Set(namedIn(readRound(text)))].filter(isFree),
+    });
+    const given = readRound(answer.text);
+    const wasSet = (test: TestId) =>
+      first?.requirements.some(({ tests }) =>
+        tests.some((was) => isMeant(was, test) || testTitle(was) === testTitle(test)),
+      );
+    // A second round adds only what it has a new test for.
+    const requirements = given.requirements.filter(({ tests }) => !first || !tests.every(wasSet));
+    const kept = Object.entries(last?.files ?? {}).filter(([path]) => namedIn(given).includes(path));
+    const files = [...kept, ...Object.entries({ ...given.files, ...answer.files })].filter(([path]) => isFree(path));
+    const round = { files: Object.fromEntries(files), requirements, beyond: given.beyond, is_frozen: false };
+    return (await context.secrets()).maskAll(round);
+  }
+
+  /** No worker could mend the lack of a verdict, so the reviewer is asked twice. */
+  private async askReviewer(material: string) {
+    const { context, request, candidate } = this;
+    for (let asked = 0; asked < 2; asked++) {
+      const { text } = await askAgent(context, request, candidate, {
+        stage: 'review',
+        about: "reading the exam's failures",
+        isBlind: false,
+        prompt: (setting) => hearingPrompt({ task: request.task ?? '', setting }, material),
+      });
+      const hearing = readHearing(text, material);
+      if (hearing.verdict) return hearing;
+    }
+    throw new UnavailableError(
+      'the reviewer twice gave no verdict on the tests of an exam',
+      'Ask again. If this agent cannot review, route review to another.',
+    );
+  }
+
+  /** Cuts the other tests out of their files. One that then no longer fails as it did is left to the exam to enforce. */
+  private async upheldTests({ rounds, rulings }: Sitting['exam']): Promise<OwedTest[]> {
+    const files: Record<string, string> = {};
+    for (const [path, source] of rounds.flatMap((round) => Object.entries(round.files))) {
+      const ruled = (wanted: boolean) => rulings.filter(({ file, is_upheld }) => file === path && is_upheld === wanted);
+      const text = ruled(true).length > 0 && (await withOnlyTests(path, source, ruled(true), ruled(false)));
+      if (text) files[path] = text;
+    }
+    const failed = (await this.runTests(files, [], true)).filter(({ status }) => status === 'failed');
+    const isSound = (path: string) =>
+      failed.every((test) => test.file !== path || isUpheld({ rounds, rulings, owed: [] }, test));
+    return failed.flatMap(({ file, name }) => (name && isSound(file) ? { file, name, source: files[file] } : []));
+  }
+
+  /** Nobody has read these tests, so they are run as experiments are. Returns their own results. */
+  private async runTests(
+    files: Round['files'],
+    named: readonly TestId[],
+    isChanged: boolean,
+    only?: readonly TestResult[],
+  ): Promise<TestResult[]> {
+    const { context, request, candidate } = this;
+    const edits = new Map(Object.entries(files));
+    const paths = [...edits.keys()];
+    const checks = request.settings.checks.filter(
+      (check) => mayRunTests(check) && paths.some((path) => isWithin(check.cwd ?? '.', path)),
+    );
+    if (checks.length === 0) return [];
+    request.onEvent?.({ type: 'prove', about: `running the exam${isChanged ? '' : ' at the base'}` });
+    const isOwn = (test: TestResult) =>
+      edits.has(test.file) ||
+      (test.name
+        ? named.some((each) => !test.file && isMeant(each, test))
+        : paths.some((path) => dirname(path) === test.file));
+    return withRunner(context, request, candidate, async (runner) => {
+      const results: TestResult[] = [];
+      for (const check of checks) {
+        const { ledger } = await runner.runExperiment(
+          check,
+          { isChanged: () => isChanged, edits },
+          { only, skipsLinters: true },
+        );
+        results.push(...(ledger?.tests.filter(isOwn) ?? []));
+      }
+      return results;
+    });
+  }
+
+  private async signatures(): Promise<string> {
+    const sections: string[] = [];
+    for (const file of examinedFiles(this.candidate.change)) {
+      const signatures = await newSignatures(file);
+      if (signatures.length > 0) sections.push([`${file.path}:`, ...signatures].join('\n  '));
+    }
+    return clip(sections.join('\n'), MAX_SIGNATURES);
+  }
+
+  private async diff(): Promise<string> {
+    const { parts } = await readDiff(this.candidate.change, PART_SIZE, true);
+    return clip(parts.join(''), this.request.isTight ? PART_SIZE / 4 : PART_SIZE);
+  }
+}

@@ -1,0 +1,134 @@
+import { expect, test } from 'vitest';
+import { addAgent } from '../../support/agents.ts';
+import { ends, loopBox, planOf, working } from '../../support/loop.ts';
+import { DOUBLE, library, NODE_PROJECT, suite } from '../../support/node-project.ts';
+import { runQa } from '../../support/qa.ts';
+
+const TASK = 'Add a fee of 5, and none for an empty cart';
+const OWN_TEST = { 'test/fee.test.js': suite({ 'costs five more': 'equal(lib.fee(1), 6)' }) };
+const HALF = { 'lib.js': library({ ...DOUBLE, fee: 'return x + 5;' }), ...OWN_TEST };
+const WHOLE = { 'lib.js': library({ ...DOUBLE, fee: 'return x && x + 5;' }) };
+
+const FILE = 'test/exam-fee.test.js';
+const TESTS = { adds: 'equal(lib.fee(10), 15)', empty: 'equal(lib.fee(0), 0)' };
+const examOf = (tests, source = suite(tests)) =>
+  [
+    ...Object.keys(tests).map((name) => `REQUIREMENT: It is right when ${name}\nTEST: ${FILE} > ${name}`),
+    `FILE: ${FILE}\n\`\`\`js\n${source}\`\`\``,
+  ].join('\n');
+
+/** Each turn of the worker writes its files. Each of the examiner's and of the hearings gives the next of its answers. */
+function examined({ turns, exams = [examOf(TESTS)], hearings = ['VERDICT: FAIL'], ...more }) {
+  return loopBox({
+    plan: planOf([TASK]),
+    files: NODE_PROJECT,
+    options: { turns, exams, hearings },
+    worker: ({ options, count, write, DONE }) => {
+      for (const [path, text] of Object.entries(options.turns[count() - 1] ?? {})) write(path, text);
+      return DONE;
+    },
+    examiner: ({ options, count }) => options.exams[count() - 1] ?? 'I found no fault.',
+    reviewer: ({ prompt, options, count }) =>
+      (prompt.includes('An examiner wrote tests') && options.hearings[count('heard') - 1]) || 'VERDICT: PASS',
+    ...more,
+  });
+}
+
+const resultOf = async (box, ...args) => JSON.parse((await ends(box.loop('--json', ...args))).stdout).results[0];
+const statuses = ({ evidence }) => evidence.requirements.map(({ status }) => status);
+
+test('half a task goes back with the upheld test, which is kept, and the rest of the exam stays hidden', async () => {
+  const box = examined({
+    turns: [HALF, { ...WHOLE, [FILE]: suite({ empty: 'ok(true)' }) }],
+    exams: [`${examOf({ ...TESTS, rounds: 'equal(lib.fee(0.5), 6)' })}\nBEYOND: double takes strings`],
+    hearings: ['DISMISS: 2, since nothing asks for rounding\nVERDICT: FAIL'],
+  });
+  const result = await resultOf(box);
+
+  const [blind, sighted] = box.examiner.turns();
+  expect(blind.prompt).toContain('exports.fee = function (x)');
+  expect(blind.prompt).not.toMatch(/x \+ 5|costs five more/);
+  expect(sighted.prompt).toContain('+  return x && x + 5;');
+  const retry = box.worker.turns()[1].prompt;
+  expect(retry).toContain('"It is right when empty" is not met');
+  expect(retry).not.toMatch(/when adds|fee\(10\)|rounds/);
+  expect(box.git('show', `HEAD:${FILE}`)).toBe(suite({ empty: TESTS.empty }).trimEnd());
+  expect(statuses(result)).toEqual(['met', 'met', 'dismissed']);
+  expect(result.level).toBe('reviewed');
+  expect(box.reviewer.turns().at(-1).prompt).toContain('- dismissed: It is right when rounds');
+  expect((await box.run(['polaris-status', '--markdown'])).stdout).toMatch(
+    /Dismissed: [^]*Met: [^]*Beyond the task: double/,
+  );
+  expect((await box.run(['polaris-usage', '--by', 'stage'])).stdout).toMatch(/^exam +2 /m);
+});
+
+test('a test that does not load is mended at no cost to the worker, on the far side too, and docs get no exam', async () => {
+  const box = examined({
+    plan: planOf([TASK, 'Document the fee']),
+    turns: [HALF, { 'README.md': 'There is a fee.\n' }],
+    exams: [examOf({ adds: '' }, 'test((\n'), examOf({ adds: TESTS.adds })],
+  });
+  box.configure({ launchers: { far: ['env'] } });
+  const result = await resultOf(box, '--on', 'far');
+
+  expect(result).toMatchObject({ level: 'proven', attempts: 1, evidence: { examined: true } });
+  expect(box.examiner.turns()).toHaveLength(3);
+  expect(box.examiner.turns()[1].prompt).toContain(`${FILE} does not load`);
+  expect(box.exists(FILE)).toBe(false);
+  expect((await box.run(['polaris-usage', '--by', 'stage'])).stdout).toMatch(/^exam +3 /m);
+});
+
+test('a task that reads both ways is parked, and the next run pays for no round again', async () => {
+  const box = examined({ turns: [HALF], hearings: ['QUESTION: Is a cart of 0 empty?\nVERDICT: PARTIAL'] });
+  const { stdout } = await ends(box.loop(), 4);
+  expect(stdout).toContain('Is a cart of 0 empty?');
+
+  await box.run(['polaris-plan', 'answer', '1-1', 'It is not']);
+  expect(statuses(await resultOf(box))).toEqual(['met', 'dismissed']);
+  expect(box.examiner.turns().filter(({ prompt }) => prompt.includes("can't see their work"))).toHaveLength(1);
+});
+
+test("one exam judges a race and picks its winner, after the examiner's outage", async () => {
+  const box = examined({
+    turns: [HALF],
+    hearings: ['VERDICT: PASS'],
+    examiner: ({ options, count }) => {
+      const nth = count();
+      if (nth === 1) throw { code: -32603, message: 'API Error: 429', data: { retryAfterMs: 300 } };
+      return nth === 2 ? options.exams[0] : 'I found no fault.';
+    },
+  });
+  const writes = ({ options, write, DONE }) => (Object.entries(options.files).forEach((file) => write(...file)), DONE);
+  addAgent(box, 'rival', working(writes), { policy: 'auto', options: { files: { ...OWN_TEST, ...WHOLE } } });
+  const result = await resultOf(box, '--race', 'worker,rival');
+
+  expect(result.race).toMatch(/^rival won/);
+  expect(statuses(result)).toEqual(['met', 'met']);
+  expect(box.examiner.turns()).toHaveLength(3);
+});
+
+test('polaris-qa --exam fails a branch for an upheld test, whose examiner could not reach the change', async () => {
+  const box = examined({ plan: undefined, turns: [] });
+  const looks = ({ options, shell, write, fs }) => {
+    fs.writeFileSync(`${process.env.HOME}/seen`, shell('git log --all --reflog -p; cat lib.js; ls test'));
+    write('test/exam-fee.test.js', options.source);
+    write('lib.js', 'exports.fee = () => 0;');
+    return 'REQUIREMENT: No fee when empty\nTEST: test/exam-fee.test.js > empty';
+  };
+  addAgent(box, 'examiner', looks, { policy: 'auto', options: { source: suite({ empty: TESTS.empty }) } });
+  box.git('switch', '--quiet', '--create', 'fee');
+  box.write(HALF);
+  box.commit();
+  box.git('tag', 'done');
+
+  expect((await box.run(['polaris-qa', '--exam'])).code).toBe(2);
+  expect(await runQa(box, ['--exam', '--task', TASK])).toMatchObject({
+    code: 1,
+    evidence: {
+      level: 'refuted',
+      requirements: [{ text: 'No fee when empty', status: 'failed', tests: [`${FILE} > empty`] }],
+    },
+  });
+  expect(box.read(`${box.home}/seen`)).not.toContain('fee');
+  expect(box.git('status', '--porcelain')).toBe('');
+});
