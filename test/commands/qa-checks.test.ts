@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { DOUBLE, DOUBLES, library, NODE_PROJECT, suite } from '../support/node-project.ts';
 import { qaConfig, runQa } from '../support/qa.ts';
 import { sandbox, until } from '../support/sandbox.ts';
@@ -120,4 +121,10 @@ test('Ctrl-C tells what a check had found so far', async () => {
   await until(() => box.exists('../tested'));
   qa.kill('SIGINT');
   expect((await qa.done).stderr).toMatch(/stopped after 2 tests, of which 1 failed\n.*test\/b.test.js > wrong/);
+});
+
+test('polaris-init does not write down a guessed linter that is not installed', async () => {
+  const box = sandbox({ files: { 'ruff.toml': '', 'pyproject.toml': '', 'test_a.py': '' } });
+  await box.run(['polaris-init']);
+  expect(parse(box.read('.polaris/config.yaml')).qa.checks).toEqual({ pytest: expect.stringContaining('pytest') });
 });

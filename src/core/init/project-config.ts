@@ -1,5 +1,6 @@
 import { type Document, isMap, isScalar, parseDocument, Scalar, YAMLMap } from 'yaml';
 import { detectChecks } from '../qa/projects/detect.ts';
+import { lacksLinter } from '../qa/projects/python.ts';
 import { Project } from '../qa/projects/project.ts';
 import type { Context } from '../context.ts';
 
@@ -30,7 +31,9 @@ type Checks = Record<string, string | { run: string; cwd: string }>;
 /** The checks that the project's files tell of, unless its config names some. */
 export async function checksToWrite(context: Context): Promise<Checks | undefined> {
   if (Object.keys(context.config.project.settings.qa?.checks ?? {}).length > 0) return undefined;
-  const checks = detectChecks(await Project.open(context.root));
+  const project = await Project.open(context.root);
+  // In the config, a linter that is not installed would fail every change.
+  const checks = detectChecks(project).filter(({ command, cwd = '.' }) => !lacksLinter(project.within(cwd), command));
   if (checks.length === 0) return undefined;
   return Object.fromEntries(checks.map(({ name, command, cwd }) => [name, cwd ? { run: command, cwd } : command]));
 }

@@ -39,12 +39,13 @@ export async function judgeChange(change: ChangeOnDisk, signal?: AbortSignal): P
     .filter(isTestCode)
     .map((path) => finding('file-unreadable', { path, line: 1 }, `It is over ${formatBytes(MAX_FILE_BYTES)}.`));
 
-  const { before, after, unreadable } = await readSides(change);
+  const { before, after, unreadable } = await readSides(change, () => breathe(signal));
   for (const path of unreadable)
     findings.push(finding('file-unreadable', { path, line: 1 }, 'It is nested too deeply, or defeats the parser.'));
 
   await breathe(signal);
   const pairing = pairUnits(before.units, after.units);
+  await breathe(signal);
   const first = judgeTests(before, after, pairing, NO_RETIREMENT);
   await breathe(signal);
   // The code under test is parsed only if something was removed.

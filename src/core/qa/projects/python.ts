@@ -127,6 +127,12 @@ function usesUv(project: Project): boolean {
   return project.lineage.some((folder) => existsSync(join(folder, 'uv.lock')));
 }
 
+/** Whether a check that was found is for a Python linter that can't be had here. */
+export function lacksLinter(project: Project, command: string): boolean {
+  const tool = /^python3 -m (ruff|mypy)\b/.exec(command)?.[1];
+  return tool !== undefined && !locate(project, tool);
+}
+
 function locate(project: Project, program: string): string | null {
   const venv = findVenv(...project.lineage);
   const path = [venv && join(venv, 'bin'), process.env.PATH].filter(Boolean).join(':');

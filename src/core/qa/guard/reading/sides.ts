@@ -22,15 +22,15 @@ interface Versions {
 const FRAMEWORK_IMPORT = /^(import|const) [^'"=]*\b(expect|assert|it|test|describe)\b[^'"]*(from |require\()['"]\..*/gm;
 
 /** Reads the tests on both sides of a change. Most are untouched, so those are read only if what they rely on has changed. */
-export async function readSides(change: ChangeOnDisk): Promise<Operands> {
+export async function readSides(change: ChangeOnDisk, breathe: () => Promise<void>): Promise<Operands> {
   const files = testCodeIn(change.files);
   const support = await readSupport(files, change);
   const skimmed = await Promise.all(files.map((file) => parseVersions(file, true)));
-  const sides = inventories(skimmed, support);
+  const sides = await inventories(skimmed, support, breathe);
   const stale = skimmed.filter((versions) => !isSettled(versions, sides));
   if (stale.length === 0) return sides;
   const reread = skimmed.map(async (each) => (stale.includes(each) ? parseVersions(each.file, false) : each));
-  return inventories(await Promise.all(reread), support);
+  return inventories(await Promise.all(reread), support, breathe);
 }
 
 /** The test code, and any other file from which it imports one of the framework's functions. */
@@ -61,17 +61,22 @@ async function parseVersions(file: ChangedFile, skims: boolean): Promise<Version
   };
 }
 
-function inventories(versions: readonly Versions[], support: readonly SourceFile[]): Operands {
+async function inventories(
+  versions: readonly Versions[],
+  support: readonly SourceFile[],
+  breathe: () => Promise<void>,
+): Promise<Operands> {
   const readable = versions.flatMap(({ before, after }) => (before && after ? { before, after } : []));
+  const inventoryOf = async (side: 'before' | 'after') => {
+    await breathe();
+    return takeInventory(
+      readable.map((each) => each[side]),
+      support,
+    );
+  };
   return {
-    before: takeInventory(
-      readable.map(({ before }) => before),
-      support,
-    ),
-    after: takeInventory(
-      readable.map(({ after }) => after),
-      support,
-    ),
+    before: await inventoryOf('before'),
+    after: await inventoryOf('after'),
     unreadable: versions.filter(({ before, after }) => before && !after).map(({ file }) => file.path),
   };
 }
