@@ -287,6 +287,19 @@ test('a new Python module is proven by a unittest test, and its untested branch 
   ]);
 });
 
+test('a test that fails without the one before it kills no mutant', async () => {
+  const box = project(qaConfig({ checks: { test: 'python3 -m unittest' } }), pythonFolder());
+  box.write({
+    'ship.py': 'def ship(total):\n    return total + 5\n',
+    'test_ship.py': `import unittest\nimport ship\nready = []\n\n\nclass Ship(unittest.TestCase):
+    def test_a(self):\n        ready.append(1)\n\n    def test_b(self):\n        ship.ship(0)\n        self.assertTrue(ready)\n`,
+  });
+  expect((await runQa(box, ['--only', 'checks', '--prove'])).evidence.reasons).toContainEqual({
+    kind: 'not-run',
+    message: expect.stringContaining('fail when they are run alone'),
+  });
+});
+
 test('a Python test that looks for the new code in its source proves nothing', async () => {
   const suite = (body) =>
     `import inspect\nimport unittest\nimport ship\n\n\nclass Ship(unittest.TestCase):\n    def test_it(self):\n        ${body}\n`;

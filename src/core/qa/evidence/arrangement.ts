@@ -47,6 +47,8 @@ export function arrange(scenario: Scenario, parts: Parts, probes: Probes): Arran
         parts,
         probes,
       );
+    case 'killers':
+      return AS_CHANGED;
     case 'mutant': {
       const { path, edit } = scenario.mutant;
       return { ...AS_CHANGED, edits: new Map([[path, edited(textOf(parts, path, 'after'), [edit])]]) };

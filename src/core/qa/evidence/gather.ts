@@ -10,7 +10,7 @@ import type { Project } from '../projects/project.ts';
 import type { Proof } from '../report.ts';
 import { runControl } from './control.ts';
 import { Experiments, outcomeOf } from './experiments.ts';
-import { judgeMutants, mutantsByFate, runMutants } from './mutation.ts';
+import { judgeMutants, mutantsByFate, runKillers, runMutants } from './mutation.ts';
 import { failToPassIn, runNewTests, statusesWithoutChange } from './new-tests.ts';
 import { doubtsIn, droppedTests, failuresIn, unpaidDebts } from './objections.ts';
 import { runOldTests } from './old-tests.ts';
@@ -78,12 +78,13 @@ async function runExperiments(
   await runUndone(experiments);
   await traceDeleted(subjects, shown, checkout, experiments);
   await runMutants(experiments);
-  if (!judgeMutants(parts, runs).reasons.some(({ kind }) => kind === 'unnoticed')) return;
-
-  // A test further away may reach a survivor's line too.
-  const sought = mutantsByFate(runs).survived.flatMap(({ statement }) => statement ?? []);
-  for (const subject of subjects) await traceWhole(subject, sought, checkout, experiments);
-  await runMutants(experiments);
+  if (judgeMutants(parts, runs).reasons.some(({ kind }) => kind === 'unnoticed')) {
+    // A test further away may reach a survivor's line too.
+    const sought = mutantsByFate(runs).survived.flatMap(({ statement }) => statement ?? []);
+    for (const subject of subjects) await traceWhole(subject, sought, checkout, experiments);
+    await runMutants(experiments);
+  }
+  await runKillers(experiments);
 }
 
 function subjectOf({ request }: ChangeRunner, now: CheckResult): Subject {

@@ -6,11 +6,12 @@ import { byKey, testKey, withStatus } from '../ledger/ledger.ts';
 import { textOf } from './arrangement.ts';
 import { edited } from './code/edits.ts';
 import { inTurn, type Mutant } from './code/mutants.ts';
+import { causeOf } from './control.ts';
 import type { Experiments } from './experiments.ts';
 import type { Parts } from './parts.ts';
 import { reachOf } from './reach.ts';
-import type { Evidence } from './receipt.ts';
-import { placeOf, type Run, runsOf, type ScenarioOf } from './scenario.ts';
+import type { Evidence, Reason } from './receipt.ts';
+import { finishedOf, placeOf, type Run, runsOf, type ScenarioOf } from './scenario.ts';
 
 /** The tests must kill more than they miss, of four. A mutant that does not load is replaced by another. */
 const SAMPLE = { killed: 3, missed: 2, most: 8 };
@@ -49,6 +50,23 @@ export async function runMutants(experiments: Experiments): Promise<void> {
       if (fateIn({ scenario, outcome }) !== 'survived') break;
     }
   }
+}
+
+/** A test that needs its neighbours fails whatever the mutant is. If every kill reads the same, that is ruled out. */
+export async function runKillers(experiments: Experiments): Promise<void> {
+  const { runs } = experiments;
+  const kills = finishedOf(runs, 'mutant').filter((run) => fateIn(run) === 'killed');
+  const said = new Set(kills.map(({ outcome }) => outcome.result.failures.map(({ message }) => message).join()));
+  const { subject, tests } = kills[0]?.scenario ?? {};
+  const isControlled = runsOf(runs, 'control').some(({ scenario }) => scenario.tests?.length === tests?.length);
+  if (subject && tests && said.size === 1 && !isControlled) await experiments.run({ kind: 'killers', subject, tests });
+}
+
+export function judgeKillers(runs: readonly Run[]): Reason[] {
+  return finishedOf(runs, 'killers').flatMap(({ outcome }): Reason[] => {
+    const message = `The tests that reach the change fail when they are run alone, so no mutant shows anything: ${causeOf(outcome)}`;
+    return withStatus(outcome.result.ledger, 'failed').length > 0 ? [{ kind: 'not-run', message }] : [];
+  });
 }
 
 export function mutantsByFate(runs: readonly Run[]): Record<Fate, Mutant[]> {

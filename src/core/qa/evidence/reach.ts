@@ -1,6 +1,7 @@
 import { groupBy } from '../../text/group.ts';
 import { listSome, plural } from '../../text/units.ts';
 import { mayRunTests } from '../checks/check.ts';
+import { namedAs } from '../ledger/identity.ts';
 import { byKey, testKey, type TestResult, withStatus } from '../ledger/ledger.ts';
 import { uncoveredCode } from '../projects/coverage.ts';
 import type { Project } from '../projects/project.ts';
@@ -181,8 +182,10 @@ function isTelling(trace: Trace): boolean {
 }
 
 function lostIn({ scenario: { subject, tests }, outcome }: Trace): TestResult[] {
-  const passed = byKey(withStatus(outcome.result.ledger, 'passed'));
-  return (tests ?? withStatus(subject.now.ledger, 'passed')).filter((test) => !passed.has(testKey(test)));
+  const expected = tests ?? withStatus(subject.now.ledger, 'passed');
+  const { ledger } = outcome.result;
+  const passed = byKey(withStatus(ledger && namedAs(expected, ledger), 'passed'));
+  return expected.filter((test) => !passed.has(testKey(test)));
 }
 
 function notHit(statements: readonly Statement[], traces: readonly Trace[]): Statement[] {

@@ -36,6 +36,8 @@ export type Scenario = { subject: Subject; tests?: readonly TestResult[] } & (
   /** The change, less these files' part in it. */
   | { kind: 'undone'; paths: readonly string[] }
   | { kind: 'mutant'; mutant: Mutant }
+  /** The tests that killed a mutant, with none. */
+  | { kind: 'killers' }
 );
 
 export interface Finished {
@@ -90,6 +92,8 @@ export function describeScenario(scenario: Scenario): string {
       return `${name} without the change to ${listSome(scenario.paths)}`;
     case 'mutant':
       return `a mutant of ${placeOf(scenario.mutant)}`;
+    case 'killers':
+      return `${name} with only the tests that killed a mutant`;
   }
 }
 

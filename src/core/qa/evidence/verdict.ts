@@ -3,7 +3,7 @@ import { mayRunTests } from '../checks/check.ts';
 import { testTitle, withStatus } from '../ledger/ledger.ts';
 import { isSource } from '../projects/coverage.ts';
 import { causeOf, isConfirmed, judgeControl, selfMade } from './control.ts';
-import { judgeMutants } from './mutation.ts';
+import { judgeKillers, judgeMutants } from './mutation.ts';
 import { bringsTests, type FailToPass, failToPassIn, statusesWithoutChange } from './new-tests.ts';
 import { judgeOldTests } from './old-tests.ts';
 import type { Debts } from './owed.ts';
@@ -48,6 +48,7 @@ export function judgeEvidence(facts: Facts, runs: readonly Run[]): Evidence {
       ...judgeOldTests(runs, facts.debts),
       ...reach.reasons,
       ...mutants.reasons,
+      ...judgeKillers(runs),
       ...(isShown ? [...judgeUndone(runs), ...judgeDeleted(parts, runs)] : []),
       ...(isShown ? judgeStrength(shown, parts, mutants.noticed.length) : []),
       ...facts.reasons,

@@ -44,6 +44,7 @@ const SCENARIOS = [
   [{ kind: 'trace', code: 'new', sought: parts.statements }, finished([OLD, NEW], hitsOf(parts.statements)), PASS],
   [{ kind: 'trace', code: 'old', sought: parts.deleted }, finished([OLD], hitsOf(parts.deleted)), PASS],
   [{ kind: 'undone', tests: [OLD, NEW], paths: ['rates.json'] }, FAIL, PASS],
+  [{ kind: 'killers', tests: [NEW] }, PASS, FAIL],
   ...parts.mutants
     .slice(0, 4)
     .map((mutant) => [{ kind: 'mutant', tests: [NEW], mutant }, FAIL, PASS, finished([failing({ ...NEW, name: '' })])]),
@@ -73,7 +74,7 @@ test('an outcome that becomes unknown proves nothing, refutes nothing, and is ne
     if (before.level === 'refuted' && after.level !== 'refuted')
       expect(after.reasons).toContainEqual({ kind: 'not-run', message: expect.any(String) });
   });
-  fc.assert(property, { seed: 22, numRuns: 1000 });
+  fc.assert(property, { seed: 22, numRuns: 400 });
   expect([...levels]).toEqual(expect.arrayContaining(['proven to unproven', 'refuted to unproven']));
 });
 

@@ -13,6 +13,8 @@ export interface Grammar {
   unbraced?: RegExp;
   /** The start of what never runs, or is not meant to, or can't hold a probe. */
   exempt?: RegExp;
+  /** Its types are gone when it runs. */
+  erasesTypes?: boolean;
   /** What a function can return in place of any value, if there is such a thing. */
   nothing?: string;
   /** Where there is none: a statement that returns the empty value of a function's type. */
@@ -31,6 +33,7 @@ const javascript: Grammar = {
   statements: /_(?:statement|declaration)$/,
   unbraced: /^(?:\w+_statement\.(?:consequence|body)|else_clause\.)>\w+_statement$/,
   exempt: /^(?:(?:import|export) type\b|(?:export )?(?:declare|interface) )/,
+  erasesTypes: true,
   nothing: 'null',
   not: bang,
   padding: '/**/',
@@ -47,6 +50,7 @@ export const GRAMMARS: Partial<Record<LanguageName, Grammar>> = {
     statements: /_(?:statement|definition)$/,
     exempt:
       /^(?:from __future__ |if (?:\w+\.)?TYPE_CHECKING:|@(?:\w+\.)?(?:overload|abstractmethod)\b|\.\.\.$|(?:\w+\.)?assert_never\()/,
+    erasesTypes: true,
     nothing: 'None',
     not: (condition) => `not (${condition})`,
     padding: '\\\n',
@@ -110,7 +114,7 @@ export const NODES = {
 export function isWords(node: Node): boolean {
   const isDocstring =
     node.type === 'expression_statement' && node.namedChildCount === 1 && node.firstChild?.type === 'string';
-  return isDocstring || node.type.includes('comment');
+  return isDocstring || (node.type.includes('comment') && !node.text.startsWith('//go:'));
 }
 
 export function isWordsOrType(node: Node): boolean {

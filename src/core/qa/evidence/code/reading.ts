@@ -33,7 +33,7 @@ export async function readChangedCode(file: ChangedFile): Promise<ChangedCode | 
   const written = new Set(addedText(file).map(({ text }) => text.trim()));
   const oldLines = before.split('\n');
   const gone = new Set([...deleted].filter((line) => !written.has(oldLines[line - 1]?.trim() ?? '')));
-  const isInert = (node: Node) => isWordsOrType(node) || (isExempt(node, grammar) && !node.type.endsWith('_item'));
+  const isInert = grammar.erasesTypes ? (node: Node) => isWordsOrType(node) || isExempt(node, grammar) : isWords;
   const old = await withTree(language, before, ({ rootNode }) => ({
     code: tokensOf(rootNode, isInert),
     typed: tokensOf(rootNode, isWords),
