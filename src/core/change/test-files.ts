@@ -26,6 +26,11 @@ export function isTestPath(path: string): boolean {
   return !SHIPPED.test(path) && (hasTestName(path) || TEST_FOLDER.test(path));
 }
 
+/** Whether it is named as a file of tests, and not of their set-up or data. */
+export function holdsTests(path: string): boolean {
+  return /(?:^test_.*|[._](?:test|spec))\.(?:[cm]?[jt]sx?|py|go)$/.test(posix.basename(path));
+}
+
 function hasTestName(path: string): boolean {
   const name = posix.basename(path);
   return TEST_NAMES.some((pattern) => pattern.test(name)) || (SET_UP.test(name) && new RegExp(CODE).test(name));

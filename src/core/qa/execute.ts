@@ -1,6 +1,7 @@
 import type { Context } from '../context.ts';
 import { summariseDiff } from '../git/trees.ts';
 import { type Candidate, sandboxFor } from './candidate.ts';
+import { narrowed } from './checks/narrow.ts';
 import type { Place } from './checks/run.ts';
 import { type Checked, runChecks } from './checks/stage.ts';
 import { ChangeRunner } from './checks/change-runner.ts';
@@ -16,14 +17,16 @@ import type { ChangeRequest, GateRequest } from './request.ts';
 /** All of the gate that runs the project's code: the checks and, if it is asked for, the evidence. */
 export function execute(
   context: Context,
-  request: ChangeRequest,
+  asked: ChangeRequest,
   candidate: Candidate,
   guarded: GuardReport,
 ): Promise<
   Checked & { guardFindings: Finding[] } & Partial<GatheredEvidence> & Pick<GateReport, 'written' | 'obstacleToExam'>
 > {
+  const { request, gaps } = narrowed(asked, candidate.change);
   return withRunner(context, request, candidate, async (runner) => {
     const { guardFindings, ...checked } = await runChecks(runner.place, request, runner, guarded);
+    checked.gaps.push(...gaps);
     if (!request.prove) return { ...checked, guardFindings, written: await writtenBy(candidate) };
 
     const { gatherEvidence } = await import('./evidence/gather.ts');

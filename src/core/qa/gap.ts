@@ -9,6 +9,7 @@ export interface Gap {
     | 'base-not-run'
     | 'failures-ignored'
     | 'check-not-due'
+    | 'narrowed'
     | 'stale-build'
     | 'check-not-run'
     | 'no-change';

@@ -38,6 +38,8 @@ export interface GateRequest {
   isPartial?: boolean;
   /** How the checks did on the base's files, if that is known. */
   baseline?: readonly CheckSummary[];
+  /** The checks of a long suite, which the caller will run whole later. Only the tests that matter are run now. */
+  suite?: readonly CheckSummary[];
   /** Run the project's code in a sandbox. */
   isSandboxed?: boolean;
   /** The reviewer has had no room for its prompt. */

@@ -7,6 +7,7 @@ export const loopSettings = {
   loop: orEmpty(
     section({
       max_iterations: count,
+      long_suite: duration,
       max_time: duration,
       max_tokens: count,
       max_cost: z.number().check(z.positive()),

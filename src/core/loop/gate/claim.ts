@@ -55,6 +55,7 @@ export async function gateWork(job: Job): Promise<Setback | undefined> {
     phaseBase: run.phases.record(task.phase)?.base ?? base,
     claim: { ...claim, no_change: tree === base ? claim.no_change : undefined },
     checks: task.checks,
+    suite: claim.failing_first ? [] : run.longSuite,
     excusesOldFailures: true,
     askings: 2,
     owed: [...run.tasks.writtenToFail(), ...owes],
@@ -96,12 +97,14 @@ export async function gateWork(job: Job): Promise<Setback | undefined> {
 export function checkedBy(
   { checks, verdict, gaps }: GateReport,
   tree: string,
-): Pick<Pass, 'tree' | 'checks' | 'is_whole'> {
+): Pick<Pass, 'tree' | 'checks' | 'is_whole' | 'is_narrow'> {
+  const isNarrow = gaps.some(({ kind }) => kind === 'narrowed');
   const isWhole =
+    !isNarrow &&
     verdict === 'PASS' &&
     checks.every(({ status }) => status === 'passed') &&
     !gaps.some(({ kind }) => kind === 'check-not-due');
-  return { tree, checks: checks.map(withoutLedger), is_whole: isWhole };
+  return { tree, checks: checks.map(withoutLedger), is_whole: isWhole, is_narrow: isNarrow };
 }
 
 export function setbackFrom(report: GateReport): Setback {

@@ -18,7 +18,7 @@ import { examBrief, failingFirstBrief, noChangeBrief, unprovenBrief } from './br
 export interface Demands
   extends Pick<
     GateRequest,
-    'stages' | 'extraChecks' | 'onlyDue' | 'prove' | 'owed' | 'drafts' | 'takesTests' | 'mayAbridge'
+    'stages' | 'extraChecks' | 'onlyDue' | 'prove' | 'owed' | 'drafts' | 'takesTests' | 'mayAbridge' | 'suite'
   > {
   /** What the files are judged against. Only the gate looks into it. */
   base: string;
@@ -63,7 +63,7 @@ interface Case {
   askings: number;
 }
 
-export interface TaskCase extends Case {
+export interface TaskCase extends Case, Pick<Demands, 'suite'> {
   task: Task;
   claim: Pick<Claim, 'no_change' | 'failing_first'>;
   guidance: string;
@@ -80,9 +80,9 @@ export interface TaskCase extends Case {
 
 /** A task that is refuted fails, and one that is proven passes. A reviewer decides on any other. */
 export async function judgeTask(gate: Gate, taskCase: TaskCase): Promise<Ruling> {
-  const { task, claim, base, checks: extraChecks, guidance, owed, drafts } = taskCase;
+  const { task, claim, base, checks: extraChecks, guidance, owed, drafts, suite } = taskCase;
   const allow = task.allowances;
-  const demands = { base, task: taskWords(task), extraChecks, allow, owed, drafts };
+  const demands = { base, task: taskWords(task), extraChecks, allow, owed, drafts, suite };
   const checked = await gate.check({ ...demands, stages: ['checks', 'guard'], onlyDue: true, prove: true });
   const review = async (brief: string, since = base, report = checked) =>
     afterReview(

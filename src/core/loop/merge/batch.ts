@@ -49,7 +49,7 @@ export async function gateTogether([first, ...rest]: readonly Entry[]): Promise<
 }
 
 /** A task that conflicts with those before it is left out, and goes back to its worker. */
-async function chainOf(waiting: readonly Entry[]): Promise<Merged[]> {
+export async function chainOf(waiting: readonly Entry[]): Promise<Merged[]> {
   const chain: Merged[] = [];
   for (const entry of waiting) {
     const { run, signal } = entry.job;

@@ -9,10 +9,10 @@ import { withMark } from '../task/records.ts';
 import { levelOf } from '../task/record.ts';
 import type { Setback } from '../task/tasks.ts';
 import { FEEDBACK } from '../turn/prompt.ts';
-import { checkMerge, type Entry, gateTogether } from './batch.ts';
+import { chainOf, checkMerge, type Entry, gateTogether } from './batch.ts';
 import { type Committed, Committer } from './commit.ts';
 import { taskMessage, withApprovals } from './message.ts';
-import { isBehind, rebaseWork } from './rebase.ts';
+import { rebaseWork } from './rebase.ts';
 
 /** A hook that changes the files every time, as one that writes the date does, has this many says. */
 export const MAX_MENDS = 2;
@@ -30,11 +30,17 @@ export class MergeQueue {
     return this.queue.run(async () => work(await (this.committer ??= Committer.open(this.run))));
   }
 
+  /** The branch's files once all that waits has been merged. */
+  async expectedTree(): Promise<string> {
+    return (await chainOf([...this.waiting])).at(-1)?.tree ?? this.run.state.checkout.tree;
+  }
+
   /** Commits a task that has passed. Whatever changes its files or its parent on the way has it gated again. */
   async land(job: Job): Promise<Setback | undefined> {
     const { run, key } = job;
     const entry = { job };
-    if (this.waiting.push(entry) > 1 || run.options.jobs > 1) run.tasks.noteWhereabouts(key, 'merging');
+    if (this.waiting.push(entry) > 1 || run.options.jobs > 1 || run.tasks.record(key).pass?.is_narrow)
+      run.tasks.noteWhereabouts(key, 'merging');
     return this.inTurn((committer) => this.landFirst(job, committer).finally(() => this.waiting.shift()));
   }
 
@@ -66,13 +72,16 @@ export class MergeQueue {
 
   private async bringUpToDate(job: Job, isMended: boolean): Promise<Setback | undefined> {
     const { run, key } = job;
-    const hasPassed = () => run.tasks.record(key).pass?.tree === workOf(job).tree;
+    const isAsGated = () => run.tasks.record(key).pass?.tree === workOf(job).tree;
+    const hasPassed = () => isAsGated() && !run.tasks.record(key).pass?.is_narrow;
     await followBranch(run);
-    if (isBehind(job) && hasPassed()) await gateTogether(this.waiting);
+    if (isAsGated() && (!hasPassed() || workOf(job).base !== run.state.checkout.tree)) await gateTogether(this.waiting);
     const conflict = await rebaseWork(job);
     if (conflict || hasPassed()) return conflict;
+    const isOwnFault = isAsGated();
     const failure = await gateMerge(job);
     if (!failure) return this.bringUpToDate(job, isMended);
+    if (isOwnFault) return { ...failure, by: claimOf(job), repeatable: true };
     if (!isMended)
       return { ...failure, reason: `after the merge, ${failure.reason}`, feedback: FEEDBACK.merged(failure.feedback) };
     const feedback = `A git hook then edited the files.\n${failure.feedback}`;

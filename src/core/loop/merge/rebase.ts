@@ -4,16 +4,16 @@ import { type Job, workOf } from '../run/job.ts';
 import type { Setback } from '../task/tasks.ts';
 import { FEEDBACK } from '../turn/prompt.ts';
 
-export function isBehind(job: Job): boolean {
+function isBehind(job: Job, tree: string): boolean {
   const { commit, base } = workOf(job);
-  return commit !== job.run.state.checkout.commit || base !== job.run.state.checkout.tree;
+  return commit !== job.run.state.checkout.commit || base !== tree;
 }
 
-/** Lays a task's work on what has been accepted by now. A conflict is for its worker. */
-export async function rebaseWork(job: Job): Promise<Setback | undefined> {
-  if (!isBehind(job)) return undefined;
+/** Lays a task's work on `base`, which is what has been accepted by now or is about to be. A conflict is for its worker. */
+export async function rebaseWork(job: Job, base = job.run.state.checkout.tree): Promise<Setback | undefined> {
+  if (!isBehind(job, base)) return undefined;
   const { run, key } = job;
-  const [work, { commit, tree: base }] = [workOf(job), run.state.checkout];
+  const [work, { commit }] = [workOf(job), run.state.checkout];
   const { tree, conflicts } = await mergeTrees(run.objects, work.base, work.tree, base);
   run.tasks.noteWork(key, { commit, base, tree, conflicts: [...new Set([...work.conflicts, ...conflicts])] });
   return conflicts.length > 0

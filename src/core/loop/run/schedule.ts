@@ -12,6 +12,8 @@ export type Work = (key: string, worker: number, signal: AbortSignal) => Promise
 /** Gives tasks to workers, as many at once as there are jobs. */
 export class Scheduler {
   private readonly busy = new Map<string, { worker: number; ender: AbortController; ended: Promise<void> }>();
+  /** The jobs that have given their place up, each with the call that gives it back once it is wanted. */
+  private readonly aside = new Map<string, (() => void) | undefined>();
   private wake = () => {};
 
   constructor(
@@ -23,12 +25,26 @@ export class Scheduler {
   async drain(ready: () => string[]): Promise<void> {
     const errors: unknown[] = [];
     for (;;) {
+      for (const [key, resume] of this.aside) if (resume && this.free > 0 && this.aside.delete(key)) resume();
       const waiting = errors.length === 0 ? ready().filter((key) => !this.busy.has(key)) : [];
-      for (const key of waiting.slice(0, this.jobs - this.busy.size)) this.begin(key, errors);
+      for (const key of waiting.slice(0, this.free)) this.begin(key, errors);
       if (this.busy.size === 0) break;
       await new Promise<void>((resolve) => (this.wake = resolve));
     }
     if (errors.length > 0) throw errors[0];
+  }
+
+  /** Lets another job have this one's place until `waiting` ends. If that leaves it more to do, it gets the next that is free. */
+  async standAside<T>(key: string, waiting: Promise<T | undefined>): Promise<T | undefined> {
+    this.aside.set(key, undefined);
+    this.wake();
+    const more = await waiting;
+    if (more === undefined) return undefined;
+    await new Promise<void>((resume) => {
+      this.aside.set(key, resume);
+      this.wake();
+    });
+    return more;
   }
 
   /** Looks for ready tasks again, since the user has changed the plan. */
@@ -43,8 +59,12 @@ export class Scheduler {
     await job?.ended;
   }
 
+  private get free(): number {
+    return this.jobs - this.busy.size + this.aside.size;
+  }
+
   private begin(key: string, errors: unknown[]): void {
-    const taken = [...this.busy.values()].map(({ worker }) => worker);
+    const taken = [...this.busy].flatMap(([other, { worker }]) => (this.aside.has(other) ? [] : worker));
     let worker = 1;
     while (taken.includes(worker)) worker++;
     const ender = new AbortController();
@@ -52,6 +72,7 @@ export class Scheduler {
       .catch((error: unknown) => void errors.push(error))
       .finally(() => {
         this.busy.delete(key);
+        this.aside.delete(key);
         this.wake();
       });
     this.busy.set(key, { worker, ender, ended });

@@ -76,8 +76,8 @@ export class Team {
       const { race: racers } = run.options;
       // A task that has work already goes on with that.
       if (racers && !hasWork(run.tasks.record(key))) job = await race(job, racers, (each) => this.untilPassed(each));
-      else await this.untilPassed(job, run.tasks.record(key).pass ? undefined : await rebaseWork(job));
-      for (let setback = await this.merges.land(job); setback; setback = await this.merges.land(job))
+      else await this.untilPassed(job, run.tasks.record(key).pass ? undefined : await this.catchUp(job));
+      for (let setback = await this.land(job); setback; setback = await this.land(job))
         await this.untilPassed(job, setback);
     } catch (error) {
       await this.leave(job, job.signal.aborted ? job.signal.reason : error);
@@ -86,6 +86,17 @@ export class Team {
       await job.host.release();
     }
     if (run.tasks.record(key).state.status === 'done') await dropBranch(run, key);
+  }
+
+  /** With a long suite, a task builds on those that wait for it. */
+  private async catchUp(job: Job): Promise<Setback | undefined> {
+    return rebaseWork(job, this.run.longSuite.length > 0 ? await this.merges.expectedTree() : undefined);
+  }
+
+  /** While the merge queue runs a long suite, the next task is begun. */
+  private land(job: Job): Promise<Setback | undefined> {
+    const landing = this.merges.land(job);
+    return this.run.longSuite.length > 0 ? this.scheduler.standAside(job.key, landing) : landing;
   }
 
   /** A turn, and then the gate. Each gives the reason why the task is not done yet, or nothing. */

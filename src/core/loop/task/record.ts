@@ -90,6 +90,8 @@ const pass = z.object({
   checks: z.array(checkSummarySchema),
   /** Every check was run on that very tree, and passed. */
   is_whole: z.boolean(),
+  /** A long suite is yet to be run. */
+  is_narrow: z.optional(z.boolean()),
   /** Its commit, if that has been made and waits for the user's files. */
   commit: z.optional(objectId),
 });

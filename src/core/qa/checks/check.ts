@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import { count, text } from '../../config/schema/values.ts';
 import { matchesAny } from '../../text/glob.ts';
 import { shellWord } from '../../text/printable.ts';
+import type { TestResult } from '../ledger/ledger.ts';
 import { isWithin } from '../projects/project.ts';
 
 export const checkSchema = z.object({
@@ -20,7 +21,10 @@ export const checkSchema = z.object({
   /** For a check that was found in one of several projects: the folders of those that it has nothing to do with. */
   apartFrom: z.optional(z.array(z.string())),
 });
-export type Check = z.output<typeof checkSchema>;
+export type Check = z.output<typeof checkSchema> & {
+  /** The tests that it has been narrowed to. */
+  only?: readonly TestResult[];
+};
 
 /** What a person would type at the checkout's top to run it. */
 export function commandLine({ command, cwd = '.' }: Check): string {

@@ -30,6 +30,8 @@ export const checkSummarySchema = z.object({
   failures: z.array(failureSchema),
   /** A hash of the output, less what changes from one run to the next. */
   fingerprint: z.string(),
+  /** The test runners that wrote its ledger. */
+  runners: z.optional(z.array(z.string())),
   /** What the sandbox refused it, whether or not it failed for that. */
   denials: z.optional(z.array(z.string())),
   /** Its own folder, if that is what is missing. */
@@ -62,7 +64,8 @@ export function hasRegressed(check: CheckSummary): boolean {
 
 export function withoutLedger(result: CheckResult): CheckSummary {
   const failures = result.failures.map(({ text, path, line }) => ({ text, path, line }));
-  return checkSummarySchema.parse({ ...result, failures });
+  const runners = [...new Set(result.ledger?.tests.map(({ runner }) => runner))];
+  return checkSummarySchema.parse({ ...result, failures, runners: runners.length > 0 ? runners : undefined });
 }
 
 export function failureOf(test: TestResult): Failure {

@@ -61,7 +61,7 @@ export async function runCheck(
   { mayFail, ...options }: RunOptions = {},
 ): Promise<CheckResult> {
   const { crowd, signal } = place;
-  const run = () => runOnce(check, place, options);
+  const run = () => runOnce(check, place, { ...options, only: options.only ?? check.only });
   if (!crowd) return run();
   const { result, others } = await crowd.join('check', run, signal);
   const isClash = CLASH.test([result.output, ...result.failures.map(({ message }) => message)].join());

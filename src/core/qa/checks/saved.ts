@@ -54,7 +54,7 @@ export class SavedResults {
     for (const path of newestFirst.slice(KEPT.files)) rmSync(path, { force: true });
   }
 
-  private async fileOf(digest: string, { command, cwd = '.', results }: Check): Promise<string> {
+  private async fileOf(digest: string, { command, cwd = '.', results, only }: Check): Promise<string> {
     const folders = foldersAround(cwd).map((path) => join(this.root, path));
     const venv = findVenv(...folders);
     const libraries = venv && existsSync(join(venv, 'lib')) ? readdirSync(join(venv, 'lib')) : [];
@@ -70,6 +70,7 @@ export class SavedResults {
       command,
       cwd,
       results,
+      only,
       variables.map(String).sort(),
       installed.map(changedAt),
     ]);

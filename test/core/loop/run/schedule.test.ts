@@ -46,6 +46,16 @@ test('a task that the user adds is begun without waiting for another to end', as
   expect(workers()).toEqual({ a: 1, b: 2 });
 });
 
+test('a job that stands aside lets the next begin, and gets its place back before a third', async () => {
+  const { scheduler, end, workers } = scheduling(1, ['a', 'b', 'c']);
+  let isBack = false;
+  void scheduler.standAside('a', tick('more to do')).then(() => (isBack = true));
+  await tick().then(tick);
+  expect([workers(), isBack]).toEqual([{ a: 1, b: 1 }, false]);
+  await end('b');
+  expect([workers(), isBack]).toEqual([{ a: 1 }, true]);
+});
+
 test('withdrawing a task aborts its job alone', () => {
   const { scheduler, running } = scheduling(2, ['a', 'b']);
   void scheduler.withdraw('a', new Error('skipped'));
