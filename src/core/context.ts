@@ -46,7 +46,9 @@ export async function openContext(cwd: string = process.cwd()): Promise<Context>
     },
     secrets() {
       const settings = Object.values(context.config.user.settings.agents ?? {}).map(({ env = {} }) => env);
-      return (secrets ??= import('./secrets/secrets.ts').then(({ Secrets }) => Secrets.find(context.root, settings)));
+      const known =
+        secrets ?? import('./secrets/secrets.ts').then(({ Secrets }) => Secrets.find(context.root, settings));
+      return (secrets = known.then((each) => each.refreshed(context.root)));
     },
     close: () => void history?.close(),
   };

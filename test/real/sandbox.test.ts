@@ -57,7 +57,7 @@ test.each([[[]], [['--jobs', '2']]])(
     box.write({ '.git/hooks/pre-commit': '#!/bin/sh\necho out > ~/outside; git add src\n' });
     const config = box.read(box.configFile);
     const { code, stderr } = await box.loop('--policy', 'sandbox', ...flags);
-    expect([code, box.read('src/seen.txt').trim()], stderr).toEqual([0, 'Start']);
+    expect([code, box.read('src/seen.txt').trim()], stderr).toEqual([0, 'Careless\nStart']);
     await expectUntouched(box, config);
   },
 );

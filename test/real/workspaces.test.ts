@@ -33,7 +33,7 @@ async function expectOwnCodeTested(box, ...flags) {
 }
 
 const PYTHON = {
-  'pyproject.toml': `[project]\nname = "shop"\nversion = "1"\n[dependency-groups]\ndev = ["pytest"]\n[build-system]\nrequires = ["flit_core"]\nbuild-backend = "flit_core.buildapi"\n`,
+  'pyproject.toml': `[project]\nname = "shop"\nversion = "1"\ndescription = ""\n[dependency-groups]\ndev = ["pytest"]\n[build-system]\nrequires = ["flit_core"]\nbuild-backend = "flit_core.buildapi"\n`,
   'src/shop/__init__.py': 'def double(x):\n    return x * 2\n',
   'tests/test_shop.py': 'from shop import double\n\n\ndef test_double():\n    assert double(3) == 6\n',
   '.gitignore': '.venv\n__pycache__\nuv.lock\n',
@@ -44,6 +44,26 @@ test('an editable venv, with a check that sets PYTHONPATH', async () => {
   const files = { ...PYTHON, '.polaris/config.yaml': 'qa: { checks: { test: PYTHONPATH=tests .venv/bin/pytest } }\n' };
   const setUp = 'python3 -m venv .venv && .venv/bin/pip install --quiet pytest --editable .';
   await expectOwnCodeTested(project({ files, source: PACKAGE, setUp }));
+});
+
+test("a sub-project's packages are installed in the venv above it, and taken out again", async () => {
+  const files = {
+    '.gitignore': 'pyenv\n__pycache__\n',
+    '.polaris/config.yaml': 'qa: { checks: { test: pyenv/bin/python api/app.py } }\n',
+    'api/requirements.txt': 'six\n',
+    'api/app.py': 'import six\n',
+  };
+  const worker = ({ nth, write, DONE }) => {
+    write('api/requirements.txt', 'iniconfig\n');
+    write('api/app.py', nth === 1 ? 'import iniconfig, six\n' : 'import iniconfig\n');
+    return DONE;
+  };
+  const setUp =
+    'python3 -m venv pyenv && pyenv/bin/pip install --quiet six && pyenv/bin/pip download --quiet --dest ../wheels iniconfig';
+  const box = project({ files, source: 'api/app.py', setUp, worker });
+  Object.assign(box.env, { PIP_NO_INDEX: '1', PIP_FIND_LINKS: `${box.base}/wheels` });
+  await ends(box.loop());
+  expect(box.worker.turns()[1].prompt).toContain("No module named 'six'");
 });
 
 test('uv', async () => {

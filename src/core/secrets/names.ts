@@ -12,11 +12,11 @@ const FILES = [
 ];
 
 const NAME =
-  /token|secret|passw|passphrase|credential|(?:^|[_.-]|api|access|private)key(?![a-z])|(?:^|[_.-])(?:auth|pass|pwd|pat|dsn)$/i;
+  /token(?!i[sz])|secret(?!ar)|passw|passphrase|credential|(?:^|[_.-]|api|access|private)key(?![a-z])|(?:^|[_.-])(?:auth|pass|pwd|pat|dsn)$/i;
 
 /** Names of where a credential is, or of what it is called. */
 const ABOUT_ONE =
-  /[_.-](?:file|path|dir|url|uri|name|type|endpoint|sock)$|^(?:OLD)?PWD$|^GIT_CONFIG_KEY_|^GPG_KEY$|public/i;
+  /[_.-](?:file|path|dir|url|uri|name|type|endpoint|sock|model|alg|algorithm|header|prefix|issuer|audience|backend|provider|region|scopes?)$|^(?:OLD)?PWD$|^GIT_CONFIG_KEY_|^GPG_KEY$|public/i;
 
 export function isSecretFile(path: string): boolean {
   return FILES.some((pattern) => pattern.test(path));
@@ -24,5 +24,6 @@ export function isSecretFile(path: string): boolean {
 
 /** For a variable, or a key in a file. */
 export function isSecretName(name: string): boolean {
-  return NAME.test(name) && !ABOUT_ONE.test(name);
+  // Whoever has the address of a webhook can post to it.
+  return (NAME.test(name) && !ABOUT_ONE.test(name)) || /webhook(?:[_.-]?ur[il])?$/i.test(name);
 }

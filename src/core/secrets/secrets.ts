@@ -2,7 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { gitFolder } from '../git/folder.ts';
 import { gitList } from '../git/git.ts';
-import { isFile, mayRead, readText } from '../text/files.ts';
+import { changedAt, isFile, mayRead, readText } from '../text/files.ts';
 import { escapePattern } from '../text/pattern.ts';
 import { KB } from '../text/units.ts';
 import { isSecretFile, isSecretName } from './names.ts';
@@ -10,7 +10,11 @@ import { isSecretFile, isSecretName } from './names.ts';
 export const MASK = '[secret]';
 
 const MAX_FILE_BYTES = 256 * KB;
-const SETTING = /([\w.-]+)["']?[ \t]*[=:][ \t]*(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|([^\s"',{[|>][^\s]*))/g;
+const MAX_LOOKED_AT = 2000;
+/** What looks like a key in these is a package's example. */
+const NOT_THE_USERS = /(?:^|\/)(?:node_modules|vendor|deps|target|__pycache__|\.(?:git|tox|nox|yarn|polaris))\/$/;
+const SETTING =
+  /([\w.-]+)["']?[ \t]*[=:][ \t]*(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|([^\s"',{[|>]\S*)((?:[ \t]+[^\s#=:]+(?!\S))*))/g;
 const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/@]+)@/g;
 /** What a key looks like under any name: a long run of letters and digits with no word in it, as in a PEM file. */
 const RANDOM = /(?<![\w+/-])(?=[\w+/-]*\d)(?=[\w+/-]*[a-z])(?![\w+/-]*\/[a-z]{3,}\/)[\w+-][\w+/-]{31,}=*/gi;
@@ -18,6 +22,7 @@ const RANDOM = /(?<![\w+/-])(?=[\w+/-]*\d)(?=[\w+/-]*[a-z])(?![\w+/-]*\/[a-z]{3,
 /** The credentials in the user's environment and files. */
 export class Secrets {
   private readonly pattern: RegExp | undefined;
+  private changedAt = 0;
 
   constructor(
     private readonly values: readonly string[],
@@ -36,13 +41,17 @@ export class Secrets {
       .flatMap((entry) => (entry.endsWith('/') ? filesIn(root, entry) : entry))
       .filter((path) => isSecretFile(path) && isFile(join(root, path)));
     const variables = [process.env, ...settings].flatMap((each) => Object.entries(each));
-    return new Secrets(
-      [
-        ...variables.flatMap(([name, value = '']) => secretsOf(name, value)),
-        ...files.flatMap((path) => secretsIn(join(root, path))),
-      ],
-      files,
-    );
+    const values = variables.flatMap(([name, value = '']) => secretsOf(name, value));
+    return new Secrets(values, files).refreshed(root);
+  }
+
+  /** With whatever the user has saved in those files by now. */
+  refreshed(root: string): Secrets {
+    const paths = this.files.map((path) => join(root, path));
+    const latest = paths.reduce((sum, path) => sum + changedAt(path), 0);
+    if (latest === this.changedAt) return this;
+    const values = new Set([...this.values, ...paths.flatMap(secretsIn)]);
+    return Object.assign(new Secrets([...values], this.files), { changedAt: latest });
   }
 
   get isEmpty(): boolean {
@@ -93,7 +102,7 @@ function secretsOf(name: string, value: string): string[] {
 
 /** Masking `postgres` or `true` would garble every prompt, and hide nothing. */
 function isHardToGuess(value: string): boolean {
-  const isPlaceOrReference = /^(?:[~.]{0,2}\/|\$[{(A-Z]|<.*>$)/.test(value);
+  const isPlaceOrReference = /^(?:[~.]{1,2}\/|\/(?:Users|[a-z_.-]+)(?:\/|$)|\$[{(A-Z]|<.*>$)/.test(value);
   return (
     !isPlaceOrReference && (value.length >= 12 || (value.length >= 7 && /[a-z]/i.test(value) && /[^a-z]/i.test(value)))
   );
@@ -106,14 +115,22 @@ export function readSecretFile(file: string): string {
 
 function secretsIn(file: string): string[] {
   const text = readSecretFile(file);
-  const named = [...text.matchAll(SETTING)].flatMap(([, name = '', ...forms]) =>
-    secretsOf(name, forms.find(Boolean) ?? ''),
+  const named = [...text.matchAll(SETTING)].flatMap(([, name = '', double, single, word = '', rest = '']) =>
+    [double ?? single ?? word, word + rest].flatMap((value) => secretsOf(name, value)),
   );
   const passwords = [...text.matchAll(URL_PASSWORD)].map(([, password = '']) => password).filter(isHardToGuess);
   return [...named, ...passwords, ...(text.replaceAll('\\n', '\n').match(RANDOM) ?? [])];
 }
 
-/** Git does not look into a folder that it tracks nothing of. One level is enough for `secrets/` and `.docker/`. */
+/** Git does not look into a folder that it tracks nothing of. The shallowest files come first, up to a limit. */
 function filesIn(root: string, folder: string): string[] {
-  return mayRead(join(root, folder)) ? readdirSync(join(root, folder)).map((name) => folder + name) : [];
+  const found = [folder];
+  for (const path of found) {
+    if (found.length > MAX_LOOKED_AT) break;
+    if (!path.endsWith('/') || NOT_THE_USERS.test(path) || !mayRead(join(root, path))) continue;
+    const entries = readdirSync(join(root, path), { withFileTypes: true });
+    if (entries.some(({ name }) => name === 'pyvenv.cfg' || name === 'CACHEDIR.TAG')) continue;
+    for (const entry of entries) found.push(`${path}${entry.name}${entry.isDirectory() ? '/' : ''}`);
+  }
+  return found;
 }

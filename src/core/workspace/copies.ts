@@ -8,7 +8,7 @@ import { readText } from '../text/files.ts';
 import { parseJson } from '../text/json.ts';
 import { oneLine } from '../text/printable.ts';
 import { MB } from '../text/units.ts';
-import type { Relocation } from './relocation.ts';
+import type { Relocated, Relocation } from './relocation.ts';
 import { isReachable, remove, runTool } from './system.ts';
 
 /** Running the tests fills these, and changes no dependency by that. */
@@ -73,7 +73,7 @@ export class Copies {
   }
 
   /** Copies those that are not there. Returns whether there were any. */
-  async bring(sources: Sources, relocation: Relocation, signal: AbortSignal): Promise<boolean> {
+  async bring(sources: Sources, relocation: Relocation, signal: AbortSignal, which?: Relocated): Promise<boolean> {
     const missing = [...sources].filter(
       ([path, source]) => !this.record[path] && existsSync(source) && isReachable(this.folder, path),
     );
@@ -92,7 +92,7 @@ export class Copies {
           `${path} could not be copied: ${oneLine(fault, 300)}`,
           'The disk may be full. To empty the workspaces: polaris-loop --clean',
         );
-      if (lstatSync(copy, { throwIfNoEntry: false })) await relocation.ofCopy(realpathSync(source), copy);
+      if (lstatSync(copy, { throwIfNoEntry: false })) await relocation.ofCopy(realpathSync(source), copy, which);
       this.record[path] = { source };
     }
     return missing.length > 0;

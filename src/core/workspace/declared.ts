@@ -5,8 +5,8 @@ import { parse as parseToml, TomlError } from 'smol-toml';
 import { parentsOf } from '../git/paths.ts';
 import { isFile, readText } from '../text/files.ts';
 import { parseJson } from '../text/json.ts';
-import { shellWord } from '../text/printable.ts';
 import { MB } from '../text/units.ts';
+import { packagesIn, pipInstall, pipUninstall } from './pip.ts';
 
 /** What a project's manifests and lock files ask for, by their paths. Go, Cargo and Maven fetch theirs unasked. */
 export type Declared = Record<string, string[]>;
@@ -22,13 +22,8 @@ interface Ecosystem {
   /** By the file that shows which tool a folder uses, the first that fits. They refuse a lock file that is out of date. */
   installers: Record<string, string>;
   /** For a manifest with no such file above it. `added` is what it asks for anew. */
-  otherwise(path: string, added: readonly string[]): string | undefined;
+  otherwise(folder: string, path: string, added: readonly string[]): string | undefined;
 }
-
-const IN_A_VENV = `v=$(dirname "$(ls -d .venv/pyvenv.cfg venv/pyvenv.cfg env/pyvenv.cfg "$VIRTUAL_ENV/pyvenv.cfg" 2>/dev/null | head -n 1)")
-[ "$v" != . ] || { v=.venv; python3 -m venv --system-site-packages "$v"; }
-add() { if [ -x "$v/bin/pip" ]; then "$v/bin/python" -m pip install --quiet "$@"; else uv pip install --python "$v/bin/python" "$@"; fi; }
-add`;
 
 const ECOSYSTEMS: Ecosystem[] = [
   {
@@ -47,9 +42,9 @@ const ECOSYSTEMS: Ecosystem[] = [
   {
     manifest: /^(?:pyproject\.toml|requirements[\w.-]*\.txt)$/,
     installers: { 'uv.lock': 'uv sync --locked --inexact', 'poetry.lock': 'poetry install --no-interaction' },
-    otherwise(path, added) {
+    otherwise(folder, path, added) {
       const words = path.endsWith('.txt') ? ['-r', basename(path)] : ['--', ...added];
-      return added.length > 0 ? `${IN_A_VENV} ${words.map(shellWord).join(' ')}` : undefined;
+      return added.length > 0 ? pipInstall(folder, dirname(path), words) : undefined;
     },
   },
 ];
@@ -115,10 +110,29 @@ export function installsFor(folder: string, installed: Declared, wanted: Declare
         Object.entries(ecosystem?.installers ?? {}).find(([name]) => existsSync(join(folder, cwd, name))) ?? [];
       if (command) return [{ command, cwd }];
     }
-    const command = ecosystem?.otherwise(path, wanted[path]?.filter((each) => !installed[path]?.includes(each)) ?? []);
+    const command = ecosystem?.otherwise(
+      folder,
+      path,
+      wanted[path]?.filter((each) => !installed[path]?.includes(each)) ?? [],
+    );
     return command ? [{ command, cwd: dirname(path) }] : [];
   });
-  return [...new Map(installs.map((install) => [JSON.stringify(install), install])).values()];
+  const all = [...installs, ...pipRemovals(folder, installed, wanted)];
+  return [...new Map(all.map((install) => [JSON.stringify(install), install])).values()];
+}
+
+/** No installer of Python's takes out a package that is no longer declared, unless it takes out the user's own tools too. */
+function pipRemovals(folder: string, installed: Declared, wanted: Declared): Install[] {
+  const isPython = (path: string) => /\.(?:toml|txt)$/.test(path);
+  const kept = new Set(Object.entries(wanted).flatMap(([path, lines]) => (isPython(path) ? packagesIn(lines) : [])));
+  return Object.entries(installed).flatMap(([path, lines]) => {
+    const names =
+      isPython(path) && existsSync(join(folder, dirname(path)))
+        ? packagesIn(lines).filter((name) => !kept.has(name))
+        : [];
+    const command = names.length > 0 && pipUninstall(folder, dirname(path), names);
+    return command ? { command, cwd: dirname(path) } : [];
+  });
 }
 
 /** The project's own scripts that its install ran, where they may have generated any of these `ignored` paths. */

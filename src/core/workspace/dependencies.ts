@@ -1,5 +1,6 @@
 import { cpSync, existsSync, lstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import * as z from 'zod/mini';
 import { PROJECT_CONFIG } from '../config/locations.ts';
 import { UnavailableError } from '../errors.ts';
 import { INHERITED } from '../git/git.ts';
@@ -9,12 +10,14 @@ import { denialIn } from '../sandbox/denial.ts';
 import { isSecretFile } from '../secrets/names.ts';
 import { replaceFile } from '../store/replace-file.ts';
 import { readText } from '../text/files.ts';
+import { parseJson } from '../text/json.ts';
 import { oneLine, printable, shellWord } from '../text/printable.ts';
 import { MB } from '../text/units.ts';
 import { bringCompiledCrates, isBuildCache } from './builds.ts';
 import { Copies } from './copies.ts';
 import { type Declared, type Install, installsFor, lifecycleScripts, readDeclared } from './declared.ts';
 import { InstallFailed } from './install-failed.ts';
+import { isBuildOutput } from './inventory.ts';
 import type { Origin } from './origin.ts';
 import type { Relocation } from './relocation.ts';
 import { covers, remove } from './system.ts';
@@ -35,6 +38,7 @@ export class Dependencies {
   readonly copies: Copies;
   /** Files of secrets that the set-up made. They are kept outside, and brought in like the user's own. */
   readonly madeSecrets: string;
+  private readonly buildsFile: string;
   private hasSeenSources = false;
 
   constructor(
@@ -42,6 +46,7 @@ export class Dependencies {
     private readonly place: Place,
   ) {
     this.copies = new Copies(place.folder, join(place.slot, 'dependencies.json'));
+    this.buildsFile = join(place.slot, 'builds.json');
     this.madeSecrets = join(place.slot, 'secrets');
   }
 
@@ -58,7 +63,7 @@ export class Dependencies {
     const recipe = JSON.stringify([origin.options.installs, origin.options.setup, wanted]);
     const altered = await copies.altered(copies.paths, this.hasSeenSources ? undefined : sources);
     this.hasSeenSources = true;
-    if (last === recipe && altered.length === 0) return false;
+    if (last === recipe && altered.length === 0) return this.rebuild(paths, relocation, others);
 
     await copies.discard(last === undefined ? altered : copies.paths);
     await remove(this.madeSecrets);
@@ -73,8 +78,19 @@ export class Dependencies {
     if (steps.length === 0) return hasCopied;
     replaceFile(recipeFile, 'begun');
     for (const step of steps) await this.run(step, relocation);
-    await copies.seal(await this.gatherMade(others));
+    const made = await this.gatherMade(others);
+    await copies.seal(made.filter((path) => !isBuildOutput(path)));
+    replaceFile(this.buildsFile, JSON.stringify(made.filter(isBuildOutput)));
     replaceFile(recipeFile, recipe);
+    return true;
+  }
+
+  /** What the steps built from the sources, such as `dist/`, is not kept, and is built again for each tree. */
+  private async rebuild(paths: readonly string[], relocation: Relocation, others: readonly string[]): Promise<boolean> {
+    const built = z.array(z.string()).safeParse(parseJson(readText(this.buildsFile, MB) ?? '')).data ?? [];
+    if (built.length === 0) return false;
+    for (const step of this.scriptsFor(paths, built)) await this.run(step, relocation);
+    await this.copies.seal((await this.gatherMade(others)).filter((path) => !isBuildOutput(path)));
     return true;
   }
 
@@ -82,10 +98,14 @@ export class Dependencies {
     const { origin, place } = this;
     const { setup } = origin.options;
     const installs = installsFor(place.folder, installed, wanted).map((each): Step => ({ ...each, kind: 'install' }));
-    if (setup) return [...installs, { command: setup, cwd: '.', kind: 'setup' }];
-    if (installs.length > 0) return installs;
-    const { others } = await origin.inventory();
-    return lifecycleScripts(place.folder, paths, others).map((each) => ({ ...each, kind: 'script' }));
+    if (installs.length > 0 && !setup) return installs;
+    return [...installs, ...this.scriptsFor(paths, (await origin.inventory()).others)];
+  }
+
+  private scriptsFor(paths: readonly string[], outputs: readonly string[]): Step[] {
+    const { setup } = this.origin.options;
+    if (setup) return [{ command: setup, cwd: '.', kind: 'setup' }];
+    return lifecycleScripts(this.place.folder, paths, outputs).map((each) => ({ ...each, kind: 'script' }));
   }
 
   private async run({ command, cwd, kind }: Step, relocation: Relocation): Promise<void> {
@@ -104,7 +124,7 @@ export class Dependencies {
     // If the checks need what a script of the install makes, they will show that.
     if (code === 0 || kind === 'script') return;
     const output = (await origin.context.secrets()).mask(printable(stdout.toString())).trim().slice(-4000);
-    const name = command.split('\n').at(-1)?.replace(/^add /, 'pip install ') ?? '';
+    const name = command.split('\n').at(-1)?.replace(' --quiet', '') ?? '';
     const denial = sandbox && denialIn(output);
     if (kind === 'install' && !denial && !OFFLINE.test(output)) throw new InstallFailed(name, code, output);
     const said = denial || oneLine(output.slice(-400));

@@ -19,7 +19,6 @@ export class Hooks {
     private readonly configured: readonly string[],
   ) {}
 
-  /** They are read from the user's checkout, since a tool may have put them in an ignored folder. */
   static async open(origin: Origin): Promise<Hooks> {
     const [folder, { settings }] = await Promise.all([gitPath(origin.root, 'hooks'), origin.template()]);
     return new Hooks(
@@ -67,7 +66,16 @@ export class Hooks {
       GIT_INDEX_FILE: join(folder, '.git/index'),
       GIT_EDITOR: ':',
     };
-    const command = ['-c', `core.hooksPath=${this.folder}`, 'hook', 'run', '--ignore-missing', hook, '--', ...args];
+    const command = [
+      '-c',
+      `core.hooksPath=${await workspace.hooksFrom(this.folder)}`,
+      'hook',
+      'run',
+      '--ignore-missing',
+      hook,
+      '--',
+      ...args,
+    ];
     try {
       await git(folder, command, { signal, timeoutMs, env, hooks: true, enclosure: sandbox?.enclosure({ folder }) });
       return undefined;

@@ -1,15 +1,16 @@
 import { existsSync, lstatSync, readdirSync, realpathSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { PLAN_FILE, STATE_FOLDER } from '../config/locations.ts';
 import { gitList } from '../git/git.ts';
 import { listIgnored } from '../git/repository.ts';
 import { IGNORE_FILE } from '../indexing/list-files.ts';
 import { isFile, mayRead, readText } from '../text/files.ts';
 import { atAnyDepth } from '../text/glob.ts';
+import { escapePattern } from '../text/pattern.ts';
 import { MB } from '../text/units.ts';
 import { isBuildCache } from './builds.ts';
 import type { Sources } from './copies.ts';
-import { covers, withoutSlash } from './system.ts';
+import { covers, submodulesOf, withoutSlash } from './system.ts';
 
 export const INCLUDE_FILE = '.worktreeinclude';
 
@@ -32,6 +33,8 @@ export interface Inventory {
   declined: string[];
   /** Any others that a check might read. */
   others: string[];
+  /** The repository's other checkouts, from which this one may borrow its dependencies. */
+  siblings: string[];
 }
 
 export async function takeInventory(root: string): Promise<Inventory> {
@@ -40,10 +43,8 @@ export async function takeInventory(root: string): Promise<Inventory> {
   const [untracked = [], listed = [], named = []] = (
     await Promise.all([
       gitList(root, ['ls-files', '-z', '--others', '--directory']),
-      listIgnored(root),
-      hasRules
-        ? gitList(root, ['ls-files', '-z', '--others', '--ignored', '--directory', '--exclude-from', INCLUDE_FILE])
-        : [],
+      withSubmodules(root, listIgnored),
+      hasRules ? withSubmodules(root, (folder) => listNamed(root, folder)) : [],
     ])
   ).map((paths) =>
     paths
@@ -53,7 +54,9 @@ export async function takeInventory(root: string): Promise<Inventory> {
 
   const isInstalled = (path: string) => DEPENDENCIES.test(basename(path)) || existsSync(join(root, path, 'pyvenv.cfg'));
   const installed = outermost([
-    ...[...untracked, ...listed].filter(isInstalled),
+    // A folder of this name that git does not ignore is source, which has yet to be committed.
+    ...untracked.filter((path) => isInstalled(path) && !/^(?:vendor|deps)$/.test(basename(path))),
+    ...listed.filter(isInstalled),
     ...listed.filter((path) => GENERATED.test(path)),
   ]);
   const isApart = (path: string, from: readonly string[]) =>
@@ -76,7 +79,35 @@ export async function takeInventory(root: string): Promise<Inventory> {
     others: ignored
       .filter((path) => isApart(path, included) && !LITTER.test(basename(path)) && !isBuildCache(root, path))
       .slice(0, MOST.entries),
+    siblings: await worktreesOf(root),
   };
+}
+
+/** Git lists nothing inside a submodule. */
+async function withSubmodules(root: string, list: (folder: string) => Promise<string[]>): Promise<string[]> {
+  const inner = submodulesOf(root)
+    .filter((path) => existsSync(join(root, path, '.git')))
+    .map(async (path) => (await list(join(root, path))).map((each) => `${path}/${each}`));
+  return (await Promise.all([list(root), ...inner])).flat();
+}
+
+/** The untracked files in `folder` that the rules at `root` name. */
+function listNamed(root: string, folder: string): Promise<string[]> {
+  const prefix = new RegExp(`^(!?)/?${escapePattern(relative(root, folder))}/`);
+  const rules = (readText(join(root, INCLUDE_FILE), MB) ?? '')
+    .split(/\r?\n/)
+    .filter((rule) => /^[^#\s]/.test(rule))
+    .map((rule) => `--exclude=${(folder === root ? rule : rule.replace(prefix, '$1/')).trim()}`);
+  return rules.length > 0
+    ? gitList(folder, ['ls-files', '-z', '--others', '--ignored', '--directory', ...rules])
+    : Promise.resolve([]);
+}
+
+async function worktreesOf(root: string): Promise<string[]> {
+  const fields = await gitList(root, ['worktree', 'list', '--porcelain', '-z']);
+  return fields.flatMap((field, index) =>
+    field.startsWith('worktree ') && fields[index + 1] !== 'bare' ? field.slice(9) : [],
+  );
 }
 
 /** A build's output would bring the user's version of the code to a run of another. */

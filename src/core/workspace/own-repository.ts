@@ -5,11 +5,12 @@ import { git } from '../git/git.ts';
 import { ignoreRule } from '../git/paths.ts';
 import type { Head } from '../git/repository.ts';
 import { makeFolder } from '../store/make-folder.ts';
+import { shellWord } from '../text/printable.ts';
 import { remove } from './system.ts';
 
 // A workspace's .git is for the programs that run in it, and they may do with it as they like. Polaris runs no git of its own in it.
 
-/** Settings that lead back to the user's repository, or out to a server, or to a key in their git folder. */
+/** Settings that lead back to the user's repository, or out to a server. */
 const NOT_LENT =
   /^(?:remote|branch|credential|https?|url|include(?:if)?|submodule|filter|extensions|index|feature|maintenance|gc|lfs)\.|^core\.(?:bare|worktree|repositoryformatversion|hookspath|fsmonitor|sparse\w*|splitindex|sshcommand|askpass)$/;
 
@@ -43,6 +44,15 @@ export async function readTemplate(root: string): Promise<Template> {
     { key: 'core.repositoryformatversion', value: format ? '1' : '0' },
     ...(format ? [{ key: 'extensions.objectformat', value: format }] : []),
     { key: 'gc.auto', value: '0' },
+    ...all.flatMap(({ key, value }) =>
+      // A filter's key, or its store, is in the user's git folder. In a sandbox it may be unable to write there.
+      /^filter\..*\.(?:clean|smudge|process)$/.test(key) && value
+        ? [
+            { key, value: `export GIT_DIR=${shellWord(gitFolder)}; ${value}` },
+            { key: key.replace(/\w+$/, 'required'), value: 'false' },
+          ]
+        : [],
+    ),
   ];
   return {
     settings: all,

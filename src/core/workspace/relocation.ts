@@ -1,4 +1,14 @@
-import { lstatSync, readFileSync, readlinkSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  lstatSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { escapePattern } from '../text/pattern.ts';
 import { MB } from '../text/units.ts';
@@ -12,6 +22,9 @@ const NAMES_THE_PROJECT =
 
 /** These say whose machine it is, even if the project is the home folder. */
 const FIXED = /^(?:HOME|TMPDIR|XDG_\w+|POLARIS_\w+|GIT_CONFIG\w*)$/;
+
+/** Which files may name the checkout. Dependencies are too many to read them all. */
+export type Relocated = 'launchers' | 'all';
 
 /** Turns paths that lead into the user's checkout into those that lead into a workspace. */
 export class Relocation {
@@ -29,18 +42,20 @@ export class Relocation {
 
   ofEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
     // A folder of tools that git ignores is not in the workspace, and is only read.
-    const ofTools = (folder: string) =>
-      statSync(this.ofText(folder) || '.', { throwIfNoEntry: false }) ? this.ofText(folder) : folder;
+    const ofTools = (folder: string) => (existsSync(this.ofPath(folder) || '.') ? this.ofPath(folder) : folder);
     const moved = (name: string, value: string) =>
-      name === 'PATH' ? value.split(':').map(ofTools).join(':') : this.ofText(value);
+      value
+        .split(':')
+        .map((part) => (name === 'PATH' ? ofTools(part) : this.ofPath(part)))
+        .join(':');
     return Object.fromEntries(
       Object.entries(env).map(([name, value]) => [name, value && !FIXED.test(name) ? moved(name, value) : value]),
     );
   }
 
   /** Mends the links and the paths in `copy`, which has been made of `source`. */
-  async ofCopy(source: string, copy: string): Promise<void> {
-    const names = NAMES_THE_PROJECT.flatMap((pattern) => ['-o', '-path', pattern]);
+  async ofCopy(source: string, copy: string, which: Relocated = 'launchers'): Promise<void> {
+    const names = (which === 'all' ? ['*'] : NAMES_THE_PROJECT).flatMap((pattern) => ['-o', '-path', pattern]);
     const found = lstatSync(copy).isDirectory()
       ? (await runTool('find', [copy, '!', '-type', 'd', '(', '-type', 'l', ...names, ')', '-print0'])).stdout
           .toString()
@@ -60,6 +75,12 @@ export class Relocation {
     if (target === resolve(dirname(copy), text)) return;
     rmSync(copy);
     symlinkSync(target, copy);
+  }
+
+  /** It may reach the checkout through a symlink. */
+  private ofPath(text: string): string {
+    const real = text.startsWith('/') && this.ofText(text) === text && existsSync(text) ? realpathSync(text) : text;
+    return this.ofText(real) === real ? text : this.ofText(real);
   }
 
   private ofFile(path: string): void {

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { errorCode } from '../errors.ts';
 import { parentsOf } from '../git/paths.ts';
 import { runChild } from '../process/run.ts';
+import { isFile, readText } from '../text/files.ts';
+import { MB } from '../text/units.ts';
 
 /** The system's own cp, find and du, which are several times as quick as Node on a folder of dependencies. */
 export function runTool(command: string, args: readonly string[], signal?: AbortSignal) {
@@ -35,4 +37,10 @@ export function covers(entry: string, path: string): boolean {
 
 export function withoutSlash(path: string): string {
   return path.replace(/\/$/, '');
+}
+
+export function submodulesOf(folder: string): string[] {
+  const file = join(folder, '.gitmodules');
+  const text = isFile(file) ? (readText(file, MB) ?? '') : '';
+  return [...text.matchAll(/^\s*path\s*=\s*"?(.*?)"?\s*$/gm)].map(([, path = '']) => path);
 }

@@ -11,7 +11,10 @@ import { isFile, readText } from '../text/files.ts';
 import { MB } from '../text/units.ts';
 import { type Contents, readTemplate, type Template, writeRepository } from './own-repository.ts';
 import type { Relocation } from './relocation.ts';
-import { covers, remove, withoutSlash } from './system.ts';
+import { covers, remove, submodulesOf, withoutSlash } from './system.ts';
+
+/** A workspace holds the whole tree, however little of it the user has checked out. */
+const READ_TREE = ['read-tree', '--reset', '--no-recurse-submodules', '--no-sparse-checkout'];
 
 export interface Stored {
   tree: string;
@@ -43,17 +46,14 @@ export class WorkingCopy {
   }
 
   /** Only files that differ are written, since build tools go by a file's time. */
-  async checkOut(tree: string, relocation: Relocation): Promise<void> {
+  async checkOut(tree: string, relocation: Relocation, kept: readonly string[] = []): Promise<void> {
     makeFolder(this.folder);
     rmSync(`${this.index}.lock`, { force: true });
-    const [listing] = await Promise.all([
-      listTree(this.source, tree),
-      git(this.files, ['read-tree', '--reset', '-u', '--no-recurse-submodules', tree]),
-    ]);
+    const [listing] = await Promise.all([listTree(this.source, tree), git(this.files, [...READ_TREE, '-u', tree])]);
     this.submodules = new Map();
     for (const [path, { mode, id }] of listing) {
       if (mode === MODES.symlink) this.relink(path, relocation);
-      if (mode === MODES.submodule) await this.fillSubmodule(path, id, relocation);
+      if (mode === MODES.submodule) await this.fillSubmodule(path, id, relocation, kept);
     }
   }
 
@@ -64,7 +64,7 @@ export class WorkingCopy {
     copyIndex(this.index, index);
     const { commit } = contents.head;
     if (isUnstaged && commit)
-      await git(this.files, ['read-tree', '--reset', '-i', '--no-recurse-submodules', commit], {
+      await git(this.files, [...READ_TREE, '-i', commit], {
         env: { GIT_INDEX_FILE: index },
       });
   }
@@ -92,7 +92,7 @@ export class WorkingCopy {
     const links = untracked.map(asText).filter((path) => this.leadsToUsersFiles(path));
     const added = untracked.filter((path) => !isLeftOut(withoutSlash(asText(path))) && !links.includes(asText(path)));
     const nested = added.filter((path) => path.endsWith('/')).map((path) => withoutSlash(asText(path)));
-    const others = nested.filter((path) => !this.isSubmodule(path));
+    const others = nested.filter((path) => !submodulesOf(this.folder).includes(path));
     // Generators run `git init` in the folder that they make. Its files are the work.
     const generated = others.filter((path) => !isClone(join(this.folder, path)));
     for (const path of generated) await remove(join(this.folder, path, '.git'));
@@ -140,7 +140,12 @@ export class WorkingCopy {
   }
 
   /** It comes from the user's checkout, which needs no network and has commits that were never pushed. */
-  private async fillSubmodule(path: string, commit: string, relocation: Relocation): Promise<void> {
+  private async fillSubmodule(
+    path: string,
+    commit: string,
+    relocation: Relocation,
+    kept: readonly string[],
+  ): Promise<void> {
     const source = join(folderOf(this.source), path);
     if (!gitFolder(source)) return;
     const submodule = new WorkingCopy(source, join(this.folder, path), `${this.index}-${encodeURIComponent(path)}`);
@@ -151,19 +156,13 @@ export class WorkingCopy {
       if (error instanceof GitError) return;
       throw error;
     }
-    await submodule.clean();
+    await submodule.clean(kept.flatMap((each) => (covers(path, each) ? each.slice(path.length + 1) : [])));
     await submodule.giveRepository(await readTemplate(source), {
       head: { branch: null, commit },
       objects: [],
       ignored: [],
     });
     this.submodules.set(path, submodule);
-  }
-
-  private isSubmodule(path: string): boolean {
-    const file = join(this.folder, '.gitmodules');
-    const lines = isFile(file) ? (readText(file, MB)?.split('\n') ?? []) : [];
-    return lines.some((line) => /^\s*path\s*=\s*"?(.*?)"?\s*$/.exec(line)?.[1] === path);
   }
 }
 

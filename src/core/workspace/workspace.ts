@@ -1,5 +1,5 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { cpSync, existsSync, lstatSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
 import { PLAN_FILE, STATE_FOLDER } from '../config/locations.ts';
 import { git, GitError } from '../git/git.ts';
 import type { Head } from '../git/repository.ts';
@@ -82,7 +82,10 @@ export class Workspace {
       ([path, source]) => [source, join(this.folder, path)] as const,
     );
     this.relocation = new Relocation(
-      new Map([[origin.root, this.folder], ...sources.filter(([source]) => !covers(origin.root, source))]),
+      new Map([
+        ...[origin.root, ...(inventory?.siblings ?? [])].map((root) => [root, this.folder] as const),
+        ...sources.filter(([source]) => !covers(origin.root, source)),
+      ]),
     );
     const giveRepository = () =>
       files.giveRepository(
@@ -103,7 +106,7 @@ export class Workspace {
     this.isUsed = false;
     if (isFirst && inventory && (await dependencies.provide(paths, this.relocation, wanted))) {
       // An install may have rewritten a lock file.
-      await files.checkOut(tree, this.relocation);
+      await files.checkOut(tree, this.relocation, this.provided);
       await this.bringIgnored(wanted, paths);
       await giveRepository();
     }
@@ -158,6 +161,17 @@ export class Workspace {
     return () => before.forEach(({ path, content, mode }) => put(path, content, mode));
   }
 
+  /** Where the user's folder of hooks is, for a commit here. A hook finds the project by its own path. */
+  async hooksFrom(source: string): Promise<string> {
+    const { gitFolder } = await this.origin.template();
+    const place = covers(gitFolder, source) ? join(this.folder, '.git/hooks') : this.relocation.ofText(source);
+    if (existsSync(place) || !existsSync(source) || !isReachable(this.folder, relative(this.folder, place)))
+      return place;
+    cpSync(realpathSync(source), place, { recursive: true, verbatimSymlinks: true });
+    await this.relocation.ofCopy(realpathSync(source), place, 'all');
+    return place;
+  }
+
   /** The variables for a program that runs here. None of them leads to the user's sources. */
   environment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
     return this.relocation.ofEnvironment(env);
@@ -190,12 +204,12 @@ export class Workspace {
   /** A workspace that has been left in a state that git can't write over is begun again. */
   private async layOut(tree: string): Promise<void> {
     try {
-      await this.files.checkOut(tree, this.relocation);
+      await this.files.checkOut(tree, this.relocation, this.provided);
     } catch (error) {
       if (!(error instanceof GitError)) throw error;
       for (const name of ['files', 'index']) await remove(join(this.slot, name));
       this.isUsed = true;
-      await this.files.checkOut(tree, this.relocation);
+      await this.files.checkOut(tree, this.relocation, this.provided);
     }
   }
 
@@ -225,7 +239,8 @@ export class Workspace {
     );
     const stale = await copies.altered(copies.paths, sources);
     await copies.discard(stale);
-    if ((await copies.bring(sources, this.relocation, origin.options.signal)) || stale.length > 0) await copies.seal();
+    if ((await copies.bring(sources, this.relocation, origin.options.signal, 'all')) || stale.length > 0)
+      await copies.seal();
   }
 
   /** That alters the copies, so the next run gets new ones. */

@@ -15,6 +15,23 @@ test("a hook runs in a workspace, on the loop's branch, and what it does not sta
   expect(box.read(`${box.home}/seen`)).toBe('main\nmain\n');
 });
 
+test.each([
+  ['.git/hooks', '../..'],
+  ['.githooks', '..'],
+  ['.husky/_', '../..'],
+])('a hook in %s that finds the project by its own path finds the workspace', async (folder, top) => {
+  const box = loopBox({ plan: planOf(['a']), files: { '.gitignore': '_\n' } });
+  box.write({
+    [`${folder}/pre-commit`]: `#!/bin/sh\ncd "$(dirname "$0")/${top}"; echo tidy > src/start.txt; git add src\n`,
+  });
+  box.git('add', '--all');
+  box.git('commit', '--no-verify', '--allow-empty', '--message', 'Start');
+  if (folder !== '.git/hooks') box.git('config', 'core.hooksPath', folder);
+  box.write({ 'src/start.txt': 'mine\n' });
+  await ends(box.loop(), 4);
+  expect(box.read('src/start.txt')).toBe('mine\n');
+});
+
 test('what a hook edits and stages is gated before it is committed', async () => {
   const box = hooked('pre-commit', 'echo BROKEN > src/a.txt; git add src/a.txt');
   expect((await ends(box.loop('--max-iterations', '1'), 4)).stderr).toContain("after a git hook's edits, test failed");

@@ -42,13 +42,15 @@ describe("the user's things", () => {
     const box = boxWith('true', {
       tools: ['ln'],
       files: {
-        '.gitignore': '.env\n',
-        '.worktreeinclude': '.env\n',
-        verify: 'set -e; . ./.env; for folder in link "$UPLOADS" "$PLACE"; do echo x > "$folder/start.txt"; done\n',
+        '.gitignore': 'conf\n',
+        '.worktreeinclude': 'conf\n',
+        verify: 'set -e; . conf/local; for folder in link "$UPLOADS" "$PLACE"; do echo x > "$folder/start.txt"; done\n',
       },
     });
-    await box.shell('ln -s "$PWD/src" link; git add link; git commit -qm Start; echo "UPLOADS=$PWD/src" > .env');
-    await ends(box.run(['polaris-loop'], { env: { PLACE: `${box.dir}/src` } }));
+    await box.shell(
+      'ln -s "$PWD/src" link; git add link; git commit -qm Start; mkdir conf; echo "UPLOADS=$PWD/src" > conf/local; ln -s project ../alias',
+    );
+    await ends(box.run(['polaris-loop'], { env: { PLACE: `${box.base}/alias/src` } }));
     expect(box.git('status', '--porcelain')).toBe('');
     expect(taskFiles(box)).toEqual(['Polaris.md', 'src/a.txt']);
   });
@@ -177,6 +179,46 @@ describe('what is tested is what is committed', () => {
     expect((await ends(box.loop('--max-iterations', '1'), 4)).stderr).toContain('test failed');
   });
 
+  test('so are those of a linked worktree that borrows the dependencies of the main one', async () => {
+    const box = boxWith('echo "throw 1" > node_modules/own/index.js', {
+      tools: ['ln'],
+      files: { ...needing('own'), '.gitignore': 'node_modules\n', 'packages/own/index.js': '' },
+    });
+    await box.shell('mkdir node_modules; ln -s ../packages/own node_modules/own; git worktree add -q ../linked');
+    await box.shell('ln -s ../project/node_modules ../linked/node_modules');
+    const { stderr } = await box.run(['polaris-loop', '--max-iterations', '1'], { cwd: '../linked' });
+    expect(stderr).toContain('test failed');
+    expect(box.read('packages/own/index.js')).toBe('');
+  });
+
+  test('what the prepare script builds is built from each tree', async () => {
+    const files = {
+      '.gitignore': 'dist/\n',
+      'package.json': '{"scripts": {"prepare": "cp -R src dist"}}',
+      'dist/start.txt': 'fine\n',
+      verify: 'test -d dist && ! grep -r BROKEN dist\n',
+    };
+    const worker = ({ create, nth }) => create(nth === 1 ? 'BROKEN' : 'fine');
+    const box = loopBox({ plan: planOf(['a']), tools: ['npm'], files, worker });
+    await ends(box.loop());
+    expect(box.read('src/a.txt')).toBe('fine\n');
+  });
+
+  test('the checks see all that a sparse checkout leaves out', async () => {
+    const files = { 'far/old': 'old\n', verify: 'grep -q old far/old\n' };
+    const box = boxWith('echo new >> far/old', { files });
+    box.git('sparse-checkout', 'set', '--cone', '--sparse-index', 'src', '.polaris');
+    await ends(box.loop());
+    expect(box.git('show', 'HEAD:far/old')).toBe('old\nnew');
+    expect(box.git('status', '--porcelain')).toBe('');
+  });
+
+  test("the user's uncommitted vendor/ is source, and no dependency", async () => {
+    const box = boxWith('true', { files: { verify: 'test ! -e src/a.txt || test -e vendor/h.js\n' } });
+    box.write({ 'vendor/h.js': '' });
+    expect((await ends(box.loop('--max-iterations', '1'), 4)).stderr).toContain('test failed');
+  });
+
   test('a stale build that the tests import is named', async () => {
     const files = {
       '.gitignore': 'dist/\n',
@@ -204,7 +246,9 @@ describe('what is tested is what is committed', () => {
   });
 
   test("a filter whose key is in the git folder works, as git-crypt's does", async () => {
-    const box = boxWith('echo more >> hidden.txt', { files: { verify: 'grep -q plain hidden.txt\n' } });
+    const box = boxWith('rm hidden.txt; git checkout -q hidden.txt; echo more >> hidden.txt', {
+      files: { verify: 'grep -q plain hidden.txt\n' },
+    });
     const filter = `sh -c 'tr a-z "$(cat "$(git rev-parse --git-dir)/key")"'`;
     box.write({ '.git/key': 'n-za-m', '.gitattributes': 'hidden.txt filter=crypt\n', 'hidden.txt': 'plain\n' });
     for (const [name, value] of Object.entries({ clean: filter, smudge: filter, required: 'true' }))
@@ -228,6 +272,17 @@ describe('an ignored file that the checks need', () => {
     const { stderr } = await ends(box.loop(), 2);
     expect(stderr).toMatch(new RegExp(`${said}.*, for want of \\.env\n`));
     expect(box.worker.turns()).toEqual([]);
+    await box.shell(/echo .*worktreeinclude/.exec(stderr)[0]);
+    await ends(box.loop());
+  });
+
+  test('may be in a submodule', async () => {
+    const box = loopBox({ plan: planOf(['a']), files: { verify: 'test -f lib/.env\n' } });
+    await box.shell(
+      'git init -q lib && cd lib && echo .env > .gitignore && touch .env && git add -A && git commit -qm Lib',
+    );
+    await box.shell('git config -f .gitmodules submodule.lib.path lib && git add -A && git commit -qm Start');
+    const { stderr } = await ends(box.loop(), 2);
     await box.shell(/echo .*worktreeinclude/.exec(stderr)[0]);
     await ends(box.loop());
   });

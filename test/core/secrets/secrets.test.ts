@@ -1,3 +1,4 @@
+import { utimesSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isSecretFile } from '../../../src/core/secrets/names.ts';
@@ -23,6 +24,7 @@ test.each([
   ['.env.local', `export db_password = '${VALUE}' # mine\n`],
   ['.env', `DATABASE_URL=postgres://me:${VALUE}@db/shop\n`],
   ['config/client_secret.json', `{"web":{"id":"a","client_secret":"${VALUE}"}}`],
+  ['config/prod/eu/.env', `TOKEN=${VALUE}\n`],
   ['secrets.yaml', `mail:\n  password: ${VALUE}\n`],
   ['.npmrc', `//registry.example/:_authToken=${VALUE}\n`],
 ])('the secret in %s with %j is masked', async (path, text) => {
@@ -31,13 +33,33 @@ test.each([
   expect((await Secrets.find(box.dir, [])).mask(`got ${VALUE}.`)).toBe('got [secret].');
 });
 
+test.each([
+  ['JWT_SECRET', '/k9Qz4Lm+Xw82hTn'],
+  ['PASSPHRASE', 'correct horse battery staple'],
+  ['SLACK_WEBHOOK_URL', 'https://hooks.example/services/T01/B02/abc'],
+])('%s=%s is masked whole', async (name, value) => {
+  const box = sandbox();
+  box.write({ '.env': `${name}=${value} # mine\n` });
+  expect((await Secrets.find(box.dir, [])).mask(value)).toBe('[secret]');
+});
+
+test('one that the user saves later is masked from then on, and so is the one that it replaced', async () => {
+  const box = sandbox();
+  box.write({ '.env': 'TOKEN=the-earlier-token' });
+  const secrets = await Secrets.find(box.dir, []);
+  box.write({ '.env': `TOKEN=${VALUE}` });
+  utimesSync(`${box.dir}/.env`, 1, 1);
+  expect(secrets.refreshed(box.dir).mask(`the-earlier-token ${VALUE}`)).toBe('[secret] [secret]');
+});
+
 test('words, numbers and places are left as they are', async () => {
   const box = sandbox();
   box.write({
     '.env':
-      'DB_PASSWORD=postgres\nTOKEN_TTL=86400\nKEY_FILE=certs/server.pem\nSECRET=${OTHER_SECRET}\nHOST=db.internal.example\n',
+      'DB_PASSWORD=postgres\nTOKEN_TTL=86400\nKEY_FILE=certs/server.pem\nSECRET=${OTHER_SECRET}\nHOST=db.internal.example\nTOKENIZER=bert-base-uncased\nSECRETS=/run/secrets/shop\n',
   });
-  const text = 'postgres 86400 certs/server.pem ${OTHER_SECRET} db.internal.example';
+  const text =
+    'postgres 86400 certs/server.pem ${OTHER_SECRET} db.internal.example bert-base-uncased /run/secrets/shop';
   expect((await Secrets.find(box.dir, [])).mask(text)).toBe(text);
 });
 

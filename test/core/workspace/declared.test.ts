@@ -37,7 +37,7 @@ test.each([
   [
     { 'pyproject.toml': pyproject(['a']) },
     { 'pyproject.toml': pyproject(['a', 'b>=2; $(x)']) },
-    /^\.: add -- 'b>=2; \$\(x\)'$/,
+    /^\.: pip install --quiet -- 'b>=2; \$\(x\)'$/,
   ],
 ])('a change of dependencies is installed once, by the tool of its lock file: %j', (files, edits, command) => {
   expect(installsAfter(files, edits)).toEqual([expect.stringMatching(command)]);
