@@ -38,7 +38,7 @@ export type LoopEvent =
       evidence: 'proven' | 'reviewed';
     }
   | ({ type: 'task_blocked'; worker: number } & Need)
-  /** What a person has done with polaris-plan. */
+  /** What the user has done with polaris-plan. */
   | { type: 'steered'; message: string }
   | { type: 'phase_approved'; phase: string }
   | { type: 'phase_reopened'; phase: string; reason: string; tasks: string[] }

@@ -45,7 +45,7 @@ export interface LoopOptions {
   restart: boolean;
   /** It saves no state, moves no branch and commits no plan, so it can run beside a loop. Its caller keeps its commits. */
   isAlone?: boolean;
-  /** Puts an agent's request to the person at the terminal, if there is one. */
+  /** Puts an agent's request to the user at the terminal, if there is one. */
   approve?: Approver;
   signal: AbortSignal;
   onEvent?: (event: LoopEvent) => void;

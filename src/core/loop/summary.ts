@@ -30,7 +30,7 @@ export interface Summary {
   cost_usd: number | null;
   time_ms: number;
   branch: string | null;
-  /** The branch is not the one that the person has checked out. */
+  /** The branch is not the one that the user has checked out. */
   worktree: boolean;
   /** The commit that the loop began at. */
   started_from: string | null;

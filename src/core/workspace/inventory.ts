@@ -14,7 +14,7 @@ import { covers, submodulesOf, withoutSlash } from './system.ts';
 
 export const INCLUDE_FILE = '.worktreeinclude';
 
-const DEPENDENCIES = /^(?:node_modules|vendor|deps|\.bundle|\.yarn|\.pnp\..+|.+\.egg-info|Cargo\.lock)$/;
+const DEPENDENCIES = /^(?:vendor|deps|\.bundle|\.yarn|\.pnp\..+|Cargo\.lock)$/;
 /** What an editable install writes among the sources: a module with the version, or a compiled extension. */
 const GENERATED = /\/_+(?:\w*version\w*|about_+)\.py$|\.(?:so|pyd|dylib|node)$/;
 const LITTER =
@@ -52,10 +52,10 @@ export async function takeInventory(root: string): Promise<Inventory> {
       .filter((path) => !covers(STATE_FOLDER, path) && path !== PLAN_FILE && existsSync(join(root, path))),
   );
 
-  const isInstalled = (path: string) => DEPENDENCIES.test(basename(path)) || existsSync(join(root, path, 'pyvenv.cfg'));
+  const isInstalled = (path: string) => DEPENDENCIES.test(basename(path)) || isPackages(root, path);
   const installed = outermost([
-    // A folder of this name that git does not ignore is source, which has yet to be committed.
-    ...untracked.filter((path) => isInstalled(path) && !/^(?:vendor|deps)$/.test(basename(path))),
+    // A vendor/ that git does not ignore is source, which has yet to be committed.
+    ...untracked.filter((path) => isPackages(root, path)),
     ...listed.filter(isInstalled),
     ...listed.filter((path) => GENERATED.test(path)),
   ]);
@@ -108,6 +108,11 @@ async function worktreesOf(root: string): Promise<string[]> {
   return fields.flatMap((field, index) =>
     field.startsWith('worktree ') && fields[index + 1] !== 'bare' ? field.slice(9) : [],
   );
+}
+
+/** Whether it holds installed packages, whether or not git ignores it. */
+export function isPackages(root: string, path: string): boolean {
+  return /(?:^|\/)node_modules\/?$|\.egg-info\/?$/.test(path) || existsSync(join(root, path, 'pyvenv.cfg'));
 }
 
 /** A build's output would bring the user's version of the code to a run of another. */

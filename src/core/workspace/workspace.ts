@@ -9,6 +9,7 @@ import { makeFolder } from '../store/make-folder.ts';
 import { dropCopiedResources, isBuildCache } from './builds.ts';
 import { Copies } from './copies.ts';
 import { Dependencies } from './dependencies.ts';
+import { isPackages } from './inventory.ts';
 import type { Origin } from './origin.ts';
 import { readOwnHead } from './own-repository.ts';
 import { Relocation } from './relocation.ts';
@@ -119,17 +120,15 @@ export class Workspace {
   async snapshot(without: readonly string[] = []): Promise<Snapshot> {
     const { provided, dependencies, ignored: copies, folder } = this;
     const isProvided = (path: string) => provided.some((entry) => covers(entry, path));
-    const isPackages = (path: string) =>
-      /(?:^|\/)node_modules$|\.egg-info$/.test(path) || existsSync(join(folder, path, 'pyvenv.cfg'));
     makeFolder(folder);
     const [stored, ...edited] = await Promise.all([
       this.files.store((path) => path === PLAN_FILE || isProvided(path) || without.includes(path)),
       copies.altered(copies.paths),
-      dependencies.copies.altered(dependencies.copies.paths.filter((path) => !isPackages(path))),
+      dependencies.copies.altered(dependencies.copies.paths.filter((path) => !isPackages(folder, path))),
     ]);
     const isLitter = (path: string) =>
       path === PLAN_FILE ||
-      isPackages(path) ||
+      isPackages(folder, path) ||
       isBuildCache(folder, path) ||
       /(?:^|\/)__pycache__$|\.(?:log|pyc|tsbuildinfo)$/.test(path) ||
       (/(?:^|\/)\.[^/]+(?:\/|$)/.test(path) && !isSecretFile(path));

@@ -8,14 +8,14 @@ import { oneLine } from '../../text/printable.ts';
 
 // What a reviewer is told that a change was meant to do.
 
-const PERSONS_NOTES = 30;
+const USERS_NOTES = 30;
 
 /** What the user has written for whoever works on, or reviews, these tasks: the prose above them, and notes. */
 export function guidanceFor(plan: Plan, tasks: readonly Task[], history: Database | undefined): string {
   const phases = tasks.map(({ phase }) => findPhase(plan, phase)?.prose);
   const headings = tasks.map(({ key }) => findTask(plan, key)?.prose);
   const prose = [...new Set([plan.prose, ...phases, ...headings])].filter(Boolean).join('\n\n');
-  const notes = history ? latestNotes(history, PERSONS_NOTES, 'people') : [];
+  const notes = history ? latestNotes(history, USERS_NOTES, 'people') : [];
   return [clip(prose, MAX_SPEC_LENGTH + 12_000), notes.map(({ text }) => `- ${oneLine(text)}`).join('\n')]
     .filter(Boolean)
     .join('\n\n');

@@ -40,7 +40,7 @@ export async function reviewPhase(run: Run, phase: Phase): Promise<void> {
 
   await followBranch(run);
   await takeSavedEdits(run);
-  // What a person has committed, or taken back, in the meantime has been through none of this.
+  // What the user has committed, or taken back, in the meantime has been through none of this.
   if (run.state.checkout.tree !== tree || !isAsItWas(run, phase)) return;
   if (isApproved) return approve(run, phase, report.review?.agent);
   const mending = { ...mendingFor(report, phase.label, isLast), scope: isLast ? 'plan' : 'phase' } as const;

@@ -57,11 +57,11 @@ export async function race(main: Job, agents: readonly string[], attempt: (job: 
   }
   run.store.together(() => run.tasks.settleRace(key, winner?.key, why));
   if (winner) return { ...winner, key };
-  // A question is of more use to a person than an agent's being stuck.
+  // A question is of more use to the user than an agent's being stuck.
   throw errors.find((error) => !(error instanceof Parked)) ?? askingAll(questions) ?? errors[0];
 }
 
-/** The task gets one answer, so the person must see every agent's question. */
+/** The task gets one answer, so the user must see every agent's question. */
 function askingAll(questions: ReadonlyMap<string, string>): Parked | undefined {
   const [first, ...others] = new Set(questions.values());
   const each = [...questions].map(([agent, question]) => `(${agent}) ${question}`).sort();

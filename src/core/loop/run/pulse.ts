@@ -8,7 +8,7 @@ const TICK_MS = 100;
 /** The most running time that a crash can leave uncounted. */
 export const SAVE_EVERY = 10 * SECOND;
 
-/** Watches the clock and the person's requests until the returned function is called. */
+/** Watches the clock and the user's requests until the returned function is called. */
 export function startPulse(run: Run, onTick: () => void): () => void {
   const tick = () => {
     try {

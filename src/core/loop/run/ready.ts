@@ -13,6 +13,7 @@ import { assertSandbox } from '../../sandbox/available.ts';
 import { isSandboxed } from '../../sandbox/wanted.ts';
 import { listSome } from '../../text/units.ts';
 import type { LoopOptions } from '../options.ts';
+import { isPackages } from '../../workspace/inventory.ts';
 import type { LoopState } from '../state/schema.ts';
 import { workersOf } from '../turn/workers.ts';
 
@@ -20,9 +21,8 @@ import { workersOf } from '../turn/workers.ts';
 export async function assertReady(context: Context, options: LoopOptions, state: LoopState): Promise<string> {
   const { root } = context;
   for (const message of misnamedConfigs(context.config)) options.onEvent?.({ type: 'warning', message });
-  const uncommitted = listSome(
-    (await uncommittedPaths(root)).filter((path) => path !== PLAN_FILE && !path.startsWith(`${STATE_FOLDER}/`)),
-  );
+  const isSeen = (path: string) => path === PLAN_FILE || path.startsWith(`${STATE_FOLDER}/`) || isPackages(root, path);
+  const uncommitted = listSome((await uncommittedPaths(root)).filter((path) => !isSeen(path)));
   await assertAll([
     () => state.own_branch || assertNoOperation(root),
     () => {

@@ -30,7 +30,7 @@ export async function chooseState(context: Context, request: Request): Promise<C
   const resumed = last !== undefined && continues(root, last, request);
   const state = resumed ? last : await newState(context, last, request);
   if (resumed) await readUsersPlan(root, state, request);
-  // Settings are fixed from the first turn on. Until then a person can still mend them.
+  // Settings are fixed from the first turn on. Until then the user can still mend them.
   if (resumed && state.iteration === 0 && !state.active) {
     const project = await projectSettings(context);
     const hasNewChecks = JSON.stringify(project.gate.checks) !== JSON.stringify(state.project.gate.checks);

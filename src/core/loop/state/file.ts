@@ -27,7 +27,7 @@ class DamagedState extends InputError {}
 
 /**
  * The state of the last loop in this checkout. `git clean -x` deletes `.polaris/`, so the loop keeps a second
- * copy in the git folder. That one counts unless the loop ended cleanly, after which edits are a person's.
+ * copy in the git folder. That one counts unless the loop ended cleanly, after which edits are the user's.
  */
 export function loadState(root: string): LoopState | undefined {
   const kept = readState(privateFile(root, STATE_FILE));

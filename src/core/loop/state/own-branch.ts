@@ -43,11 +43,11 @@ export async function noteTakeover(root: string, state: LoopState): Promise<void
   Object.assign(state, { own_branch: false, taken_over: true, seed });
 }
 
-/** False once the loop has finished, and the person has written a plan that has nothing to do with it. */
-export function isOnPlan({ finished, plan = '' }: LoopState, persons: Plan | undefined): boolean {
-  if (!finished || !persons || openPhases(persons).length === 0) return true;
+/** False once the loop has finished, and the user has written a plan that has nothing to do with it. */
+export function isOnPlan({ finished, plan = '' }: LoopState, users: Plan | undefined): boolean {
+  if (!finished || !users || openPhases(users).length === 0) return true;
   const loops = parsePlan(plan);
-  return allTasks(persons).some(({ key }) => findTask(loops, key));
+  return allTasks(users).some(({ key }) => findTask(loops, key));
 }
 
 /** Takes in what the user has changed in their own copy since the loop last read it. */

@@ -110,10 +110,10 @@ export const stateSchema = z.object({
   leftovers: z.optional(z.array(leftover)),
   /** The user's Polaris.md, as it was when the loop last read or wrote it. */
   seed: z.optional(z.string()),
-  /** It began with --worktree, and the person has checked out its branch since. */
+  /** It began with --worktree, and the user has checked out its branch since. */
   taken_over: z.optional(z.boolean()),
   landing: z.optional(landing),
-  /** Names a task's commit and its files, from when that is on the branch until the person has been told. */
+  /** Names a task's commit and its files, from when that is on the branch until the user has been told. */
   unannounced: z.optional(z.string()),
   /** Only a task that is proven is committed. */
   require_proof: z.optional(z.boolean()),

@@ -7,7 +7,7 @@ import { needsOf, stopReasonOf } from '../task/needs.ts';
 import { syncPlan, takeSavedEdits } from './edits.ts';
 import { applyToRecords, type Order } from './order.ts';
 
-/** Carries out a person's order in a loop, and says what was done. `team` is there if the loop is running. */
+/** Carries out the user's order in a loop, and says what was done. `team` is there if the loop is running. */
 export async function applyOrder(order: Order, merges: MergeQueue, team?: Team): Promise<string> {
   const { run } = merges;
   await takeSavedEdits(run);
@@ -31,7 +31,7 @@ function amend({ state, store }: Run, order: Exclude<Order, { action: 'undo' }>)
   const message = applyToRecords(store, order);
   store.update((each) => {
     if (wasBlocked && each.stop_reason) each.stop_reason = stopReasonOf(needsOf(store.read()));
-    // A finished loop gives way to the person's plan once its branch is merged, and that plan lacks this task.
+    // A finished loop gives way to the user's plan once its branch is merged, and that plan lacks this task.
     if (order.action === 'add') each.finished = false;
   });
   return message;

@@ -6,7 +6,7 @@ import { isOpen } from '../../plan/plan.ts';
 import { Tasks } from '../task/tasks.ts';
 import type { RecordStore } from '../task/records.ts';
 
-/** What a person asks of the plan, in the form in which it reaches a running loop. */
+/** What the user asks of the plan, in the form in which it reaches a running loop. */
 export const orderSchema = z.discriminatedUnion('action', [
   z.object({ action: z.literal('answer'), id: z.string(), text: z.string() }),
   z.object({ action: z.literal('allow'), id: z.string(), allowances: z.array(z.string()) }),

@@ -17,7 +17,7 @@ export interface Steering {
   warn: (message: string) => void;
 }
 
-/** Carries out a person's order, through the loop if one is running, and says what was done. */
+/** Carries out the user's order, through the loop if one is running, and says what was done. */
 export async function steer(order: Order, steering: Steering): Promise<string> {
   const { root } = steering.context;
   for (;;) {

@@ -3,7 +3,7 @@ import { detailsFingerprint, freshProgress, withLastChance } from './progress.ts
 import { isUnderWay, type TaskRecord } from './record.ts';
 import { type Records, withRecord } from './records.ts';
 
-/** Once a person has edited the plan, its marks are believed. This brings the records into line. */
+/** Once the user has edited the plan, its marks are believed. This brings the records into line. */
 export function alignWithPlan(records: Records, isEdited: (key: string) => boolean = () => true): Records {
   const phases = records.phases.filter(({ label }) => findPhase(records.plan, label));
   let aligned: Records = {
@@ -19,7 +19,7 @@ export function alignWithPlan(records: Records, isEdited: (key: string) => boole
   return aligned;
 }
 
-/** A person who rewords a blocked task has dealt with it, even if they leave its mark. */
+/** A user who rewords a blocked task has dealt with it, even if they leave its mark. */
 function rewordedSinceBlocked(records: Records): Task[] {
   const gone = orphansOf(records).filter(({ state }) => state.status === 'blocked');
   const isNew = ({ key }: Task) => !records.tasks.some((record) => record.key === key);
@@ -34,14 +34,14 @@ function changesFor(record: TaskRecord, task: Task): Partial<TaskRecord> {
   if (task.mark === 'skipped') return state.status === 'skipped' ? {} : { state: { status: 'skipped' } };
   if (state.status === 'blocked') {
     if (task.mark !== 'blocked' || state.fingerprint !== detailsFingerprint(task)) return reopened;
-    // The person may have removed the cause, but a question waits for its answer.
+    // The user may have removed the cause, but a question waits for its answer.
     return state.cause === 'question' ? {} : { ...reopened, progress: withLastChance(progress) };
   }
   if (isUnderWay(record)) return { progress: withLastChance(progress) };
   return state.status === 'open' || task.mark === 'blocked' ? {} : reopened;
 }
 
-/** The records of tasks that a person has removed, reworded or ticked. Their work is no other task's. */
+/** The records of tasks that the user has removed, reworded or ticked. Their work is no other task's. */
 export function orphansOf({ plan, tasks }: Records): TaskRecord[] {
   return tasks.filter(({ key, state }) => {
     const task = findTask(plan, key);

@@ -3,7 +3,7 @@ import { oneLine, shellWord } from '../../text/printable.ts';
 import { plural } from '../../text/units.ts';
 import { recordIn, type Records } from './records.ts';
 
-/** A blocked task, and what a person can do about it, in the words of the summary. */
+/** A blocked task, and what the user can do about it, in the words of the summary. */
 export interface Need {
   id: string;
   task: string;

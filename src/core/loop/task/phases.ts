@@ -35,7 +35,7 @@ export class Phases {
     return isApproved;
   }
 
-  /** `base` is for a phase that has no record, since a person ticked its tasks. */
+  /** `base` is for a phase that has no record, since the user ticked its tasks. */
   reopen(label: string, { task, signs, scope, owes }: Mending, base?: string): void {
     this.store.edit((before) => {
       const plan = markPhase(addTasks(before.plan, label, [task]), label, 'IN_PROGRESS');

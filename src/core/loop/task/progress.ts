@@ -36,7 +36,7 @@ export function stuckAgents({ strikes }: Progress): string[] {
   return Object.entries(strikes).flatMap(([agent, count]) => (count >= MAX_STRIKES ? [agent] : []));
 }
 
-/** A person may have removed the cause before running the loop again, so a stuck agent gets one more turn. */
+/** The user may have removed the cause before running the loop again, so a stuck agent gets one more turn. */
 export function withLastChance({ seen, strikes }: Progress): Progress {
   const eased = Object.entries(strikes).map(([agent, count]) => [agent, Math.min(count, MAX_STRIKES - 1)] as const);
   return { seen, strikes: Object.fromEntries(eased) };

@@ -60,7 +60,7 @@ const block = z.object({
   status: z.literal('blocked'),
   cause: z.enum(['question', 'stuck', 'in_the_way']),
   reason: z.string(),
-  /** Of the task's details at the time. A person who edits them has answered. */
+  /** Of the task's details at the time. A user who edits them has answered. */
   fingerprint: z.string(),
 });
 export type Block = z.output<typeof block>;
@@ -120,7 +120,7 @@ export const taskRecordSchema = z.object({
   state: taskState,
   work: z.optional(work),
   pass: z.optional(pass),
-  /** Where its unfinished work was last kept for a person to see. */
+  /** Where its unfinished work was last kept for the user to see. */
   branch: z.optional(z.string()),
   branch_tip: z.optional(objectId),
   /** The latest ones. `turns` counts them all. */
@@ -170,7 +170,7 @@ export function newRecord(key: string): TaskRecord {
   };
 }
 
-/** How a task came to be done. A person who ticks one gives it no level. */
+/** How a task came to be done. A user who ticks one gives it no level. */
 export function levelOf({ evidence }: Receipt): 'proven' | 'reviewed' | undefined {
   return evidence && (evidence.level === 'proven' ? 'proven' : 'reviewed');
 }

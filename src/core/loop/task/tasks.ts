@@ -12,7 +12,7 @@ const ATTEMPTS_KEPT = 4;
 
 /** Why a task is not done yet. */
 export interface Setback {
-  /** A few words, for the person. */
+  /** A few words, for the user. */
   reason: string;
   /** For the next turn. */
   feedback: string;
@@ -226,7 +226,7 @@ export class Tasks {
     }));
   }
 
-  /** A person has changed what the task says, so what went before is no sign of being stuck, and its exam is heard anew. */
+  /** The user has changed what the task says, so what went before is no sign of being stuck, and its exam is heard anew. */
   private reopen(key: string, details: readonly string[]): void {
     const progress = freshProgress();
     this.store.edit((records) => {

@@ -8,7 +8,7 @@ export interface WorkerAnswer {
   why: string | undefined;
   noChange: string | undefined;
   failingFirst: string | undefined;
-  /** What it needs a person to answer. */
+  /** What it needs the user to answer. */
   question: string | undefined;
   /** All else that it says. */
   prose: string;
