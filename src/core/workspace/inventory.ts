@@ -95,7 +95,7 @@ async function withSubmodules(root: string, list: (folder: string) => Promise<st
 function listNamed(root: string, folder: string): Promise<string[]> {
   const prefix = new RegExp(`^(!?)/?${escapePattern(relative(root, folder))}/`);
   const rules = (readText(join(root, INCLUDE_FILE), MB) ?? '')
-    .split(/\r?\n/)
+    .split(/[\r\n]+/)
     .filter((rule) => /^[^#\s]/.test(rule))
     .map((rule) => `--exclude=${(folder === root ? rule : rule.replace(prefix, '$1/')).trim()}`);
   return rules.length > 0
