@@ -28,7 +28,7 @@ export async function judgeClaim(job: Job): Promise<Setback | undefined> {
   const isReviewed = !setback && run.tasks.record(key).pass?.evidence.level !== 'proven';
   recordOutcome(run.context.history(), { agent, model, taskType, passed: !setback, isReviewed });
   if (!setback) return undefined;
-  const feedback = ignored.length > 0 ? `${setback.feedback}\n\n${FEEDBACK.ignored(ignored)}` : setback.feedback;
+  const feedback = ignored.length > 0 ? `${FEEDBACK.ignored(ignored)}\n\n${setback.feedback}` : setback.feedback;
   return { ...setback, feedback, by: claim, repeatable: true };
 }
 
