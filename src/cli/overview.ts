@@ -16,7 +16,7 @@ export async function overview(): Promise<Manual> {
     examples: [
       ['polaris search "retry after a rate limit"', 'Find code, with no agent or key.'],
       [
-        'polaris loop --policy auto "Add a --json flag to the export command"',
+        'polaris loop --policy sandbox "Add a --json flag to the export command"',
         'Go from a sentence to approved commits.',
       ],
       ['source <(polaris completion bash)', 'Complete commands and flags in this shell.'],

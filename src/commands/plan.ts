@@ -52,6 +52,7 @@ const RUN: Record<keyof typeof ACTIONS, (call: PlanInvocation) => void | Promise
   },
 
   async add(call) {
+    if (call.flags.from !== undefined) return addFrom(call, call.flags.from);
     const { phase, check: checks = [], 'new-phase': newPhase } = call.flags;
     const addition = { text: call.words.join(' '), checks, phase, newPhase };
     assertAddable(addition);
@@ -134,11 +135,27 @@ function idIn({ words: [id, ...rest] }: PlanInvocation, usage: string): [id: str
   return [id, rest];
 }
 
+async function addFrom(call: PlanInvocation, file: string): Promise<void> {
+  const { phase, check, 'new-phase': newPhase } = call.flags;
+  assertAskedByPerson('use --from');
+  expectNoWords(call.words);
+  if (check || phase || newPhase)
+    throw new InputError("--from can't be used with --check, --phase or --new-phase", 'Leave those out.');
+  const additions = await (await import('../cli/plan/draft.ts')).followUp(call.context, file, call.flags, call);
+  const lines: string[] = [];
+  for (const addition of additions)
+    lines.push(`${await send(call, { action: 'add', ...addition })} ${oneLine(addition.text)}`);
+  report(call, await currentPlan(call), lines.join('\n') || 'The planner found nothing to do in that.');
+}
+
 async function order(call: PlanInvocation, wanted: Order): Promise<void> {
-  const { context, signal, terminal } = call;
-  const { steer } = await import('../core/loop/steer/steer.ts');
-  const message = await steer(wanted, { context, signal, warn: (warning) => terminal.warn(warning) });
+  const message = await send(call, wanted);
   report(call, await currentPlan(call), message);
+}
+
+async function send({ context, signal, terminal }: PlanInvocation, wanted: Order): Promise<string> {
+  const { steer } = await import('../core/loop/steer/steer.ts');
+  return steer(wanted, { context, signal, warn: (warning) => terminal.warn(warning) });
 }
 
 async function currentPlan({ context: { root } }: PlanInvocation): Promise<Plan> {

@@ -44,6 +44,7 @@ const flags = {
   tmux: flag.toggle('Show each worker in a tmux pane.'),
   worktree: flag.toggle('Commit to a branch of its own, and leave your checkout as it is.'),
   'keep-going': flag.toggle('Work on later phases too, although an earlier one has a blocked task.'),
+  onto: flag.text('REF', 'First rebase the branch of --worktree onto REF. An agent resolves conflicts.'),
   branch: flag.text('NAME', 'Make this branch, and commit there.'),
   replace: flag.toggle('Plan TASK even though the plan is unfinished. A copy of that is kept.'),
   restart: flag.toggle("Forget the last loop's counters and limits, and read the project's config anew."),
@@ -68,13 +69,17 @@ export const manual: Manual<typeof flags> = {
   ],
   flags,
   examples: [
-    ['polaris-loop --policy auto "Add a --json flag to the export command"', 'Go from a sentence to approved commits.'],
     [
-      'polaris-loop --policy auto --worktree --keep-going --jobs 4 --max-time 8h',
+      'polaris-loop --policy sandbox "Add a --json flag to the export command"',
+      'Go from a sentence to approved commits.',
+    ],
+    [
+      'polaris-loop --policy sandbox --worktree --keep-going --jobs 4 --max-time 8h',
       'Work through Polaris.md overnight, four tasks at a time.',
     ],
-    ['polaris-loop --policy auto --max-iterations 80', 'Go on after the limit of 50 was reached.'],
-    ['gh issue view 12 | polaris-loop --policy auto', 'Take the task from a pipe.'],
+    ['polaris-loop --policy sandbox --max-iterations 80', 'Go on after the limit of 50 was reached.'],
+    ['polaris-loop --policy sandbox --worktree --onto origin/main', 'Catch up with the base, and go on.'],
+    ['gh issue view 12 | polaris-loop --policy sandbox', 'Take the task from a pipe.'],
   ],
   files: {
     'Polaris.md': 'The plan.',

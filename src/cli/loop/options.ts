@@ -18,7 +18,7 @@ export async function taskText(
 }
 
 export function optionsOf(flags: AttemptFlags & Partial<LoopFlags>, signal: AbortSignal): LoopOptions {
-  const { agent, policy, jobs = 1, on, branch, promise, timeout, silence } = flags;
+  const { agent, policy, jobs = 1, on, branch, onto, promise, timeout, silence } = flags;
   const { tmux = false, worktree = false, replace = false, restart = false, 'keep-going': keepGoing = false } = flags;
   const limits = {
     maxIterations: flags['max-iterations'],
@@ -47,6 +47,7 @@ export function optionsOf(flags: AttemptFlags & Partial<LoopFlags>, signal: Abor
     requireProof: flags['require-proof'],
     exam: flags.exam,
     branch,
+    onto,
     promise,
     replace,
     restart,

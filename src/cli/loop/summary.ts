@@ -47,13 +47,13 @@ export function renderSummary(summary: Summary, next: string, { style }: Output)
 
 /** The command to type next: a look at the commits, or the one that goes on. */
 export function nextCommand(summary: Summary, error: PolarisError | undefined, flags: LoopFlags): string {
-  const { policy, agent, jobs, on } = flags;
+  const { policy, agent, jobs, on, onto } = flags;
   const tip = summary.worktree ? shellWord(summary.branch ?? '') : '';
   if (!error)
     return summary.started_from ? `git log --stat ${summary.started_from.slice(0, 7)}..${tip}` : 'git log --stat';
   const switches = (['worktree', 'keep-going'] as const).flatMap((name) => (flags[name] ? `--${name}` : []));
-  const kept = Object.entries({ policy, agent, jobs, on, race: flags.race?.join(',') }).flatMap(([name, value]) =>
-    value ? [`--${name}`, String(value)] : [],
+  const kept = Object.entries({ policy, agent, jobs, on, onto, race: flags.race?.join(',') }).flatMap(
+    ([name, value]) => (value ? [`--${name}`, String(value)] : []),
   );
   const raised = error instanceof LimitReached ? [`--${error.flag}`, error.higher] : [];
   return ['polaris-loop', ...kept, ...switches, ...raised].map(shellWord).join(' ');

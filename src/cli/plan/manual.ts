@@ -5,9 +5,10 @@ import type { FlagValues } from '../parse.ts';
 
 const flags = {
   spec: flag.text('FILE', 'draft: plan the work that this file describes.'),
-  agent: flag.text('AGENT', "draft: who plans, in place of the plan's route."),
+  agent: flag.text('AGENT', "draft, add --from: who plans, in place of the plan's route."),
   replace: flag.toggle('draft: write over a plan that is not finished. A copy of that is kept.'),
   stdin: flag.optOut('draft: do not add piped input to TASK.'),
+  from: flag.text('FILE', 'add: have the planner turn review comments or a CI log into tasks. - is stdin.'),
   phase: flag.single('N', 'add: the phase to add to (default: the last).', (label) =>
     /^\d[\d.]*[a-z]?$/i.test(label) ? normalLabel(label) : flag.refuse("a phase's number", label),
   ),
@@ -38,6 +39,7 @@ export const manual: Manual<typeof flags> = {
     '[show|check|notes] [--json]',
     'draft [OPTION…] [TASK]',
     'add [OPTION…] TEXT',
+    'add --from FILE',
     'answer ID TEXT',
     'allow ID RULE[:PATH]=REASON…',
     'skip|undo ID',
@@ -54,6 +56,7 @@ export const manual: Manual<typeof flags> = {
   examples: [
     ['polaris-plan draft --spec docs/oauth.md', 'Draft a plan, to edit before running polaris-loop.'],
     ['polaris-plan add "Rotate refresh tokens" --check "npm test -- rotate"', 'Add a task to the last phase.'],
+    ['gh pr view --comments | polaris-plan add --from -', 'Add what a review asks for, in a new phase.'],
     ['polaris-plan answer 2-1 "Sign them for one hour"', "Answer a worker's question."],
     ['polaris-plan note "The old client is frozen: do not edit it"', 'Tell every later worker something.'],
     ['polaris-plan --json | jq ".phases[].status"', 'Read the plan in a script.'],

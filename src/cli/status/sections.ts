@@ -4,6 +4,7 @@ import type { TaskResult } from '../../core/loop/summary.ts';
 import { isOpen, openPhases, type Phase, phaseName, type Task } from '../../core/plan/plan.ts';
 import { receiptLines } from '../../core/qa/evidence/receipt.ts';
 import {
+  describeBehind,
   describeDrift,
   describeEnd,
   describeResult,
@@ -42,7 +43,7 @@ function needs({ needs, style }: View): Section[] {
   return summary ? [{ label: 'Needs you', summary, lines }] : [];
 }
 
-function loop({ root, loop, at, style }: View): Section {
+function loop({ root, loop, behind, at, style }: View): Section {
   const label = 'Loop';
   if (!loop) return { label, summary: style.dim(`none has run in ${oneLine(basename(root))}`), lines: [] };
   const { condition, state } = loop;
@@ -56,6 +57,7 @@ function loop({ root, loop, at, style }: View): Section {
     summary: `${colour.bold(condition)}${when} ${oneLine(where)}`,
     lines: [
       ...(end ? [colour(oneLine(end, 300))] : []),
+      ...(behind ? [style.yellow(oneLine(describeBehind(behind)))] : []),
       [`iteration ${state.iteration} of ${state.max_iterations}`, time, `${tokens} tokens`, describeCost(cost)].join(
         ' · ',
       ),

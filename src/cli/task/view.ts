@@ -87,6 +87,7 @@ function nextCommand({ summary, patch, allow, error }: TaskEnding, flags: TaskFl
     ...Object.entries({ policy, agent, on, race: race?.join(',') }).flatMap(([name, value]) =>
       value ? [`--${name}`, value] : [],
     ),
+    ...(flags.exam ? [] : ['--no-exam']),
     ...(flags['require-proof'] ? ['--require-proof'] : []),
     ...(error instanceof LimitReached ? [`--${error.flag}`, error.higher] : []),
     ...allowances.flatMap((allowance) => ['--allow', allowance]),

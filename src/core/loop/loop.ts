@@ -3,6 +3,7 @@ import type { Context } from '../context.ts';
 import { asExpected, LimitError, type PolarisError } from '../errors.ts';
 import { withRemoteAgents } from '../launch/remote-host.ts';
 import { openTasks } from '../plan/plan.ts';
+import { carryOnto } from '../rebase/onto.ts';
 import { CheckoutTaken } from './branch/follow.ts';
 import { reviewPhase } from './gate/phase.ts';
 import { commitMarks } from './merge/marks.ts';
@@ -37,6 +38,7 @@ async function cycle(run: Run, team: Team, merges: MergeQueue, inbox: Inbox): Pr
   let measuring: Promise<void> | undefined;
   // Checks that can't run are better found before any agent is paid.
   const prepare = () => (measuring ??= run.state.baseline ? Promise.resolve() : measureBaseline(run));
+  if (run.options.onto !== undefined) await carryOnto(run, run.options.onto);
   if (run.state.plan === undefined) await prepare().then(() => planTask(run));
   for (;;) {
     await inbox.drain();

@@ -36,6 +36,8 @@ export interface LoopOptions {
   /** False if no examiner is to test the tasks. */
   exam?: boolean;
   branch?: string;
+  /** Carry the run's own branch onto this ref first. */
+  onto?: string;
   promise?: string;
   limits: Limits;
   allow: readonly Allowance[];

@@ -7,6 +7,8 @@ import { EMPTY_PLAN, type Plan, phaseNumber } from './plan.ts';
 export interface Addition {
   text: string;
   checks: readonly string[];
+  /** Lines to put under it. */
+  details?: readonly string[];
   /** A phase's label. By default, the last. */
   phase?: string;
   /** The title of a new last phase for the task. */
@@ -23,8 +25,9 @@ export function assertAddable({ text, checks, phase, newPhase }: Addition): void
 }
 
 /** Returns the plan with the task, and the label of the task's phase. */
-export function addTask(before: Plan, { text, checks, phase, newPhase }: Addition): { plan: Plan; label: string } {
-  const task = { text, details: checks.map((check) => checkLine(check.trim())) };
+export function addTask(before: Plan, addition: Addition): { plan: Plan; label: string } {
+  const { text, checks, details = [], phase, newPhase } = addition;
+  const task = { text, details: [...details, ...checks.map((check) => checkLine(check.trim()))] };
   const existing = phase ?? (newPhase === undefined ? before.phases.at(-1)?.label : undefined);
   const label = existing ?? String(Math.floor(Math.max(0, ...before.phases.map(phaseNumber))) + 1);
   return { plan: addTasks(existing ? before : addPhase(before, label, newPhase ?? 'Tasks'), label, [task]), label };

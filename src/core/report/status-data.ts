@@ -8,11 +8,12 @@ import { reportData } from './usage.ts';
 const iso = (at: number) => new Date(at).toISOString();
 
 /** The status in the shape of `polaris-status --json`. It holds no clock, so it changes only when the project does. */
-export function statusData({ root, plan, loop, drift, qaRuns: [qa], notes, usage, problems }: Status) {
+export function statusData({ root, plan, loop, behind, drift, qaRuns: [qa], notes, usage, problems }: Status) {
   return {
     root,
     ...planData(plan),
     loop: loop ? loopData(loop, plan) : null,
+    behind: behind ?? null,
     drift: drift ?? null,
     qa: qa ? qaData(qa) : null,
     notes: notes.map(({ at, author, text }) => ({ at: iso(at), author, text })),

@@ -3,6 +3,7 @@ import type { TaskResult } from '../loop/summary.ts';
 import type { Need } from '../loop/task/needs.ts';
 import { allTasks, openPhases, type Plan, type TaskMark } from '../plan/plan.ts';
 import { levelWords } from '../qa/evidence/receipt.ts';
+import type { Behind } from '../rebase/behind.ts';
 import type { QaRun } from '../store/history/qa-runs.ts';
 import { oneLine } from '../text/printable.ts';
 import { formatCount, formatDollars, formatDuration, plural, SECOND } from '../text/units.ts';
@@ -35,6 +36,10 @@ export function spendingOf({ condition, state: { spent, updated_at } }: LoopStat
 export function describeEnd({ condition, state }: LoopStatus): string | undefined {
   if (condition === 'crashed') return 'it was killed or it crashed; polaris-loop goes on from there';
   return condition === 'stopped' ? state.stop_reason : undefined;
+}
+
+export function describeBehind({ base, commits, command }: Behind): string {
+  return `${base} has moved on by ${plural(commits, 'commit')}: ${command}`;
 }
 
 /** As in `proven, a1b2c3d, 2 files, +5 -1, 1 attempt, $0.12`. */

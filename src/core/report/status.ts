@@ -6,6 +6,7 @@ import { type Need, needsOf } from '../loop/task/needs.ts';
 import { readPlan } from '../plan/file.ts';
 import { parsePlan } from '../plan/parse.ts';
 import { EMPTY_PLAN, type Plan } from '../plan/plan.ts';
+import { type Behind, readBehind } from '../rebase/behind.ts';
 import { isDamage } from '../store/database.ts';
 import { latestNotes, type Note } from '../store/history/notes.ts';
 import { latestQaRuns, type QaRun } from '../store/history/qa-runs.ts';
@@ -23,6 +24,8 @@ export interface Status {
   /** It has no phase if the project has no plan. */
   plan: Plan;
   loop: LoopStatus | undefined;
+  /** Undefined unless the loop's own branch is behind its base. */
+  behind: Behind | undefined;
   /** The tasks that wait for a person. */
   needs: Need[];
   /** What the last loop has made of each task that it worked on. */
@@ -72,6 +75,7 @@ export async function readStatus(context: Context, signal: AbortSignal, known: K
     drift,
     usage: usage ?? (await reportUsage(undefined, { by: ['agent'] })),
     loop,
+    behind: loop && (await part('the branch', () => readBehind(root, loop.state))),
     needs: needsOf(records),
     results: resultsOf(records, plan),
     qaRuns: (await ofHistory(() => history && latestQaRuns(history, QA_RUNS_READ))) ?? [],

@@ -62,16 +62,17 @@ export function briefFor(run: Pick<Run, 'tasks' | 'state' | 'context'>, phase: P
     const { state } = run.tasks.record(key);
     return state.status === 'done' ? state.evidence : undefined;
   });
-  const goal = run.state.task;
+  const goal = run.state.reviewed ? null : run.state.task;
   return (isLast ? planBrief(phase, phases, goal, guidance) : phaseBrief(phase, goal, guidance)) + exams;
 }
 
-/** Phases that were finished before this loop began are not part of its change. */
+/** Phases that were finished before this loop began, and tasks that a last review has passed, are not part of its change. */
 export function phasesWorkedOn({ tasks, state }: Pick<Run, 'tasks' | 'state'>, last: Phase): Phase[] {
   const labels = new Set(state.tasks.map(({ key }) => findTask(tasks.plan, key)?.phase));
-  return tasks.plan.phases.filter(
-    ({ label, status }) => label === last.label || labels.has(label) || status !== 'APPROVED',
-  );
+  return tasks.plan.phases
+    .filter(({ label, status }) => label === last.label || labels.has(label) || status !== 'APPROVED')
+    .map((phase) => ({ ...phase, tasks: phase.tasks.filter(({ key }) => !state.reviewed?.includes(key)) }))
+    .filter((phase) => phase.tasks.length > 0);
 }
 
 /** A later task can break what an earlier one's check had shown. */
@@ -84,6 +85,8 @@ function approve(run: Run, phase: Phase, reviewer = 'nobody, since all of its ta
   run.store.update((state) => {
     if (!run.phases.approve(phase.label)) return;
     state.approvals.push({ label: phase.label, reviewer });
+    const done = allTasks(run.tasks.plan).flatMap(({ key, mark }) => (mark === 'done' ? key : []));
+    if (openPhases(run.tasks.plan).length === 0) Object.assign(state, { origin: state.checkout.tree, reviewed: done });
     run.emit({ type: 'phase_approved', phase: phaseName(phase) });
   });
 }

@@ -144,7 +144,7 @@ export async function resumeLanding(run: Run): Promise<void> {
   await finishLanding(run, landing, await isAncestor(run.objects, landing.commit, tip ?? null));
 }
 
-async function finishLanding(run: Run, landing: Landing, hasMoved: boolean): Promise<Committed> {
+export async function finishLanding(run: Run, landing: Landing, hasMoved: boolean): Promise<Committed> {
   const { objects, tasks, signal, warn } = run;
   const { checkout, own_branch } = run.state;
   const { commit, subject, tree, baseline } = landing;
@@ -160,12 +160,13 @@ async function finishLanding(run: Run, landing: Landing, hasMoved: boolean): Pro
   const task = phase === undefined ? undefined : landing.task;
   const [{ paths, diff }, accept] = await Promise.all([
     summariseDiff(objects, checkout.tree, tree),
-    prepareAcceptance(run, { ...checkout, commit, tree }, phase ?? ''),
+    prepareAcceptance(run, { ...checkout, commit, tree }, landing.task && (phase ?? '')),
   ]);
   const claimed = task && tasks.record(task.key).state;
   run.store.update((state) => {
     accept(state);
     Object.assign(state, { baseline, landing: undefined, approvals: state.approvals.slice(landing.approvals) });
+    for (const { key, evidence } of landing.receipts ?? []) tasks.noteEvidence(key, evidence);
     if (task?.is === 'undone') tasks.undo(task.key, commit);
     if (task?.is !== 'done') return;
     state.unannounced = `"${oneLine(subject, 60)}" was committed as ${commit.slice(0, 7)}: ${listSome(paths, 20) || 'no files'}`;

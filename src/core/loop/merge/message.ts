@@ -50,13 +50,19 @@ export function taskMessage(
     trailers: [
       `Polaris-Task: ${runId ?? task.id}`,
       `Polaris-Agent: ${claim.agent}`,
-      `Polaris-Evidence: ${levelOf({ evidence })}`,
-      ...evidence.fail_to_pass.slice(0, 3).map((test) => `Polaris-Fail-To-Pass: ${oneLine(test, 200)}`),
+      ...evidenceTrailers(evidence),
       ...(record.race ? [`Polaris-Race: ${record.race}`] : []),
       ...allowances.map((allowance) => `Polaris-Allow: ${allowance}`),
       ...(claim.failing_first ? [`Polaris-Failing-First: ${claim.failing_first}`] : []),
     ],
   };
+}
+
+export function evidenceTrailers(evidence: Pass['evidence']): string[] {
+  return [
+    `Polaris-Evidence: ${levelOf({ evidence })}`,
+    ...evidence.fail_to_pass.slice(0, 3).map((test) => `Polaris-Fail-To-Pass: ${oneLine(test, 200)}`),
+  ];
 }
 
 /** A long task gives its first sentence or clause. One that has none is better long than cut off. */

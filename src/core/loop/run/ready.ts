@@ -7,6 +7,7 @@ import { operationUnderWay, uncommittedPaths } from '../../git/repository.ts';
 import { parsePlan } from '../../plan/parse.ts';
 import { allTasks, isOpen } from '../../plan/plan.ts';
 import { NoChecks } from '../../qa/settings.ts';
+import { destinationOf } from '../../rebase/onto.ts';
 import { configuredRoutes } from '../../routing/routes.ts';
 import { routeStage } from '../../routing/stage.ts';
 import { assertSandbox } from '../../sandbox/available.ts';
@@ -30,6 +31,7 @@ export async function assertReady(context: Context, options: LoopOptions, state:
       const advice = 'Make a first commit, then run the loop again.';
       throw new InputError(`the loop starts from HEAD, and no commit has ${uncommitted}`, advice);
     },
+    () => options.onto !== undefined && destinationOf(root, state, options.onto),
     () => assertHasChecks(context, state),
     ...equipment(context, options),
   ]);

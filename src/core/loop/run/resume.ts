@@ -3,6 +3,7 @@ import { InputError } from '../../errors.ts';
 import { gitMaybe } from '../../git/git.ts';
 import { parsePlan } from '../../plan/parse.ts';
 import { findTask } from '../../plan/plan.ts';
+import { refindCommits } from '../../rebase/refind.ts';
 import { recordCrash } from '../../store/history/turns.ts';
 import { CheckoutTaken, filesAt, followBranch } from '../branch/follow.ts';
 import { keepOnBranch, pinOf, pinTrees } from '../branch/unfinished.ts';
@@ -39,6 +40,7 @@ export async function catchUp(run: Run): Promise<void> {
   }
   try {
     await followBranch(run, !hasCrashed);
+    await refindCommits(run);
   } catch (error) {
     if (!(error instanceof CheckoutTaken)) throw error;
     // The user has now been told, so the next run takes the checkout as it finds it.

@@ -84,6 +84,7 @@ async function giveOwnBranch(root: string, state: LoopState, branch: string): Pr
   await assertBranchIsFree(root, branch, state);
   if (await checkoutOf(root, branch))
     throw new InputError(`the branch ${branch} is checked out`, 'Name another branch.');
+  state.branched = { name: branch, from: state.checkout.branch };
   state.checkout.branch = branch;
   state.own_branch = true;
 }

@@ -75,10 +75,10 @@ export class Team {
     try {
       const { race: racers } = run.options;
       // A task that has work already goes on with that.
-      if (racers && !hasWork(run.tasks.record(key))) job = await race(job, racers, (each) => this.untilPassed(each));
-      else await this.untilPassed(job, run.tasks.record(key).pass ? undefined : await this.catchUp(job));
+      if (racers && !hasWork(run.tasks.record(key))) job = await race(job, racers, untilPassed);
+      else await untilPassed(job, run.tasks.record(key).pass ? undefined : await this.catchUp(job));
       for (let setback = await this.land(job); setback; setback = await this.land(job))
-        await this.untilPassed(job, setback);
+        await untilPassed(job, setback);
     } catch (error) {
       await this.leave(job, job.signal.aborted ? job.signal.reason : error);
     } finally {
@@ -131,6 +131,20 @@ export class Team {
     const event = { type: 'task_blocked', worker, ...needOf(run.tasks.task(key), run.state) } as const;
     run.emit(event);
     this.notifier?.send(event);
+  }
+}
+
+/** A turn, and then the gate. Each gives the reason why the task is not done yet, or nothing. */
+export async function untilPassed(job: Job, first?: Setback): Promise<void> {
+  const { run, key, worker } = job;
+  const attempt = async () =>
+    run.tasks.record(key).pass ? undefined : ((await takeTurn(job)) ?? (await judgeClaim(job)));
+  for (let setback = first ?? (await attempt()); setback; setback = await attempt()) {
+    const { by, reason, allow = [] } = setback;
+    const { id, text } = run.tasks.task(key);
+    run.tasks.setBack(key, setback);
+    if (by) recordTurnResult(run.context.history(), by.turn, false, reason);
+    run.emit({ type: 'task_failed', worker, id, task: text, reason, allow });
   }
 }
 

@@ -34,6 +34,8 @@ const landing = z.object({
   ),
   /** How the checks do on it, if that is known. */
   baseline: z.optional(z.array(checkSummarySchema)),
+  /** After a rebase: the new evidence of the tasks that an agent has had to mend. */
+  receipts: z.optional(z.array(z.object({ key: z.string(), evidence: evidenceSchema }))),
   /** How many of the waiting approvals it records. */
   approvals: whole,
 });
@@ -103,10 +105,14 @@ export const lastingKeys = {
 export const stateSchema = z.object({
   version: z.literal(STATE_VERSION),
   ...lastingKeys,
-  /** The files without any of this loop's work. */
+  /** The files without the work that the last review is to see. */
   origin: z.optional(tree),
   /** The branch is the run's own, by --worktree, and the user has not checked it out since. */
   own_branch: z.optional(z.boolean()),
+  /** The branch that --worktree made, and the ref that it is to be merged into. */
+  branched: z.optional(z.object({ name: z.string(), from: z.nullable(z.string()) })),
+  /** The keys of the tasks that a last review has passed. The next sees only what follows them. */
+  reviewed: z.optional(z.array(z.string())),
   leftovers: z.optional(z.array(leftover)),
   /** The user's Polaris.md, as it was when the loop last read or wrote it. */
   seed: z.optional(z.string()),

@@ -21,9 +21,9 @@ export async function steerLastLoop(state: LoopState, order: Order, steering: St
   await noteTakeover(root, state);
   const [head, plan] = [await readHead(root), readPlan(root)];
   const { branch } = state.checkout;
-  if (
-    state.own_branch ? !isOnPlan(state, plan) : (!plan && !state.active) || (state.finished && order.action !== 'undo')
-  )
+  // On the run's own branch a follow-up is the loop's, although the user has checked that out.
+  const isOnOwnBranch = state.own_branch || (head.branch === branch && branch === state.branched?.name);
+  if (isOnOwnBranch ? !isOnPlan(state, plan) : (!plan && !state.active) || (state.finished && order.action !== 'undo'))
     return undefined;
   if (!state.own_branch && !state.finished && head.branch !== branch) {
     if (order.action === 'add') return undefined;

@@ -16,6 +16,7 @@ export const orderSchema = z.discriminatedUnion('action', [
     action: z.literal('add'),
     text: z.string(),
     checks: z.readonly(z.array(z.string())),
+    details: z.optional(z.readonly(z.array(z.string()))),
     phase: z.optional(z.string()),
     newPhase: z.optional(z.string()),
   }),

@@ -198,6 +198,10 @@ export class Tasks {
     this.change(key, () => ({ exam }));
   }
 
+  noteEvidence(key: string, evidence: Receipt['evidence']): void {
+    this.change(key, ({ state }) => (state.status === 'done' ? { state: { ...state, evidence } } : {}));
+  }
+
   noteWhereabouts(key: string, whereabouts: Whereabouts): void {
     this.change(key, () => ({ whereabouts }));
   }

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { oneLine } from '../../text/printable.ts';
 import { plural } from '../../text/units.ts';
 import type { LoopCondition, LoopStatus } from '../status-loop.ts';
-import { describeEnd, progressOf, spendingOf } from '../status-words.ts';
+import { describeBehind, describeEnd, progressOf, spendingOf } from '../status-words.ts';
 import type { Status } from '../status.ts';
 import { html, type Markup } from './markup.ts';
 import { badge, moment, type Tone } from './parts.ts';
@@ -12,9 +12,13 @@ const TONES: Record<LoopCondition, Tone> = { running: 'busy', finished: 'good', 
 
 /** The top of the page: what was asked, how it stands, and what it took. */
 export function overview(status: Status): Markup {
-  const { root, loop, problems } = status;
+  const { root, loop, behind, problems } = status;
   const end = loop && describeEnd(loop);
-  const alerts = [...(end ? [`The loop stopped: ${end}`] : []), ...problems];
+  const alerts = [
+    ...(end ? [`The loop stopped: ${end}`] : []),
+    ...(behind ? [describeBehind(behind)] : []),
+    ...problems,
+  ];
   const tiles = figuresOf(status).map(
     ([name, figure, rest]) =>
       html`<div><dt>${name}</dt><dd>${figure}${rest && html` <small>${rest}</small>`}</dd></div>`,
