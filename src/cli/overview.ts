@@ -15,6 +15,7 @@ export async function overview(): Promise<Manual> {
     flags: {},
     examples: [
       ['polaris search "retry after a rate limit"', 'Find code, with no agent or key.'],
+      ['gh issue view 12 | polaris task --policy sandbox | git am', 'Go from a bug report to a commit.'],
       [
         'polaris loop --policy sandbox "Add a --json flag to the export command"',
         'Go from a sentence to approved commits.',

@@ -37,6 +37,7 @@ test('the SARIF report meets its schema, and junitparser reads the JUnit report'
 
 test.each([
   ["the docs' workflow", /```yaml\n(# \.github\/[^]*?)```/.exec(readFileSync(join(ROOT, 'docs/qa.md'), 'utf8'))[1]],
+  ['the recipe for a patch', /```yaml\n([^]*?)```/.exec(readFileSync(join(ROOT, 'docs/patches.md'), 'utf8'))[1]],
   ["this repository's workflow", readFileSync(join(ROOT, '.github/workflows/test.yml'), 'utf8')],
 ])('actionlint accepts %s', (_, workflow) => {
   expect(execFileSync('actionlint', ['-'], { input: workflow, encoding: 'utf8' })).toBe('');

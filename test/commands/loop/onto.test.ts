@@ -33,7 +33,9 @@ test.each(['main', 'night'])('comments become a follow-up on the moved base, wit
   box.git('switch', branch);
   expect((await status(box)).behind).toMatchObject({ base: 'main', commits: 1 });
   await ends(
-    box.shell('gh pr view --comments | polaris-plan add --from - && polaris-loop --worktree --onto origin/main'),
+    box.shell(
+      'gh pr view --comments | polaris-plan add --from - && polaris-loop --no-exam --worktree --onto origin/main',
+    ),
   );
 
   expect(onNight(box)).toEqual(['Theirs', 'Create a', 'Create b', 'Approve phase 2']);
@@ -57,7 +59,7 @@ test('an agent resolves a conflict, and a kill before that leaves the branch as 
     return sleep(600_000);
   };
   const box = await afterNight({ 'src/a.txt': 'theirs\n' }, { worker });
-  const killed = box.start(['polaris-loop', '--onto', 'main']);
+  const killed = box.start(['polaris-loop', '--no-exam', '--onto', 'main']);
   await until(() => box.exists('../waiting') || killed.exitCode !== null);
   killed.kill('SIGKILL');
   await killed.done;
