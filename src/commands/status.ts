@@ -87,7 +87,8 @@ async function chooseForm({ flags, terminal }: StatusInvocation): Promise<(statu
   }
   if (flags.markdown) {
     const { statusAsMarkdown } = await import('../core/report/status-markdown.ts');
-    return (status) => terminal.print(statusAsMarkdown(status));
+    const { readGranted } = await import('../core/report/granted.ts');
+    return async (status) => terminal.print(statusAsMarkdown(status, await readGranted(status)));
   }
   if (flags.json) {
     const { statusData } = await import('../core/report/status-data.ts');

@@ -1,7 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { DONE, planOf } from '../support/loop.ts';
+import { addGh } from '../support/forge.ts';
+import { DONE, ends, planOf } from '../support/loop.ts';
+import { library, NODE_PROJECT, suite } from '../support/node-project.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { addRealAgent } from './support/agents.ts';
 import { scriptedModel, writing } from './support/model.ts';
@@ -58,6 +60,18 @@ test('the loop finishes through Qwen Code, whose edits pytest checks', async () 
   ]);
   expect(box.git('status', '--porcelain')).toBe('');
   expect((await box.run(['.venv/bin/python', '-m', 'pytest', '-q'])).stdout).toContain('2 passed');
+});
+
+test('polaris-task takes an issue to a proven commit through Qwen Code, in the sandbox', async () => {
+  const box = addGh(sandbox({ files: NODE_PROJECT, tools: ['bwrap'] }));
+  const files = {
+    'triple.js': library({ triple: 'return x * 3;' }),
+    'test/b.test.js': suite({ triples: "equal(require('../triple.js').triple(3), 9)" }),
+  };
+  const model = await scriptedModel(box, ({ results }) => writing(files, results) ?? `COMMIT: Add triple\n${DONE}`);
+  await addRealAgent(box, 'qwen', model);
+  await ends(box.shell('set -o pipefail; gh issue view 12 | polaris-task --policy sandbox --no-exam | git am'));
+  expect(box.git('log', '-1', '--format=%B')).toMatch(/^Add triple\n[^]*Polaris-Evidence: proven/);
 });
 
 const HEADER = '"""Helpers."""\n\nfrom __future__ import annotations\n\n';

@@ -41,6 +41,9 @@ test('the page keeps markup as text, loads nothing, and is accessible in light a
   expect(Math.min(...heights)).toBeGreaterThan(0);
   expect(Math.max(...heights)).toBeGreaterThan(50);
 
+  for (const diff of await page.locator('.change > summary').all()) await diff.click();
+  expect(await page.locator('.diff .added').first().innerText()).toMatch(/^1\s+\+fine/);
+
   await page.evaluate(axe.source);
   const backgrounds = new Set();
   for (const colorScheme of ['light', 'dark']) {

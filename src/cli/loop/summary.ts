@@ -1,7 +1,7 @@
 import type { PolarisError } from '../../core/errors.ts';
 import { LimitReached } from '../../core/loop/run/limits.ts';
 import type { Summary } from '../../core/loop/summary.ts';
-import { describeResult, TASK_SIGNS } from '../../core/report/status-words.ts';
+import { describeResult, signOf } from '../../core/report/status-words.ts';
 import { oneLine, shellWord } from '../../core/text/printable.ts';
 import { formatCount, formatDollars, formatDuration, plural } from '../../core/text/units.ts';
 import type { Output } from '../terminal.ts';
@@ -34,7 +34,7 @@ export function renderSummary(summary: Summary, next: string, { style }: Output)
   ];
   const needs = summary.blocked.flatMap((need) => needLines(need, style));
   const results = summary.results.map((result) => {
-    const sign = TASK_SIGNS[result.status === 'working' ? 'in_progress' : result.status];
+    const sign = signOf(result.status === 'working' ? 'in_progress' : result.status, result);
     return `  ${style.dim(result.id)} ${sign} ${oneLine(result.task, 70)} ${style.dim(`(${describeResult(result)})`)}`;
   });
   return [

@@ -3,17 +3,20 @@ import type { ChalkInstance } from 'chalk';
 import type { TaskResult } from '../../core/loop/summary.ts';
 import { isOpen, openPhases, type Phase, phaseName, type Task } from '../../core/plan/plan.ts';
 import { receiptLines } from '../../core/qa/evidence/receipt.ts';
+import { legendOf, readFirst, standingOf } from '../../core/report/reading.ts';
 import {
   describeBehind,
   describeDrift,
   describeEnd,
+  describeProgress,
   describeResult,
+  describeStages,
   describeStatus,
   formatElapsed,
   progressOf,
+  signOf,
   spendingOf,
   subjectOf,
-  TASK_SIGNS,
 } from '../../core/report/status-words.ts';
 import type { Status } from '../../core/report/status.ts';
 import { formatCost, formatTokens, type UsageTotals } from '../../core/report/usage-totals.ts';
@@ -35,7 +38,9 @@ interface View extends Status {
 
 /** The dashboard from top to bottom. All text from the project or an agent passes through `oneLine`. */
 export function sectionsOf(status: Status, style: ChalkInstance, folded: boolean): Section[] {
-  return [needs, loop, plan, workers, qa, notes, usage, index].flatMap((part) => part({ ...status, style, folded }));
+  return [needs, loop, doubts, plan, workers, qa, notes, usage, index].flatMap((part) =>
+    part({ ...status, style, folded }),
+  );
 }
 
 function needs({ needs, style }: View): Section[] {
@@ -43,7 +48,7 @@ function needs({ needs, style }: View): Section[] {
   return summary ? [{ label: 'Needs you', summary, lines }] : [];
 }
 
-function loop({ root, loop, behind, at, style }: View): Section {
+function loop({ root, loop, behind, at, style, folded }: View): Section {
   const label = 'Loop';
   if (!loop) return { label, summary: style.dim(`none has run in ${oneLine(basename(root))}`), lines: [] };
   const { condition, state } = loop;
@@ -61,32 +66,44 @@ function loop({ root, loop, behind, at, style }: View): Section {
       [`iteration ${state.iteration} of ${state.max_iterations}`, time, `${tokens} tokens`, describeCost(cost)].join(
         ' · ',
       ),
+      ...(loop.stages.length > 1 && !folded ? [style.dim(`tokens: ${describeStages(loop)}`)] : []),
       ...(state.task ? [style.dim(oneLine(state.task, 200))] : []),
     ],
   };
 }
 
+function doubts({ results, style, folded }: View): Section[] {
+  const [summary, ...lines] = readFirst(results).flatMap(({ id, task, why }) => [
+    style.yellow(oneLine(`${id} ${task}`, 100)),
+    ...why.map((line) => `  ${line}`),
+  ]);
+  return summary && !folded ? [{ label: 'To read', summary, lines }] : [];
+}
+
 function plan({ plan, results, style, folded }: View): Section {
   const label = 'Plan';
-  const { done, tasks, approved, phases } = progressOf(plan);
+  const { done, tasks, phases } = progressOf(plan);
   if (phases === 0) return { label, summary: style.dim('none: polaris-loop "TASK" makes one'), lines: [] };
   const filled = Math.floor((BAR_WIDTH * done) / Math.max(tasks, 1));
   const open = openPhases(plan);
   const rows = plan.phases.flatMap((phase) => [phase, ...(folded && !open.includes(phase) ? [] : phase.tasks)]);
   const receiptOf = (task: Task) => {
-    const evidence = results.find(({ id }) => id === task.id)?.evidence;
-    return evidence
-      ? receiptLines(evidence)
+    const result = results.find(({ id }) => id === task.id);
+    // What is said against a task comes first, in a section of its own.
+    return result?.evidence && standingOf(result) === 'proven'
+      ? receiptLines(result.evidence)
           .slice(0, RECEIPT_LINES)
           .map((line) => style.dim(`      ${line}`))
       : [];
   };
   return {
     label,
-    summary: `${style.green('█'.repeat(filled))}${style.dim('░'.repeat(BAR_WIDTH - filled))} ${done} of ${plural(tasks, 'task')} done, ${approved} of ${plural(phases, 'phase')} approved`,
-    lines: rows.flatMap((row) =>
-      'tasks' in row ? phaseLine(row, style) : [taskLine(row, results, style), ...(folded ? [] : receiptOf(row))],
-    ),
+    summary: `${style.green('█'.repeat(filled))}${style.dim('░'.repeat(BAR_WIDTH - filled))} ${describeProgress(plan)}`,
+    lines: rows
+      .flatMap((row) =>
+        'tasks' in row ? phaseLine(row, style) : [taskLine(row, results, style), ...(folded ? [] : receiptOf(row))],
+      )
+      .concat(folded ? [] : legendOf(results).map((line) => style.dim(line))),
     focus: rows.findIndex((row) => 'mark' in row && isOpen(row)),
   };
 }
@@ -97,18 +114,18 @@ function phaseLine(phase: Phase, style: ChalkInstance): string {
 }
 
 function taskLine({ id, text, mark }: Task, results: readonly TaskResult[], style: ChalkInstance): string {
+  const result = results.find((each) => each.id === id);
   const colour = {
     open: style.dim,
     in_progress: style.cyan,
     blocked: style.yellow,
     skipped: style.dim,
-    done: style.green,
+    done: (standingOf(result) ?? 'proven') === 'proven' ? style.green : style.yellow,
   }[mark];
-  const result = results.find((each) => each.id === id);
   const remarks = [result && id, mark === 'skipped' && mark, result && describeResult(result)]
     .filter(Boolean)
     .join(', ');
-  return `  ${colour(TASK_SIGNS[mark])} ${oneLine(text)}${remarks && style.dim(` (${remarks})`)}`;
+  return `  ${colour(signOf(mark, result))} ${oneLine(text)}${remarks && style.dim(` (${remarks})`)}`;
 }
 
 function workers({ loop, at, style }: View): Section[] {

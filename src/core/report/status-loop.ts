@@ -3,7 +3,7 @@ import { loadState } from '../loop/state/file.ts';
 import { loopIsRunning } from '../loop/state/lock.ts';
 import type { LoopState } from '../loop/state/schema.ts';
 import type { Database } from '../store/database.ts';
-import { type TurnRecord, turnsOf } from '../store/history/turns.ts';
+import { type StageTokens, tokensByStage, type TurnRecord, turnsOf } from '../store/history/turns.ts';
 import { latestOutput } from './transcripts.ts';
 
 const TURNS_READ = 200;
@@ -23,6 +23,7 @@ export interface LoopStatus {
   state: LoopState;
   /** The latest turns, oldest first. */
   turns: TurnRecord[];
+  stages: StageTokens[];
   workers: Worker[];
 }
 
@@ -47,7 +48,8 @@ export function readLoop(root: string, history: Database | undefined): LoopStatu
       output: latestOutput(root, turn.transcript, OUTPUT_LINES),
     }),
   );
-  return { condition, state, turns, workers: workers.sort((a, b) => a.turn.worker - b.turn.worker) };
+  const stages = history ? tokensByStage(history, state.id) : [];
+  return { condition, state, turns, stages, workers: workers.sort((a, b) => a.turn.worker - b.turn.worker) };
 }
 
 function conditionOf({ active, finished }: LoopState, isRunning: boolean): LoopCondition {

@@ -7,6 +7,7 @@ import type { Behind } from '../rebase/behind.ts';
 import type { QaRun } from '../store/history/qa-runs.ts';
 import { oneLine } from '../text/printable.ts';
 import { formatCount, formatDollars, formatDuration, plural, SECOND } from '../text/units.ts';
+import { standingOf, STANDINGS } from './reading.ts';
 import type { LoopStatus } from './status-loop.ts';
 
 // What the terminal and the page both say.
@@ -15,10 +16,22 @@ export function progressOf(plan: Plan) {
   const tasks = allTasks(plan);
   return {
     done: tasks.filter(({ mark }) => mark === 'done').length,
+    skipped: tasks.filter(({ mark }) => mark === 'skipped').length,
     tasks: tasks.length,
     approved: plan.phases.length - openPhases(plan).length,
     phases: plan.phases.length,
   };
+}
+
+export function describeProgress(plan: Plan): string {
+  const { done, skipped, tasks, approved, phases } = progressOf(plan);
+  const rest = skipped > 0 ? `, ${skipped} skipped` : '';
+  return `${done} of ${plural(tasks, 'task')} done${rest}, ${approved} of ${plural(phases, 'phase')} approved`;
+}
+
+/** As in `work 1,200, review 300`. */
+export function describeStages({ stages }: LoopStatus): string {
+  return stages.map(({ stage, tokens }) => `${stage} ${formatCount(tokens)}`).join(', ');
 }
 
 /** What a loop has spent by `now`, over all of its runs. */
@@ -69,7 +82,12 @@ export const NEED_VERBS: Record<Need['cause'], string> = {
   in_the_way: 'is held up',
 };
 
-export const TASK_SIGNS: Record<TaskMark, string> = {
+export function signOf(mark: TaskMark, result: TaskResult | undefined): string {
+  const standing = standingOf(result);
+  return standing ? STANDINGS[standing].sign : TASK_SIGNS[mark];
+}
+
+const TASK_SIGNS: Record<TaskMark, string> = {
   open: '·',
   in_progress: '▸',
   blocked: '?',

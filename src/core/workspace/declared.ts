@@ -80,7 +80,7 @@ function requirementsIn(name: string, text: string): string[] {
   return [createHash('sha256').update(lines.join('\n')).digest('hex')];
 }
 
-function pythonRequirements(text: string): string[] {
+export function pythonRequirements(text: string): string[] {
   try {
     const { project, 'dependency-groups': groups } = parseToml(text);
     const { dependencies, 'optional-dependencies': extras } = Object.fromEntries(entriesOf(project));

@@ -12,7 +12,7 @@ import type { Setback } from '../task/tasks.ts';
 import { FEEDBACK } from '../turn/prompt.ts';
 import { guidanceFor, withGoal } from './briefs.ts';
 import { gateOn } from './call.ts';
-import { allowancesUsed, headline } from './findings.ts';
+import { allowancesUsed, firstFailures, headline } from './findings.ts';
 import { keepOwedTests } from './owed.ts';
 import { judgeTask, wouldHaveTest } from './rulings.ts';
 
@@ -110,6 +110,7 @@ export function checkedBy(
 export function setbackFrom(report: GateReport): Setback {
   return {
     reason: headline(report),
+    failures: firstFailures(report),
     feedback: explainFailure(report),
     allow: allowancesFor(report),
     owes: report.review?.owed,

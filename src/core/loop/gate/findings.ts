@@ -60,6 +60,16 @@ export function headline(report: GateReport): string {
     : 'there was no review';
 }
 
+/** The first tests that failed, with their errors. Of a check that names none, its last line. */
+export function firstFailures(report: GateReport): string[] {
+  const lines = checksToMend(report).flatMap(({ failures, output }) =>
+    failures.length > 0
+      ? failures.map(({ text, message }) => (message ? `${text}: ${message}` : text))
+      : (output.trim().split('\n').at(-1) ?? ''),
+  );
+  return lines.slice(0, 3).flatMap((line) => oneLine(line, 400) || []);
+}
+
 /** The allowances that a change has used, each with its reason. */
 export function allowancesUsed({ findings }: GateReport): string[] {
   return [

@@ -77,8 +77,7 @@ export class Team {
       // A task that has work already goes on with that.
       if (racers && !hasWork(run.tasks.record(key))) job = await race(job, racers, untilPassed);
       else await untilPassed(job, run.tasks.record(key).pass ? undefined : await this.catchUp(job));
-      for (let setback = await this.land(job); setback; setback = await this.land(job))
-        await untilPassed(job, setback);
+      for (let setback = await this.land(job); setback; setback = await this.land(job)) await untilPassed(job, setback);
     } catch (error) {
       await this.leave(job, job.signal.aborted ? job.signal.reason : error);
     } finally {
@@ -97,20 +96,6 @@ export class Team {
   private land(job: Job): Promise<Setback | undefined> {
     const landing = this.merges.land(job);
     return this.run.longSuite.length > 0 ? this.scheduler.standAside(job.key, landing) : landing;
-  }
-
-  /** A turn, and then the gate. Each gives the reason why the task is not done yet, or nothing. */
-  private async untilPassed(job: Job, first?: Setback): Promise<void> {
-    const { run, key, worker } = job;
-    const attempt = async () =>
-      run.tasks.record(key).pass ? undefined : ((await takeTurn(job)) ?? (await judgeClaim(job)));
-    for (let setback = first ?? (await attempt()); setback; setback = await attempt()) {
-      const { by, reason, allow = [] } = setback;
-      const { id, text } = run.tasks.task(key);
-      run.tasks.setBack(key, setback);
-      if (by) recordTurnResult(run.context.history(), by.turn, false, reason);
-      run.emit({ type: 'task_failed', worker, id, task: text, reason, allow });
-    }
   }
 
   /** Leaves a task to the user, with its work on a branch. Any other error ends the run. */
@@ -140,10 +125,11 @@ export async function untilPassed(job: Job, first?: Setback): Promise<void> {
   const attempt = async () =>
     run.tasks.record(key).pass ? undefined : ((await takeTurn(job)) ?? (await judgeClaim(job)));
   for (let setback = first ?? (await attempt()); setback; setback = await attempt()) {
-    const { by, reason, allow = [] } = setback;
+    const { by, reason, failures = [], allow = [] } = setback;
     const { id, text } = run.tasks.task(key);
     run.tasks.setBack(key, setback);
-    if (by) recordTurnResult(run.context.history(), by.turn, false, reason);
+    const result = (await run.context.secrets()).mask([reason, ...failures].join('\n'));
+    if (by) recordTurnResult(run.context.history(), by.turn, false, result);
     run.emit({ type: 'task_failed', worker, id, task: text, reason, allow });
   }
 }

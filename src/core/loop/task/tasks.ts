@@ -14,6 +14,8 @@ const ATTEMPTS_KEPT = 4;
 export interface Setback {
   /** A few words, for the user. */
   reason: string;
+  /** The first tests that failed, each with its error. */
+  failures?: string[];
   /** For the next turn. */
   feedback: string;
   /** The allowances that would let through what the guard found. */

@@ -2,11 +2,11 @@ import { basename } from 'node:path';
 import { oneLine } from '../../text/printable.ts';
 import { plural } from '../../text/units.ts';
 import type { LoopCondition, LoopStatus } from '../status-loop.ts';
-import { describeBehind, describeEnd, progressOf, spendingOf } from '../status-words.ts';
+import { describeBehind, describeEnd, describeStages, progressOf, spendingOf } from '../status-words.ts';
 import type { Status } from '../status.ts';
 import { html, type Markup } from './markup.ts';
 import { badge, moment, type Tone } from './parts.ts';
-import { needsSection } from './plan.ts';
+import { doubtsSection, needsSection } from './plan.ts';
 
 const TONES: Record<LoopCondition, Tone> = { running: 'busy', finished: 'good', stopped: 'doubtful', crashed: 'bad' };
 
@@ -27,6 +27,7 @@ export function overview(status: Status): Markup {
 ${loop && origin(loop)}
 ${needsSection(status)}
 ${alerts.map((alert) => html`<p class="alert">${alert}</p>`)}
+${doubtsSection(status)}
 ${tiles.length > 0 && html`<dl class="tiles">${tiles}</dl>`}`;
 }
 
@@ -39,9 +40,9 @@ function origin({ state: { task, started_at, checkout, spent } }: LoopStatus): M
 type Figure = [name: string, figure: string | number, rest?: string];
 
 function figuresOf({ plan, loop, at }: Status): Figure[] {
-  const { done, tasks, approved, phases } = progressOf(plan);
+  const { done, skipped, tasks, approved, phases } = progressOf(plan);
   const progress: Figure[] = [
-    ['Tasks done', done, `of ${tasks}`],
+    ['Tasks done', done, `of ${tasks}${skipped > 0 ? `, ${skipped} skipped` : ''}`],
     ['Phases approved', approved, `of ${phases}`],
   ];
   if (!loop) return phases > 0 ? progress : [];
@@ -50,7 +51,7 @@ function figuresOf({ plan, loop, at }: Status): Figure[] {
     ...progress,
     ['Iterations', loop.state.iteration, `of ${loop.state.max_iterations}`],
     ['Time', time],
-    ['Tokens', tokens],
+    ['Tokens', tokens, describeStages(loop)],
     ['Cost at API prices', cost ?? 'unknown'],
   ];
 }

@@ -9,7 +9,7 @@ import { html, Markup } from './markup.ts';
 import { overview } from './overview.ts';
 import styles from './page.css';
 import { moment, remark, section } from './parts.ts';
-import { planSection } from './plan.ts';
+import { type Diffs, planSection } from './plan.ts';
 import { timelineSection } from './timeline.ts';
 import { usageSection } from './usage.ts';
 
@@ -20,7 +20,7 @@ const POLICY = `default-src 'none'; style-src 'sha256-${createHash('sha256').upd
 export function renderPage(
   status: Status,
   transcriptOf?: (path: string) => Transcript | undefined,
-  diffs: ReadonlyMap<string, string> = new Map(),
+  diffs: Diffs = new Map(),
 ): string {
   const { root, at, loop, qaRuns, usage, drift } = status;
   const sections = {

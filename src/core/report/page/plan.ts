@@ -1,7 +1,10 @@
 import { type Phase, phaseName, type PhaseStatus, type Task, type TaskMark } from '../../plan/plan.ts';
 import { receiptLines } from '../../qa/evidence/receipt.ts';
+import type { FileDiff } from '../diffs.ts';
+import { legendOf, readFirst, standingOf, STANDINGS } from '../reading.ts';
 import { describeResult, describeStatus, NEED_VERBS } from '../status-words.ts';
 import type { Status } from '../status.ts';
+import { diffView } from './diff.ts';
 import { html, type Markup } from './markup.ts';
 import { badge, remark, type Tone } from './parts.ts';
 
@@ -15,7 +18,7 @@ const SIGNS: Record<TaskMark, [Tone, string]> = {
   done: ['good', '✓'],
 };
 
-type Diffs = ReadonlyMap<string, string>;
+export type Diffs = ReadonlyMap<string, readonly FileDiff[]>;
 
 export function needsSection({ needs }: Status): Markup | undefined {
   const items = needs.map(
@@ -25,9 +28,18 @@ export function needsSection({ needs }: Status): Markup | undefined {
   return needs.length > 0 ? html`<h2>Needs you</h2><ul class="card rows needs">${items}</ul>` : undefined;
 }
 
+export function doubtsSection({ results }: Status): Markup | undefined {
+  const items = readFirst(results).map(
+    ({ id, task, why }) => html`<li><p><a href="#task-${id}">${id}</a> ${task}</p>${why.map(remark)}</li>`,
+  );
+  return items.length > 0 ? html`<h2>Read first</h2><ul class="card rows">${items}</ul>` : undefined;
+}
+
 export function planSection(status: Status, diffs: Diffs): Markup {
   const cards = status.plan.phases.map((phase) => phaseCard(phase, status, diffs));
-  return cards.length > 0 ? html`<div class="phases">${cards}</div>` : remark('There is no plan.');
+  return cards.length > 0
+    ? html`<div class="phases">${cards}</div>${legendOf(status.results).map(remark)}`
+    : remark('There is no plan.');
 }
 
 function phaseCard(phase: Phase, status: Status, diffs: Diffs): Markup {
@@ -37,14 +49,20 @@ function phaseCard(phase: Phase, status: Status, diffs: Diffs): Markup {
 </div>`;
 }
 
-function taskItem({ id, text, mark, checks }: Task, { results }: Status, diffs: Diffs): Markup {
-  const [tone, sign] = SIGNS[mark];
+function taskItem({ id, text, mark, checks }: Task, { results, loop }: Status, diffs: Diffs): Markup {
   const result = results.find((each) => each.id === id);
-  const diff = diffs.get(result?.commit ?? '');
+  const standing = standingOf(result);
+  const [tone, sign] = standing && standing !== 'proven' ? ['doubtful', STANDINGS[standing].sign] : SIGNS[mark];
+  const label = standing ? STANDINGS[standing].meaning : describeStatus(mark);
   const commands = checks.map((check) => html`<code class="remark">${check}</code>`);
-  const account = diff
-    ? html`<details><summary class="remark">${result && describeResult(result)}</summary><pre>${diff}</pre></details>`
-    : result && remark(describeResult(result));
-  const receipt = result?.evidence ? receiptLines(result.evidence).map((line) => remark(line)) : [];
-  return html`<li><span class="${tone}" role="img" aria-label="${describeStatus(mark)}">${sign}</span><div><span class="remark">${id}</span> ${text}${commands}${account}${receipt}</div></li>`;
+  const account = result && [describeResult(result), result.explanation ?? []].flat().map(remark);
+  const receipt = result?.evidence && receiptLines({ ...result.evidence, noticed: [] }).map(remark);
+  const turns = (loop?.turns ?? [])
+    .filter(({ subject }) => subject === text)
+    .map((turn) => html` <a href="#turn-${turn.id}">${turn.stage}${turn.passed === 0 && ', failed'}</a>`);
+  const files = diffs.get(result?.commit ?? '');
+  const diff = files?.length
+    ? html`<details class="change"><summary>Diff</summary>${diffView(files, result?.evidence ?? null)}</details>`
+    : undefined;
+  return html`<li id="task-${id}"><span class="${tone}" role="img" aria-label="${label}">${sign}</span><div><span class="remark">${id}</span> ${text}${commands}${account}${receipt}${turns.length > 0 && html`<p class="remark links">Turns:${turns}</p>`}</div>${diff}</li>`;
 }

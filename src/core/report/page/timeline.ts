@@ -34,10 +34,10 @@ export function timelineSection(
     const { start = 0, length = 0 } = places[index] ?? {};
     const tone = toneOf(turn, loop);
     const activity = loop.workers.find((worker) => worker.turn === turn)?.activity;
-    const outcome = turn.result ?? activity;
-    return html`<details class="turn"><summary>
+    const [outcome = activity, ...failures] = turn.result?.split('\n') ?? [];
+    return html`<details class="turn" id="turn-${turn.id}"><summary>
 <span class="number">${Math.max(earlier, 0) + index + 1}</span>
-<span class="what"><span>${oneLine(turn.subject, 200)}</span><span class="remark">${turn.stage} by ${turn.agent}${outcome && html` · <span class="${tone}">${oneLine(outcome, 200)}</span>`}</span></span>
+<span class="what"><span>${oneLine(turn.subject, 200)}</span><span class="remark">${turn.stage} by ${turn.agent}${outcome && html` · <span class="${tone}">${oneLine(outcome, 200)}</span>`}</span>${failures.map((line) => html`<code class="remark">${line}</code>`)}</span>
 ${bar({ start: Math.min(start, 1 - THINNEST_BAR), length: Math.max(length, THINNEST_BAR), colour: tone })}
 <span class="figure">${formatElapsed(endOf(turn) - turn.at)}</span>
 </summary><div class="transcript">

@@ -74,3 +74,11 @@ export function turnsOf(history: Database, run: string, limit: number): TurnReco
   );
   return select.all(run, limit).reverse();
 }
+
+export type StageTokens = Pick<TurnRecord, 'stage' | 'tokens'>;
+
+/** What all of a run's turns have spent. */
+export function tokensByStage(history: Database, run: string): StageTokens[] {
+  const sql = 'SELECT stage, sum(tokens) AS tokens FROM turns WHERE run = ? GROUP BY stage ORDER BY min(id)';
+  return history.prepare<[string], StageTokens>(sql).all(run);
+}
