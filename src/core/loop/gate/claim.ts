@@ -1,6 +1,6 @@
 import { TooLarge } from '../../errors.ts';
 import { listTree, readBlobs } from '../../git/trees.ts';
-import { withoutLedger } from '../../qa/checks/result.ts';
+import { hasFailed, withoutLedger } from '../../qa/checks/result.ts';
 import { askForTests, type Evidence, evidenceFrom } from '../../qa/evidence/receipt.ts';
 import { explainFailure } from '../../qa/feedback.ts';
 import { withStatus } from '../../qa/ledger/ledger.ts';
@@ -100,10 +100,7 @@ export function checkedBy(
 ): Pick<Pass, 'tree' | 'checks' | 'is_whole' | 'is_narrow'> {
   const isNarrow = gaps.some(({ kind }) => kind === 'narrowed');
   const isWhole =
-    !isNarrow &&
-    verdict === 'PASS' &&
-    checks.every(({ status }) => status === 'passed') &&
-    !gaps.some(({ kind }) => kind === 'check-not-due');
+    !isNarrow && verdict === 'PASS' && !checks.some(hasFailed) && !gaps.some(({ kind }) => kind === 'check-not-due');
   return { tree, checks: checks.map(withoutLedger), is_whole: isWhole, is_narrow: isNarrow };
 }
 

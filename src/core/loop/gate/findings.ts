@@ -1,4 +1,5 @@
 import { checkLine } from '../../plan/edit.ts';
+import { hasFailed, hasRegressed } from '../../qa/checks/result.ts';
 import type { Finding } from '../../qa/finding.ts';
 import { checksToMend, describeCheck, describeFinding, describeReview, type GateReport } from '../../qa/report.ts';
 import { oneLine } from '../../text/printable.ts';
@@ -14,7 +15,7 @@ const isGuardError = ({ severity, rule }: Finding) => severity === 'error' && ru
 /** One task for all that a phase's gate found. `mustPass` says that old failures count too. */
 export function mendingFor(report: GateReport, label: string, mustPass: boolean): Omit<Mending, 'scope'> {
   const { checks, findings, review } = report;
-  const failed = checks.filter(({ status, atBase }) => status !== 'passed' && (mustPass || atBase !== 'same'));
+  const failed = checks.filter(mustPass ? hasFailed : hasRegressed);
   const errors = findings.filter(({ severity }) => severity === 'error');
   const remarks = [...new Set(errors.map((found) => oneLine(describeFinding(found), 600)))];
   const items = [

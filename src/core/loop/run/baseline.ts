@@ -2,7 +2,7 @@ import { PLAN_FILE, PROJECT_CONFIG, STATE_FOLDER } from '../../config/locations.
 import { InputError } from '../../errors.ts';
 import { listIgnored, uncommittedPaths } from '../../git/repository.ts';
 import { listTree } from '../../git/trees.ts';
-import { type CheckResult, withoutLedger } from '../../qa/checks/result.ts';
+import { type CheckResult, hasFailed, withoutLedger } from '../../qa/checks/result.ts';
 import { assertNotWatching } from '../../qa/checks/watch-mode.ts';
 import { withStatus } from '../../qa/ledger/ledger.ts';
 import { Project } from '../../qa/projects/project.ts';
@@ -48,7 +48,7 @@ export async function measureBaseline(run: Run): Promise<void> {
   });
 
   for (const { kind, message } of report.gaps) if (kind === 'project-unchecked') run.warnOnce(message);
-  const failing = report.checks.filter(({ status }) => status !== 'passed');
+  const failing = report.checks.filter(hasFailed);
   if (failing.length === 0) return;
   run.emit({ type: 'failing_at_start', checks: failing.map(({ name }) => name), reasons: failing.map(howItDid) });
 }

@@ -6,7 +6,7 @@ import type { TestResult } from '../ledger/ledger.ts';
 import { isSource } from '../projects/coverage.ts';
 import type { ChangeRequest } from '../request.ts';
 import type { Check } from './check.ts';
-import type { CheckSummary } from './result.ts';
+import { type CheckSummary, hasFailed } from './result.ts';
 
 /** These can be told to run some files alone. */
 const NARROWABLE = /^(?:pytest|vitest|jest|node|go)$/;
@@ -16,7 +16,7 @@ const PROSE = /\.(?:md|rst|adoc)$/i;
 export function longSuite(baseline: readonly CheckSummary[], longMs: number): CheckSummary[] {
   const suite = baseline.filter(({ runners }) => runners?.every((runner) => NARROWABLE.test(runner)));
   const isLong = suite.reduce((sum, { durationMs }) => sum + durationMs, 0) >= longMs;
-  return isLong && baseline.every(({ status }) => status === 'passed') ? suite : [];
+  return isLong && !baseline.some(hasFailed) ? suite : [];
 }
 
 /** The request, with each check of its long suite narrowed to the test files that matter to the change. */
