@@ -8,6 +8,7 @@ import { guard } from './speed/guard.js';
 import { openLab } from './speed/lab.js';
 import { iteration, memory, team, workspace } from './speed/loop.js';
 import { output } from './speed/output.js';
+import { patch } from './speed/patch.js';
 import { large, search } from './speed/search.js';
 
 const SCENARIOS = {
@@ -18,6 +19,7 @@ const SCENARIOS = {
   output,
   iteration,
   workspace,
+  patch,
   team,
   memory,
   cluster,
