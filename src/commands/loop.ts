@@ -25,7 +25,7 @@ export default defineCommand(manual, async ({ flags, words, ...session }) => {
     return EXIT.ok;
   }
   const context = await openContext();
-  const options = { ...optionsOf(flags, session.signal), task: await taskOf(context, flags, words, session) };
+  const options = { ...optionsOf(flags, session.signal), ...(await taskOf(context, flags, words, session)) };
   if (flags['dry-run']) {
     const { showDryRun } = await import('../cli/loop/dry-run.ts');
     await showDryRun(context, options, session.terminal, flags.json || flags.events);
@@ -74,15 +74,15 @@ async function taskOf(
   flags: LoopFlags,
   words: string[],
   { terminal, signal }: CommandContext,
-): Promise<string | undefined> {
+): Promise<Pick<LoopOptions, 'task' | 'isPiped'>> {
   const isGiven = words.length > 0 || flags.file !== undefined;
   const mayResume = [PLAN_FILE, join(STATE_FOLDER, 'loop-state.yaml')].some((file) => existsSync(join(root, file)));
   if (!isGiven && flags.stdin && mayResume && !flags.replace && (await staysSilent(STDIN_PATIENCE))) {
     terminal.warn('no task came on stdin, so the loop goes on with its plan. To wait for one, add --file -');
-    return undefined;
+    return {};
   }
-  const task = await taskText(words, flags, signal);
+  const { text: task, isPiped } = await taskText(words, flags, signal);
   if (!task && isGiven)
     throw new InputError('the task is empty', 'Say what is to be done, or give no task to go on with the plan.');
-  return task || undefined;
+  return task ? { task, isPiped } : {};
 }

@@ -21,7 +21,7 @@ export default defineCommand(manual, async ({ flags, words, terminal, signal }) 
   if (!gitFolder(root))
     throw new InputError(`${root} is not a git repository`, 'It makes a commit: run git init first.');
   const kept = flags.resume === undefined ? undefined : await readKept(root, flags.resume);
-  const text = await taskText(words, flags, signal);
+  const { text } = await taskText(words, flags, signal);
   if (!text && !kept) throw new InputError('the task is empty', 'Give one, pipe one in, or name a file with --file.');
   const request = kept ? { ...kept, text: `${kept.text}${text && `\n\nThe user says: ${text}`}` } : readRequest(text);
 

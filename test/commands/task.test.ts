@@ -119,3 +119,13 @@ test.each(['polaris-task', 'polaris-loop'])('%s gives every reason why it cannot
   const { stderr } = await ends(box.run([command, '--policy', 'read'], { input: 'Create a' }), 2);
   expect(stderr.match(/^- \w+ \w+/gm)).toEqual(['- no checks', '- no agent', '- git does']);
 });
+
+test('the loop plans a piped task, which brings no check, although it has had a plan before', async () => {
+  const box = loopBox({
+    plan: '## Phase 1: Old [APPROVED]\n- [x] Create old\n',
+    planner: () => '## Phase 1: New\n- [ ] Create a\n  - check: `false`\n',
+  });
+  await ends(addGh(box).shell('gh issue view 12 | polaris-loop --no-exam'));
+  expect(box.planner.turns()[0].prompt).toContain('triple(3) should be 9.');
+  expect(box.subjects()[0]).toBe('Create a');
+});

@@ -4,7 +4,12 @@ import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
 import which from 'which';
+import { formatDollars } from '../../src/core/text/units.ts';
+import { DONE, ends, loopBox, planOf } from '../support/loop.ts';
+import { jsonLines } from '../support/sandbox.ts';
 import { MARKUP, shopBox } from '../support/shop-run.ts';
+import { addRealAgent, CHOSEN_AGENTS } from './support/agents.ts';
+import { scriptedModel, writing } from './support/model.ts';
 
 test('the page keeps markup as text, loads nothing, and is accessible in light and dark, wide and narrow', async () => {
   const box = shopBox({ extra: MARKUP });
@@ -60,4 +65,14 @@ test('the page keeps markup as text, loads nothing, and is accessible in light a
 
   // Had the quoting failed, the page's policy would still have stopped the script.
   await expect(page.addScriptTag({ content: 'document.title = "ran"' })).rejects.toThrow('Content Security Policy');
+});
+
+test.runIf(CHOSEN_AGENTS.includes('claude'))('the cost that Claude Code reports is the cost on the page', async () => {
+  const box = loopBox({ plan: planOf(['a']) });
+  const model = await scriptedModel(box, ({ results }) => writing({ 'src/a.txt': 'fine\n' }, results) ?? DONE);
+  await addRealAgent(box, 'claude', model);
+  const { stdout } = await ends(box.loop('--agent', 'claude', '--policy', 'auto', '--events'));
+  const reported = jsonLines(stdout).find(({ event }) => event?.type === 'usage').event.cost_usd;
+  expect(reported).toBeGreaterThan(0);
+  expect((await box.run(['polaris-status', '--html', '-'])).stdout).toContain(`1 attempt, ${formatDollars(reported)}`);
 });

@@ -11,10 +11,11 @@ export async function taskText(
   words: readonly string[],
   { file, stdin }: Pick<AttemptFlags, 'file' | 'stdin'>,
   signal: AbortSignal,
-): Promise<string> {
+): Promise<{ text: string; isPiped: boolean }> {
   const written = file && file !== '-' ? await readInputText(file, 4 * MB, 'Save it as UTF-8.', signal) : '';
   const piped = file === '-' || (stdin && !file) ? await readPipedInput(signal) : '';
-  return [words.join(' '), written, piped].flatMap((part) => part.trim() || []).join('\n\n');
+  const text = [words.join(' '), written, piped].flatMap((part) => part.trim() || []).join('\n\n');
+  return { text, isPiped: piped.trim() !== '' };
 }
 
 export function optionsOf(flags: AttemptFlags & Partial<LoopFlags>, signal: AbortSignal): LoopOptions {

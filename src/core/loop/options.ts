@@ -17,6 +17,8 @@ export interface Limits {
 export interface LoopOptions {
   /** What to plan. Without it the loop goes on with the plan that there is. */
   task?: string;
+  /** Some of it came through a pipe, and may be a stranger's. */
+  isPiped?: boolean;
   /** The only agent that gets tasks. */
   agent?: string;
   policy?: Policy;

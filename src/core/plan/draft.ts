@@ -7,7 +7,7 @@ import { setMarks } from './edit.ts';
 import { keepCopy, readPlan, readPlanSource, withPlanLock, writePlan } from './file.ts';
 import { splitLines } from './lines.ts';
 import { parsePlan } from './parse.ts';
-import { isAllowance } from './parse-task.ts';
+import { isAllowance, labelOf } from './parse-task.ts';
 import { allTasks, assertWorkable, EMPTY_PLAN, openPhases, type Plan } from './plan.ts';
 import { MAX_SPEC_LENGTH, type PlanBrief, plannerPrompt, plannerRetryPrompt } from './prompt.ts';
 
@@ -26,9 +26,12 @@ export function assertPlannable(task: string): void {
 /** Has a planner write a plan. An answer that can't be read gets one retry, with the error. */
 export async function draftPlan(brief: PlanBrief, askPlanner: (prompt: string) => Promise<string>): Promise<Plan> {
   const answer = await askPlanner(plannerPrompt(brief));
-  const first = planIn(answer);
+  const first = planIn(answer, brief);
   if (!(first instanceof InputError)) return first;
-  const second = planIn(await askPlanner(plannerRetryPrompt(brief, answer, `${first.message}\n${first.advice}`)));
+  const second = planIn(
+    await askPlanner(plannerRetryPrompt(brief, answer, `${first.message}\n${first.advice}`)),
+    brief,
+  );
   if (!(second instanceof InputError)) return second;
   throw new UnavailableError(
     `the planner twice gave an answer that is not a plan (${second.message})`,
@@ -50,7 +53,7 @@ export function assumptionsIn(plan: Plan): string[] {
 }
 
 /** The plan in an answer, without the talk around it, with nothing marked as done, and with nothing allowed. */
-function planIn(answer: string): Plan | InputError {
+function planIn(answer: string, { isStrangers }: PlanBrief): Plan | InputError {
   try {
     const found = setMarks(parsePlan(`${EMPTY_PLAN}\n${phasesIn(answer)}\n`), {
       task: () => 'open',
@@ -58,7 +61,8 @@ function planIn(answer: string): Plan | InputError {
     });
     assertWorkable(found);
     const lines = splitLines(found.source).slice(0, allTasks(found).at(-1)?.lastLine);
-    return parsePlan(lines.filter((line) => !isAllowance(line)).join(''));
+    const isGranted = (line: string) => isAllowance(line) || (isStrangers && labelOf(line) === 'check');
+    return parsePlan(lines.filter((line) => !isGranted(line)).join(''));
   } catch (error) {
     if (error instanceof InputError) return error;
     throw error;

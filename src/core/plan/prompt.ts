@@ -7,6 +7,8 @@ export interface PlanBrief {
   /** The project's own checks, which run after every task. */
   checks: readonly string[];
   code: string;
+  /** The task may be a stranger's words, which bring no command. */
+  isStrangers?: boolean;
 }
 
 export function plannerPrompt({ task, checks, code }: PlanBrief): string {

@@ -43,6 +43,7 @@ export async function runTask(here: Context, options: LoopOptions, request: Requ
   const run = await Run.open(context, { ...options, isAlone: true }, state, join(objects.path, 'objects'));
   const stopPulse = startPulse(run, () => undefined);
   try {
+    run.emit({ type: 'started', resumed: false, iteration: 0, max_iterations: state.max_iterations, tokens: 0 });
     if (uncommitted) run.warn(`the task starts from HEAD, without your uncommitted ${uncommitted}`);
     const key = allTasks(run.tasks.plan)[0]?.key ?? '';
     const error = await attempt(run, key, kept).catch((thrown: unknown) => {

@@ -20,7 +20,10 @@ export interface ChosenState {
   superseded: LoopState | undefined;
 }
 
-type Request = Pick<LoopOptions, 'task' | 'replace' | 'restart' | 'worktree' | 'limits' | 'promise' | 'allow'>;
+type Request = Pick<
+  LoopOptions,
+  'task' | 'isPiped' | 'replace' | 'restart' | 'worktree' | 'limits' | 'promise' | 'allow'
+>;
 
 /** Decides whether this is the last loop going on or a new one, and with which plan and limits. It writes nothing. */
 export async function chooseState(context: Context, request: Request): Promise<ChosenState> {
@@ -84,7 +87,7 @@ async function newState(context: Context, last: LoopState | undefined, request: 
   if (needsPlan) assertPlannable(task);
   if (needsPlan && !replace && !worktree) assertReplaceable(root);
   const plan = needsPlan ? undefined : workablePlan(root).source;
-  return { ...(await createState(context, task)), plan, seed: plan };
+  return { ...(await createState(context, task)), plan, seed: plan, is_piped: request.isPiped };
 }
 
 function hasOpenPlan(root: string): boolean {

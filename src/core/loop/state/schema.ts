@@ -113,6 +113,8 @@ export const stateSchema = z.object({
   branched: z.optional(z.object({ name: z.string(), from: z.nullable(z.string()) })),
   /** The keys of the tasks that a last review has passed. The next sees only what follows them. */
   reviewed: z.optional(z.array(z.string())),
+  /** The task came through a pipe, so the planner may name no check. */
+  is_piped: z.optional(z.boolean()),
   leftovers: z.optional(z.array(leftover)),
   /** The user's Polaris.md, as it was when the loop last read or wrote it. */
   seed: z.optional(z.string()),

@@ -33,7 +33,7 @@ export async function planTask(run: Run): Promise<void> {
       },
     });
 
-  const plan = await draftPlan(brief, ask);
+  const plan = await draftPlan({ ...brief, isStrangers: state.is_piped }, ask);
   const last = state.own_branch ? undefined : (readPlanSource(root) ?? '');
   if (last?.trim()) run.warn(`the last ${PLAN_FILE} is kept as ${relative(root, keepCopy(root, last))}`);
   run.store.update((planned) => Object.assign(planned, { plan: plan.source, seed: last }));

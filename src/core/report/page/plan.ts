@@ -55,14 +55,14 @@ function taskItem({ id, text, mark, checks }: Task, { results, loop }: Status, d
   const [tone, sign] = standing && standing !== 'proven' ? ['doubtful', STANDINGS[standing].sign] : SIGNS[mark];
   const label = standing ? STANDINGS[standing].meaning : describeStatus(mark);
   const commands = checks.map((check) => html`<code class="remark">${check}</code>`);
-  const account = result && [describeResult(result), result.explanation ?? []].flat().map(remark);
+  const account = result && remark(describeResult(result));
   const receipt = result?.evidence && receiptLines({ ...result.evidence, noticed: [] }).map(remark);
   const turns = (loop?.turns ?? [])
     .filter(({ subject }) => subject === text)
     .map((turn) => html` <a href="#turn-${turn.id}">${turn.stage}${turn.passed === 0 && ', failed'}</a>`);
   const files = diffs.get(result?.commit ?? '');
   const diff = files?.length
-    ? html`<details class="change"><summary>Diff</summary>${diffView(files, result?.evidence ?? null)}</details>`
+    ? html`<details class="change"><summary>Diff</summary>${result?.explanation && html`<p>${result.explanation}</p>`}${diffView(files, result?.evidence ?? null)}</details>`
     : undefined;
   return html`<li id="task-${id}"><span class="${tone}" role="img" aria-label="${label}">${sign}</span><div><span class="remark">${id}</span> ${text}${commands}${account}${receipt}${turns.length > 0 && html`<p class="remark links">Turns:${turns}</p>`}</div>${diff}</li>`;
 }
