@@ -45,6 +45,8 @@ export interface Host {
 
 export class LocalHost implements Host {
   private readonly heads = new Map<Workspace, Head>();
+  /** The agents' own conversations, by the work, its folder and the route. */
+  private readonly sessions = new Map<string, string | undefined>();
 
   constructor(
     private readonly context: Context,
@@ -54,14 +56,14 @@ export class LocalHost implements Host {
   ) {}
 
   turn(assignment: Assignment, request: ModelRequest, onOutput?: (output: Output) => Promise<void>): Promise<Answer> {
-    const { context, pool } = this;
+    const { pool } = this;
     const { name, tree, byProducts } = assignment;
     const work = async (workspace: Workspace) => {
       const { folder } = workspace;
       await this.prepare(workspace, assignment);
       const env = { ...workspace.agentVariables(), ...request.env };
       const call = async () =>
-        (await pool.crowd.join('turn', () => callModel(context, { ...request, folder, env }), request.signal)).result;
+        (await pool.crowd.join('turn', () => this.ask(name, { ...request, folder, env }), request.signal)).result;
       if (!onOutput) return call();
 
       const send = async () => onOutput(await outputOf(workspace, byProducts));
@@ -98,6 +100,18 @@ export class LocalHost implements Host {
       const [, from = '', name = ''] = /^(\w+) (.*)/s.exec(note) ?? [];
       await find(name, from)?.(await outputOf(workspace, byProducts));
     });
+  }
+
+  /** A retry goes on in the worker's conversation, unless its last turn went wrong. Its prompt is whole, in case the agent can't. */
+  private async ask(name: string | undefined, request: ModelRequest): Promise<Answer> {
+    if (name === undefined) return callModel(this.context, request);
+    const key = JSON.stringify([name, request.folder, request.route]);
+    let sessionId = this.sessions.get(key);
+    this.sessions.delete(key);
+    const keep = (id: string | undefined) => void (sessionId = id);
+    const answer = await callModel(this.context, { ...request, memory: { sessionId, recap: undefined, keep } });
+    if (answer.stopReason === 'end_turn') this.sessions.set(key, sessionId);
+    return answer;
   }
 
   private async prepare(workspace: Workspace, { head, tree, plan }: Assignment): Promise<void> {

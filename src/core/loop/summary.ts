@@ -54,6 +54,8 @@ export interface TaskResult {
   /** Why its work won a race. */
   race: string | null;
   where: Whereabouts | null;
+  /** The ids of the tasks that have since fixed what a review found in its files. */
+  fixed_by: string[];
 }
 
 export function summarise(state: Readonly<LoopState>, plan: Plan): Summary {
@@ -89,6 +91,7 @@ export function summarise(state: Readonly<LoopState>, plan: Plan): Summary {
 }
 
 export function resultsOf(loop: Pick<LoopState, 'tasks'>, plan: Plan): TaskResult[] {
+  const fixers = loop.tasks.filter(({ fixes, state }) => fixes && state.status === 'done');
   return allTasks(plan).flatMap(({ key, id, text, mark }) => {
     const { state, spent, explanation, race, whereabouts } = recordIn(loop, key);
     const receipt = state.status === 'done' ? state : undefined;
@@ -104,6 +107,7 @@ export function resultsOf(loop: Pick<LoopState, 'tasks'>, plan: Plan): TaskResul
       cost_usd: spent.unpriced_calls > 0 ? null : spent.cost_usd,
       explanation: explanation ?? null,
       race: race ?? null,
+      fixed_by: fixers.flatMap((fixer) => (fixer.fixes?.includes(key) && findTask(plan, fixer.key)?.id) || []),
       where: mark === 'in_progress' ? (whereabouts ?? 'running') : null,
       level: (receipt && levelOf(receipt)) ?? null,
       evidence: receipt?.evidence ?? null,

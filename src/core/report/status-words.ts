@@ -66,6 +66,7 @@ export function describeResult(result: TaskResult): string {
     diff,
     attempts > 0 && `${plural(attempts, 'attempt')}, ${describeCost(result)}`,
     race,
+    result.fixed_by.length > 0 && `fixed later by ${result.fixed_by.join(' and ')}`,
   ]
     .filter(Boolean)
     .join(', ');

@@ -128,6 +128,7 @@ test("a reviewer's failing test is owed by the fix, and committed with it", asyn
     { prompt: expect.stringContaining('- test/free.test.js > free: ') },
   ]);
   expect(box.read('test/free.test.js')).toBe(left);
+  expect((await box.run(['polaris-status'])).stdout).toMatch(/Add a fee[^]*fixed later by 1-2/);
 });
 
 test("a task's own check proves it only if it failed before", async () => {

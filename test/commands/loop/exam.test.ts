@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { addAgent } from '../../support/agents.ts';
 import { ends, loopBox, planOf, working } from '../../support/loop.ts';
+import { connect } from '../../support/mcp.ts';
 import { DOUBLE, library, NODE_PROJECT, suite } from '../../support/node-project.ts';
-import { runQa } from '../../support/qa.ts';
+import { qaConfig, runQa } from '../../support/qa.ts';
 
 const TASK = 'Add a fee of 5, and none for an empty cart';
 const OWN_TEST = { 'test/fee.test.js': suite({ 'costs five more': 'equal(lib.fee(1), 6)' }) };
@@ -57,7 +58,7 @@ test('half a task goes back with the upheld test, which is kept, and the rest of
   expect(result.level).toBe('reviewed');
   expect(box.reviewer.turns().at(-1).prompt).toContain('- dismissed: It is right when rounds');
   expect((await box.run(['polaris-status', '--markdown'])).stdout).toMatch(
-    /Dismissed: [^]*Met: [^]*Beyond the task: double/,
+    /Dismissed: It is right when rounds.*\n.*Beyond the task: double/,
   );
   expect((await box.run(['polaris-usage', '--by', 'stage'])).stdout).toMatch(/^exam +2 /m);
 });
@@ -105,6 +106,47 @@ test("one exam judges a race and picks its winner, after the examiner's outage",
   expect(result.race).toMatch(/^rival won/);
   expect(statuses(result)).toEqual(['met', 'met']);
   expect(box.examiner.turns()).toHaveLength(3);
+});
+
+test('a build that an exam breaks is named to the examiner, and leaves the change unproven', async () => {
+  const files = { ...NODE_PROJECT, ...qaConfig({ checks: { test: `test ! -e ${FILE} && node --test` } }) };
+  const box = examined({ plan: undefined, files, turns: [], exams: [examOf(TESTS), examOf(TESTS)] });
+  box.write(HALF);
+  const report = await runQa(box, ['--only', 'checks', '--exam', '--task', TASK]);
+
+  expect(box.examiner.turns()[1].prompt).toContain('does not load: test failed with exit code 1');
+  expect(report).toMatchObject({ code: 0, evidence: { level: 'unproven' } });
+  expect(statuses(report)).toEqual(['untested', 'untested']);
+});
+
+test('complete_task sets an exam when asked, and holds its caller to it from then on', async () => {
+  const box = examined({ turns: [] });
+  const mcp = await connect(box);
+  await mcp.call('start_task');
+  box.write(HALF);
+
+  expect((await mcp.call('complete_task', { exam: true })).text).toMatch(
+    /is not ticked[^]*Save this as test\/exam-fee/,
+  );
+  box.write(WHOLE);
+  expect((await mcp.call('complete_task')).text).toMatch(/is ticked[^]*Met: It is right when empty/);
+});
+
+test("a retry goes on in the worker's own conversation, and another task does not", async () => {
+  const box = loopBox({ plan: planOf(['a', 'b']) });
+  const methods = {
+    initialize: () => ({ protocolVersion: 1, agentCapabilities: { sessionCapabilities: { resume: {} } } }),
+    'session/resume': () => ({}),
+  };
+  const play = ({ create, count }) => create(count() === 1 ? 'BROKEN' : 'fine');
+  const worker = addAgent(box, 'worker', working(play), { policy: 'auto', methods });
+  await ends(box.loop());
+
+  const [first, retry, other] = worker
+    .requests()
+    .flatMap(({ method, params }) => (method === 'session/prompt' ? params.sessionId : []));
+  expect(retry).toBe(first);
+  expect(other).not.toBe(first);
 });
 
 test('polaris-qa --exam fails a branch for an upheld test, whose examiner could not reach the change', async () => {

@@ -1,4 +1,6 @@
+import { gitList } from '../../git/git.ts';
 import { allTasks, findPhase, findTask, openPhases, type Phase, phaseName } from '../../plan/plan.ts';
+import type { GateReport } from '../../qa/report.ts';
 import { filesAt, followBranch } from '../branch/follow.ts';
 import { acceptedFiles } from '../run/job.ts';
 import type { Run } from '../run/run.ts';
@@ -38,15 +40,32 @@ export async function reviewPhase(run: Run, phase: Phase): Promise<void> {
     }),
   );
 
+  const fixes = isApproved ? [] : await tasksAtFault(run, isLast ? phasesWorkedOn(run, phase) : [phase], report);
   await followBranch(run);
   await takeSavedEdits(run);
   // What the user has committed, or taken back, in the meantime has been through none of this.
   if (run.state.checkout.tree !== tree || !isAsItWas(run, phase)) return;
   if (isApproved) return approve(run, phase, report.review?.agent);
-  const mending = { ...mendingFor(report, phase.label, isLast), scope: isLast ? 'plan' : 'phase' } as const;
+  const mending = { ...mendingFor(report, phase.label, isLast), fixes, scope: isLast ? 'plan' : 'phase' } as const;
   run.phases.reopen(phase.label, mending, base);
   run.emit({ type: 'phase_reopened', phase: phaseName(phase), reason: headline(report), tasks: [mending.task.text] });
   await syncPlan(run);
+}
+
+/** For each file with a finding, the last task of the plan that changed it. */
+async function tasksAtFault(
+  { tasks, objects }: Run,
+  phases: readonly Phase[],
+  { findings }: GateReport,
+): Promise<string[]> {
+  const authors = new Map<string, string>();
+  for (const { key } of phases.flatMap((phase) => phase.tasks)) {
+    const { state } = tasks.record(key);
+    const commit = state.status === 'done' && state.commit;
+    const args = ['diff-tree', '-r', '-z', '--root', '--no-commit-id', '--name-only'];
+    for (const path of commit ? await gitList(objects, [...args, commit]) : []) authors.set(path, key);
+  }
+  return [...new Set(findings.flatMap(({ severity, path }) => (severity === 'error' && authors.get(path)) || []))];
 }
 
 function isAsItWas({ tasks }: Run, phase: Phase): boolean {

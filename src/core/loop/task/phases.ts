@@ -12,6 +12,7 @@ export interface Mending {
   signs: string[];
   scope: TaskRecord['mends'];
   owes: OwedTest[];
+  fixes?: string[];
 }
 
 /** The transitions of a phase. Like a task's, each saves itself. */
@@ -36,13 +37,13 @@ export class Phases {
   }
 
   /** `base` is for a phase that has no record, since the user ticked its tasks. */
-  reopen(label: string, { task, signs, scope, owes }: Mending, base?: string): void {
+  reopen(label: string, { task, signs, scope, owes, fixes }: Mending, base?: string): void {
     this.store.edit((before) => {
       const plan = markPhase(addTasks(before.plan, label, [task]), label, 'IN_PROGRESS');
       const key = findPhase(plan, label)?.tasks.at(-1)?.key ?? '';
       const records = base ? withPhaseBegun({ ...before, plan }, { label, base }) : { ...before, plan };
       return withPhase(
-        withRecord(records, key, () => ({ mends: scope, owes })),
+        withRecord(records, key, () => ({ mends: scope, owes, fixes })),
         label,
         ({ progress, authors }) => ({ progress: afterSetback(progress, authors.at(-1) ?? '', signs) }),
       );

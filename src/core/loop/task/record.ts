@@ -142,6 +142,8 @@ export const taskRecordSchema = z.object({
   explanation: z.optional(z.string()),
   /** It was made from a review's findings, of its phase or of the whole plan. */
   mends: z.optional(z.enum(['phase', 'plan'])),
+  /** The keys of the tasks in whose files those findings are. */
+  fixes: z.optional(z.array(z.string())),
   progress: progressSchema,
   spent: z.object({ turns: whole, tokens: whole, cost_usd: z.number(), unpriced_calls: whole }),
   terms: z.optional(termsSchema),

@@ -5,11 +5,13 @@ import { clip } from '../../text/clip.ts';
 import { oneLine } from '../../text/printable.ts';
 import type { Candidate } from '../candidate.ts';
 import { mayRunTests } from '../checks/check.ts';
+import type { CheckResult } from '../checks/result.ts';
 import type { OwedTest } from '../evidence/owed.ts';
 import type { Evidence } from '../evidence/receipt.ts';
 import { withRunner } from '../execute.ts';
 import { type TestId, type TestResult, testTitle } from '../ledger/ledger.ts';
 import { isWithin } from '../projects/project.ts';
+import { describeCheck } from '../report.ts';
 import type { ChangeRequest } from '../request.ts';
 import { PART_SIZE, readDiff } from '../review/diff.ts';
 import { isNewTestFile } from '../review/left-tests.ts';
@@ -197,16 +199,17 @@ export class ExamSteps {
         ? named.some((each) => !test.file && isMeant(each, test))
         : paths.some((path) => dirname(path) === test.file));
     return withRunner(context, request, candidate, async (runner) => {
-      const results: TestResult[] = [];
-      for (const check of checks) {
-        const { ledger } = await runner.runExperiment(
-          check,
-          { isChanged: () => isChanged, edits },
-          { only, skipsLinters: true },
+      const runs: CheckResult[] = [];
+      for (const check of checks)
+        runs.push(
+          await runner.runExperiment(check, { isChanged: () => isChanged, edits }, { only, skipsLinters: true }),
         );
-        results.push(...(ledger?.tests.filter(isOwn) ?? []));
-      }
-      return results;
+      const own = runs.flatMap(({ ledger }) => ledger?.tests.filter(isOwn) ?? []);
+      // A build that fails leaves no word of these tests. At the base, a run that was cut short is no failure of theirs.
+      const broken = runs.find(({ status }) => (isChanged ? status !== 'passed' : status === 'failed'));
+      if (own.length > 0 || !broken) return own;
+      const message = `${broken.name} ${describeCheck(broken)}. ${broken.failures[0]?.text ?? ''}`;
+      return paths.map((file): TestResult => ({ runner: '', file, name: '', status: 'failed', failure: { message } }));
     });
   }
 
