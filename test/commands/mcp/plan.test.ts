@@ -158,7 +158,9 @@ test('run_qa gives the verdict, and reviews only when asked', async () => {
   expect(await mcp.call('run_qa')).toEqual(success(/^Verdict: FAIL\n- test: failed[^]*a\.txt:BROKEN/));
   box.write({ 'src/a.txt': 'fine\n' });
   expect(await mcp.call('run_qa')).toEqual(
-    success(/^Verdict: PASS\n- test: passed.*\n- guard: found nothing.*\n- prove: unproven\n(?![^]*- review)/),
+    success(
+      /^Verdict: PASS\n- test: passed.*\n- guard: found nothing.*\n- prove: unproven: No test.*\n(?![^]*- review)/,
+    ),
   );
   expect(await mcp.call('run_qa', { only: ['review'] })).toEqual(success(/- review: reviewer says PASS$/));
   expect(await mcp.call('run_qa', { only: ['tset'] })).toEqual(failure(/Did you mean test\?/));

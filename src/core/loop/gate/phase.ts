@@ -32,7 +32,7 @@ export async function reviewPhase(run: Run, phase: Phase): Promise<void> {
       checks,
       isChecked,
       // Its tasks have been held to what they broke, and a reviewer has agreed to the tests that they left failing.
-      checksBase: !isLast && run.tasks.writtenToFail().length > 0 ? tree : base,
+      checksBase: !isLast && run.state.tasks.some(({ state }) => state.status === 'done' && state.owes) ? tree : base,
       brief: briefFor(run, phase, isLast),
       allow: allTasks(run.tasks.plan).flatMap(({ mark, allowances }) => (mark === 'done' ? allowances : [])),
       excusesOldFailures: !isLast,

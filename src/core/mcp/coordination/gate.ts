@@ -67,9 +67,11 @@ export async function baseAt(root: string, tree: string): Promise<string> {
 export function describeReport(report: GateReport): string {
   const { verdict, findings, gaps, evidence } = report;
   const warnings = findings.filter(({ severity }) => severity === 'warning').slice(0, MAX_WARNINGS);
+  const outcomes = describeSteps(report).map((step) => step.join(': '));
+  const receipt = evidence && verdict === 'PASS' ? receiptLines(evidence) : [];
   const steps = [
-    ...describeSteps(report).map((step) => step.join(': ')),
-    ...(evidence && verdict === 'PASS' ? receiptLines(evidence) : []),
+    ...outcomes,
+    ...receipt.filter((line) => !outcomes.some((outcome) => outcome.endsWith(line))),
     ...gaps.map(({ message }) => `not seen: ${message}`),
     ...warnings.map((finding) => `warning: ${describeFinding(finding)} (${finding.rule})`),
   ];

@@ -16,8 +16,10 @@ export const PLAN_TOOLS = {
       "Returns the project's plan, Polaris.md: its phases with their status, and their tasks with ids, ticks and details. The tasks of approved phases are left out unless `all` is set.",
     effect: 'reads',
     input: { all: z.boolean().default(false).describe('Include the tasks of approved phases.'), max_tokens: maxTokens },
-    run({ all, max_tokens }, { context }) {
-      const plan = readPlan(context.root);
+    async run({ all, max_tokens }, { context: { root } }) {
+      const { readableState } = await import('../../loop/state/file.ts');
+      const { loopsPlan } = await import('../../loop/state/own-branch.ts');
+      const plan = (await loopsPlan(root, readableState(root))) ?? readPlan(root);
       if (!plan?.phases.length) return `This project has no plan. ${HOW_TO_PLAN}`;
       const open = openPhases(plan);
       const lines = plan.phases.flatMap((phase) => phaseLines(phase, all || open.includes(phase)));
