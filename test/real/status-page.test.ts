@@ -74,5 +74,7 @@ test.runIf(CHOSEN_AGENTS.includes('claude'))('the cost that Claude Code reports 
   const { stdout } = await ends(box.loop('--agent', 'claude', '--policy', 'auto', '--events'));
   const reported = jsonLines(stdout).find(({ event }) => event?.type === 'usage').event.cost_usd;
   expect(reported).toBeGreaterThan(0);
-  expect((await box.run(['polaris-status', '--html', '-'])).stdout).toContain(`1 attempt, ${formatDollars(reported)}`);
+  const { stdout: page } = await box.run(['polaris-status', '--html', '-']);
+  // The plus is for the scripted reviewer, which has no price.
+  expect(page).toContain(`Cost at API prices</dt><dd>${formatDollars(reported)}+`);
 });
