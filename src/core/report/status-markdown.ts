@@ -70,7 +70,8 @@ function needIn({ id, task, reason, cause, command }: Need): string {
 
 function changeIn({ id, text }: Task, result: TaskResult | undefined): string {
   const standing = standingOf(result);
-  const commit = result?.commit && ` (${result.commit.slice(0, 7)})`;
+  const fixed = result?.fixed_by.length ? `, fixed later by ${result.fixed_by.join(' and ')}` : '';
+  const commit = result?.commit && ` (${result.commit.slice(0, 7)}${fixed})`;
   const why = result?.explanation && `: ${escaped(result.explanation)}`;
   return [`- ${standing ? `${STANDINGS[standing].sign} ` : ''}**${id}** ${escaped(text)}`, commit, why].join('');
 }
