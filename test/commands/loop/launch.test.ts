@@ -84,7 +84,7 @@ test('merges are gated as a batch, which is split to find the one that fails', a
     worker: ({ create, nth }) => create(nth > 1 ? 'mended' : 'fine'),
   });
   box.write({
-    '.git/hooks/commit-msg': `#!/bin/sh\nuntil [ $(grep -c 'whereabouts: merging' ${box.dir}/.polaris/loop-state.yaml) = 4 ] || [ -f ~/went ]; do sleep 0.1; done; touch ~/went\n`,
+    '.git/hooks/commit-msg': `#!/bin/sh\nuntil [ $(grep -c 'whereabouts: merging' ~/../project/.polaris/loop-state.yaml) = 4 ] || [ -f ~/went ]; do sleep 0.1; done; touch ~/went\n`,
   });
   const { code, stdout } = await box.loop('--jobs', '4', '--events');
   const events = jsonLines(stdout);
