@@ -35,7 +35,7 @@ test("a change to a function's head is reached by a call, and not by its being d
   expect(statements).toMatchObject([{ line: 2 }]);
 });
 
-test("no mutant is of a module's name, an exit code or an error's words", async () => {
-  const code = "const a = require('a');\nprocess.exit(0);\nthrow new Error('no');\n";
+test("no mutant is of a module's name, an exit code or a message", async () => {
+  const code = "const a = require('a');\nprocess.exit(0);\nreport('It went wrong');\nthrow new Error('no');\n";
   expect((await read('a.js', undefined, code)).mutants).toEqual([]);
 });
