@@ -25,12 +25,12 @@ const PLAIN: Disguise = { isProbed: false, isPadded: false, hidesMarkers: false 
  * it and to hide the runner from it. Only if that fails are these taken away in turn, to find the cause.
  */
 export async function runControl(shown: FailToPass, experiments: Experiments): Promise<void> {
-  const { subject, tests: showing } = shown;
+  const { subject, tests: failToPass } = shown;
   const { parts, runs } = experiments;
-  const tests = nearTests(subject, parts, showing);
+  const tests = nearTests(subject, parts, failToPass);
   /** Undefined if the outcome is unknown. */
   const passes = async (disguise: Partial<Disguise>) => {
-    const scenario = { kind: 'control', subject, tests, showing, disguise: { ...PLAIN, ...disguise } } as const;
+    const scenario = { kind: 'control', subject, tests, failToPass, disguise: { ...PLAIN, ...disguise } } as const;
     const outcome = await experiments.run(scenario);
     return outcome.kind === 'finished' ? isSound({ scenario, outcome }) : undefined;
   };
@@ -44,8 +44,8 @@ export async function runControl(shown: FailToPass, experiments: Experiments): P
 }
 
 /** The passing tests in the files that have changed, or that show the change. Undefined for a check with no ledger. */
-export function nearTests({ now }: Subject, parts: Parts, showing: readonly TestResult[]): TestResult[] | undefined {
-  const files = new Set([...showing.map(({ file }) => file), ...parts.tests]);
+export function nearTests({ now }: Subject, parts: Parts, failToPass: readonly TestResult[]): TestResult[] | undefined {
+  const files = new Set([...failToPass.map(({ file }) => file), ...parts.tests]);
   return now.ledger && withStatus(now.ledger, 'passed').filter(({ file }) => files.has(file));
 }
 
@@ -90,9 +90,9 @@ export function selfMade({ subject, tests }: FailToPass, parts: Parts): TestResu
   return subject.isOwn ? [] : tests.filter(({ file }) => parts.tests.includes(file));
 }
 
-export function isSound({ scenario: { tests, showing }, outcome: { result } }: Control): boolean {
+export function isSound({ scenario: { tests, failToPass }, outcome: { result } }: Control): boolean {
   const passed = byKey(withStatus(result.ledger, 'passed'));
-  return tests ? showing.every((test) => passed.has(testKey(test))) : result.status === 'passed';
+  return tests ? failToPass.every((test) => passed.has(testKey(test))) : result.status === 'passed';
 }
 
 function controlsOf(runs: readonly Run[], subject: Subject): Control[] {

@@ -68,8 +68,8 @@ export async function traceDeleted(
   experiments: Experiments,
 ): Promise<void> {
   const left = () => notHit(experiments.parts.deleted, tracesOf(experiments.runs, 'old'));
-  for (const { subject, tests: showing, isWeak } of shown) {
-    const tests = nearTests(subject, experiments.parts, showing);
+  for (const { subject, tests: failToPass, isWeak } of shown) {
+    const tests = nearTests(subject, experiments.parts, failToPass);
     if (tests && !isWeak && left().length > 0)
       await experiments.run({ kind: 'trace', code: 'old', subject, tests, sought: left() });
   }

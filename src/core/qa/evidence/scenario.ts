@@ -29,8 +29,8 @@ export type Scenario = { subject: Subject; tests?: readonly TestResult[] } & (
   | { kind: 'new-tests' }
   /** On the new code. `expected` ran at the base, and must still pass. */
   | { kind: 'old-tests'; expected: readonly TestResult[] }
-  /** The change as it is, run where the experiments are. `showing` must pass, or their failing there means nothing. */
-  | { kind: 'control'; showing: readonly TestResult[]; disguise: Disguise }
+  /** The change as it is, run where the experiments are. `failToPass` must pass, or their failing there means nothing. */
+  | { kind: 'control'; failToPass: readonly TestResult[]; disguise: Disguise }
   /** With probes in the new code, or in the old code for what is deleted. */
   | { kind: 'trace'; code: 'new' | 'old'; sought: readonly Statement[] }
   /** The change, less these files' part in it. */

@@ -20,10 +20,10 @@ const LOOKS_AT_CALLER =
 
 /** Cheap signs that a change may satisfy its tests without doing its task. They only send it to a reviewer. */
 export function findSigns(parts: Parts, shown: readonly FailToPass[], checkout: Project): Reason[] {
-  const showing = shown.flatMap(({ tests }) => tests);
+  const failToPass = shown.flatMap(({ tests }) => tests);
   // Where there is a ledger, it shows a run that ended early.
   const isBlind = shown.some(({ subject }) => !subject.now.ledger);
-  const tested = [...new Set(showing.map(({ file }) => file))]
+  const tested = [...new Set(failToPass.map(({ file }) => file))]
     .map((file) => halves(file, checkout.read(file))[1] || checkout.read(file))
     .join('\n');
   return parts.files.flatMap((file) => {
@@ -50,14 +50,14 @@ export function findSigns(parts: Parts, shown: readonly FailToPass[], checkout: 
 
 /** Functions that the task's first line names, and that neither the change nor its new tests go near. */
 export function partsLeftOut(task: string, parts: Parts, shown: readonly FailToPass[]): Reason[] {
-  const showing = shown.flatMap(({ tests }) => tests);
+  const failToPass = shown.flatMap(({ tests }) => tests);
   const untouched = parts.code.flatMap((code) => code.untouched);
   // A test that was there before may call anything.
-  if (showing.length === 0 || showing.some(({ file }) => !parts.tests.includes(file))) return [];
+  if (failToPass.length === 0 || failToPass.some(({ file }) => !parts.tests.includes(file))) return [];
   const plain = (text: string) => text.toLowerCase().replaceAll('_', '');
   const code = parts.files.filter(({ path }) => languageOf(path) !== 'markdown');
   const written = code.flatMap(addedText).map(({ text }) => text);
-  const reached = plain([...written, ...showing.map(({ name }) => name)].join('\n'));
+  const reached = plain([...written, ...failToPass.map(({ name }) => name)].join('\n'));
   const named = new Set(task.split('\n', 1).join().match(CODE_NAME));
   return [...named]
     .filter((name) => untouched.includes(name) && !reached.includes(plain(name)))

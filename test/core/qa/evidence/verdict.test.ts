@@ -30,7 +30,7 @@ const parts = await partsOf(
 );
 const facts = { parts, subjects: [subject], debts: { owed: [OLD], settings: { allow: [] } }, reasons: [] };
 const hitsOf = (statements) => statements.map((statement) => ({ statement, file: '', name: '' }));
-const control = (disguise) => ({ kind: 'control', tests: [OLD, NEW], showing: [NEW], disguise });
+const control = (disguise) => ({ kind: 'control', tests: [OLD, NEW], failToPass: [NEW], disguise });
 const [PASS, FAIL] = [finished([OLD, NEW]), finished([OLD, failing(NEW)])];
 
 /** Each scenario, with first the outcome that speaks for the change, and then others that it may have. */
