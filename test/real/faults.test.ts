@@ -66,7 +66,7 @@ describe.each(
       if (!file) return 'VERDICT: PASS';
       if (file === 'b' && Date.now() < (until ??= Date.now() + 8000))
         return { fault, resetsAt: Math.ceil(until / 1000) };
-      return results.length > 0 ? DONE : { write: { path: join(box.dir, file), content: 'made\n' } };
+      return results.length > 0 ? DONE : { shell: `echo made > ${file}` };
     });
     await addRealAgent(box, name, model);
     const { stdout } = await box.run(['polaris-loop', '--policy', 'auto', '--events', '--max-iterations', '2']);
