@@ -55,7 +55,7 @@ export async function gateWork(job: Job): Promise<Setback | undefined> {
     phaseBase: run.phases.record(task.phase)?.base ?? base,
     claim: { ...claim, no_change: tree === base ? claim.no_change : undefined },
     checks: task.checks,
-    suite: claim.failing_first ? [] : run.longSuite,
+    suite: claim.failing_first ? [] : job.suite,
     excusesOldFailures: true,
     askings: 2,
     owed: [...run.tasks.writtenToFail(), ...owes],

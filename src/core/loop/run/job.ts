@@ -1,4 +1,5 @@
 import type { Files, Host } from '../../launch/host.ts';
+import type { CheckSummary } from '../../qa/checks/result.ts';
 import type { Block, Work } from '../task/record.ts';
 import type { Setback } from '../task/tasks.ts';
 import type { Queue } from './queue.ts';
@@ -20,6 +21,8 @@ export interface Job extends Worker {
   agent?: string;
   /** In a race: the attempts sit their one exam in turn. */
   examQueue?: Queue;
+  /** The checks that its gate may narrow, since the merge queue will run them whole. */
+  suite?: readonly CheckSummary[];
   /** What its last turn made or edited that git ignores. */
   ignored?: string[];
   /** Why no commit could hold what its last turn left. */

@@ -5,8 +5,6 @@ import type { IndexEvent, IndexRun } from '../../indexing/events.ts';
 import { type Host, LocalHost } from '../../launch/host.ts';
 import { type Launcher, launcherNamed } from '../../launch/launcher.ts';
 import { RemoteHost } from '../../launch/remote-host.ts';
-import { longSuite } from '../../qa/checks/narrow.ts';
-import type { CheckSummary } from '../../qa/checks/result.ts';
 import { Sandbox } from '../../sandbox/sandbox.ts';
 import { isSandboxed } from '../../sandbox/wanted.ts';
 import { Pool } from '../../workspace/pool.ts';
@@ -21,8 +19,6 @@ import { outOfTime } from './limits.ts';
 import type { Panes } from './panes.ts';
 import { Queue } from './queue.ts';
 import { Roster } from './roster.ts';
-
-const LONG_SUITE_MS = 30_000;
 
 /** What a running loop is lent: its settings, its saved state, its workspaces and a way to speak. */
 export class Run {
@@ -105,14 +101,6 @@ export class Run {
 
   get isExamined(): boolean {
     return this.options.exam !== false && this.state.project.exam !== false;
-  }
-
-  /** The checks that are too slow to run whole for each task. A launch or a race would be kept waiting for the queue. */
-  get longSuite(): CheckSummary[] {
-    const { context, options, state } = this;
-    const longMs = context.config.project.settings.loop?.long_suite ?? LONG_SUITE_MS;
-    const isQueued = options.on === undefined && !options.race && !options.isAlone;
-    return isQueued ? longSuite(state.baseline ?? [], longMs) : [];
   }
 
   get turnLimits(): { timeoutMs: number; silenceMs: number } {

@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { git } from '../../git/git.ts';
 import { findPhase, readyTasks } from '../../plan/plan.ts';
+import { longSuite } from '../../qa/checks/narrow.ts';
+import type { CheckSummary } from '../../qa/checks/result.ts';
 import { recordTurnResult } from '../../store/history/turns.ts';
 import { changedAt } from '../../text/files.ts';
 import { followBranch } from '../branch/follow.ts';
@@ -18,6 +20,8 @@ import { type Job, Parked, Withdrawn } from './job.ts';
 import type { Notifier } from './notify.ts';
 import type { Run } from './run.ts';
 import { Scheduler } from './schedule.ts';
+
+const LONG_SUITE_MS = 30_000;
 
 /** Takes each task from its first turn to its commit, or to where it needs the user. */
 export class Team {
@@ -71,7 +75,7 @@ export class Team {
     if (!run.tasks.plan.phases.flatMap(readyTasks).some((task) => task.key === key)) return;
     run.atWork.add(key);
     run.tasks.start(key, run.state.checkout);
-    let job = first;
+    let job: Job = { ...first, suite: longSuiteOf(run) };
     try {
       const { race: racers } = run.options;
       // A task that has work already goes on with that.
@@ -89,13 +93,13 @@ export class Team {
 
   /** With a long suite, a task builds on those that wait for it. */
   private async catchUp(job: Job): Promise<Setback | undefined> {
-    return rebaseWork(job, this.run.longSuite.length > 0 ? await this.merges.expectedTree() : undefined);
+    return rebaseWork(job, job.suite?.length ? await this.merges.expectedTree() : undefined);
   }
 
   /** While the merge queue runs a long suite, the next task is begun. */
   private land(job: Job): Promise<Setback | undefined> {
     const landing = this.merges.land(job);
-    return this.run.longSuite.length > 0 ? this.scheduler.standAside(job.key, landing) : landing;
+    return job.suite?.length ? this.scheduler.standAside(job.key, landing) : landing;
   }
 
   /** Leaves a task to the user, with its work on a branch. Any other error ends the run. */
@@ -144,4 +148,10 @@ async function standingOf(root: string, paths: readonly string[]): Promise<strin
     ...paths.map((path) => `:(literal)${path}`),
   ]);
   return status || paths.map((path) => changedAt(join(root, path))).join();
+}
+
+/** A launch or a race would be kept waiting for the queue, and a task that is alone has no next. */
+function longSuiteOf({ context, options, state }: Run): CheckSummary[] {
+  if (options.on !== undefined || options.race || options.isAlone) return [];
+  return longSuite(state.baseline ?? [], context.config.project.settings.loop?.long_suite ?? LONG_SUITE_MS);
 }

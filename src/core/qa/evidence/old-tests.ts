@@ -41,6 +41,8 @@ export function judgeOldTests(runs: readonly Run[], debts: Debts): Reason[] {
   return finishedOf(runs, 'old-tests').flatMap(({ scenario: { subject, expected }, outcome }): Reason[] => {
     const { status, ledger } = outcome.result;
     if (status === 'passed') return [];
+    if (status === 'missing')
+      return [{ kind: 'not-run', message: `With the tests as they were, ${subject.check.name} can't start.` }];
     if (!subject.now.ledger)
       return [{ kind: 'expectation-changed', message: `With the tests as they were, ${subject.check.name} fails.` }];
     const results = byKey(ledger?.tests);
