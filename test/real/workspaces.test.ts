@@ -28,7 +28,7 @@ function project({ files, source, setUp, path = [], ...more }) {
 async function expectOwnCodeTested(box, ...flags) {
   const { stderr } = await ends(box.loop(...flags));
   expect(stderr).not.toContain('Already failing');
-  expect(stderr).toMatch(/turn 1[^]*failed 1 of 1 test[^]*turn 2/);
+  expect(stderr).toMatch(/turn 1[^]*✗ .*failed[^]*turn 2/);
   expect(box.git('status', '--porcelain')).toBe('');
 }
 
