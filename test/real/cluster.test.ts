@@ -27,7 +27,7 @@ function daemon(box, [command, ...args]) {
   box.onTestFinished(() => void child.kill('SIGKILL'));
 }
 
-/** Words that run a command with the project, and its worktrees, out of its sight. */
+/** Words that run a command with the project, and its workspaces, out of its sight. */
 function blindfold(box) {
   const script = `#!/bin/sh\nexport HOME=${box.home} PATH=${box.env.PATH} TMPDIR=${box.env.TMPDIR}
 exec ${system('bwrap')} --dev-bind / / --tmpfs ${box.dir} --tmpfs ${box.home}/.local --chdir / "$@"\n`;
@@ -114,9 +114,7 @@ describe.each([slurm, sshd].map((start) => [start.name, start]))('through %s', (
     const { words, cancel } = await start(box);
     box.configure({ launchers: { far: words } });
     const loop = box.start(['polaris-loop', '--on', 'far', '--jobs', '3']);
-    await until(
-      async () => (await box.shell('cat ~/.local/state/polaris/worktrees/*/*/src/a.txt')).stdout === 'draft\n',
-    );
+    await until(() => box.worker.turns()[0] && box.state().tasks.some(({ work }) => work.tree !== work.base));
     await cancel();
     const { pid } = await until(() => box.exists(`${box.home}/seen-2`) && box.worker.turns()[1]);
     loop.kill('SIGKILL');

@@ -50,7 +50,7 @@ describe.runIf(process.getuid() === 0)('in a hostile place', () => {
       files: { '.gitignore': 'ballast\n' },
       worker: ({ name, nth, create, shell }) => {
         const answer = create();
-        if (name === 'a' && nth === 1) shell('cat /dev/zero > ballast 2>/dev/null || true');
+        if (name === 'a' && nth === 1) shell('cat /dev/zero > ~/../project/ballast 2>/dev/null || true');
         return answer;
       },
     });
