@@ -60,7 +60,7 @@ export function workspace(lab) {
   const gate = (name) => {
     lab.run(['git', 'commit', '--allow-empty', '--all', '--message', name], folder);
     lab.write(folder, { 'README.md': name });
-    return time(() => lab.run(['sh', '-c', 'polaris-qa --only checks || true'], folder, { RESULT: name }));
+    return time(() => lab.run(['sh', '-c', 'polaris-qa --base HEAD --only checks || true'], folder, { RESULT: name }));
   };
   const times = compare(lab, 'A gate that needs a workspace', 3, {
     'plain copy'() {
