@@ -4,7 +4,7 @@ import { PLAN_FILE, STATE_FOLDER } from '../config/locations.ts';
 import { gitList } from '../git/git.ts';
 import { listIgnored } from '../git/repository.ts';
 import { IGNORE_FILE } from '../indexing/list-files.ts';
-import { isFile, mayRead, readText } from '../text/files.ts';
+import { mayRead, readText } from '../text/files.ts';
 import { atAnyDepth } from '../text/glob.ts';
 import { escapePattern } from '../text/pattern.ts';
 import { MB } from '../text/units.ts';
@@ -38,13 +38,13 @@ export interface Inventory {
 }
 
 export async function takeInventory(root: string): Promise<Inventory> {
-  const hasRules = isFile(join(root, INCLUDE_FILE));
+  const rules = (readText(join(root, INCLUDE_FILE), MB) ?? '').split(/[\r\n]+/).filter((rule) => /^[^#\s]/.test(rule));
   // The first listing has a venv that ignores itself from within; the second, what is inside a new package.
   const [untracked = [], listed = [], named = []] = (
     await Promise.all([
       gitList(root, ['ls-files', '-z', '--others', '--directory']),
       withSubmodules(root, listIgnored),
-      hasRules ? withSubmodules(root, (folder) => listNamed(root, folder)) : [],
+      rules.length > 0 ? withSubmodules(root, (folder) => listNamed(root, folder, rules)) : [],
     ])
   ).map((paths) =>
     paths
@@ -73,9 +73,7 @@ export async function takeInventory(root: string): Promise<Inventory> {
     ]),
     // It keeps files from an agent's searches, whether or not it is committed.
     included: outermost([...included, ...untracked.filter((path) => path === IGNORE_FILE)]),
-    declined:
-      (readText(join(root, INCLUDE_FILE), MB) ?? '').match(/(?<=^!)\S.*/gm)?.map((rule) => atAnyDepth(rule.trim())) ??
-      [],
+    declined: rules.filter((rule) => /^!\S/.test(rule)).map((rule) => atAnyDepth(rule.slice(1).trim())),
     others: ignored
       .filter((path) => isApart(path, included) && !LITTER.test(basename(path)) && !isBuildCache(root, path))
       .slice(0, MOST.entries),
@@ -92,15 +90,10 @@ async function withSubmodules(root: string, list: (folder: string) => Promise<st
 }
 
 /** The untracked files in `folder` that the rules at `root` name. */
-function listNamed(root: string, folder: string): Promise<string[]> {
+function listNamed(root: string, folder: string, rules: readonly string[]): Promise<string[]> {
   const prefix = new RegExp(`^(!?)/?${escapePattern(relative(root, folder))}/`);
-  const rules = (readText(join(root, INCLUDE_FILE), MB) ?? '')
-    .split(/[\r\n]+/)
-    .filter((rule) => /^[^#\s]/.test(rule))
-    .map((rule) => `--exclude=${(folder === root ? rule : rule.replace(prefix, '$1/')).trim()}`);
-  return rules.length > 0
-    ? gitList(folder, ['ls-files', '-z', '--others', '--ignored', '--directory', ...rules])
-    : Promise.resolve([]);
+  const excludes = rules.map((rule) => `--exclude=${(folder === root ? rule : rule.replace(prefix, '$1/')).trim()}`);
+  return gitList(folder, ['ls-files', '-z', '--others', '--ignored', '--directory', ...excludes]);
 }
 
 async function worktreesOf(root: string): Promise<string[]> {

@@ -4,6 +4,7 @@ import { holdsTests, isTestPath } from '../../change/test-files.ts';
 import type { Gap } from '../gap.ts';
 import type { TestResult } from '../ledger/ledger.ts';
 import { isSource } from '../projects/coverage.ts';
+import { isWithin } from '../projects/project.ts';
 import type { ChangeRequest } from '../request.ts';
 import type { Check } from './check.ts';
 import { type CheckSummary, hasFailed } from './result.ts';
@@ -32,7 +33,7 @@ export function narrowed(request: ChangeRequest, change: Change): { request: Cha
   const checks = settings.checks.flatMap((check): Check[] => {
     const runners = suite.find(({ name }) => name === check.name)?.runners;
     if (!runners) return [check];
-    const own = files.filter((file) => !posix.relative(check.cwd ?? '.', file).startsWith('../'));
+    const own = files.filter((file) => isWithin(check.cwd ?? '.', file));
     const only = own.flatMap((file) =>
       runners.map((runner): TestResult => ({ runner, file, name: '', status: 'passed' })),
     );
