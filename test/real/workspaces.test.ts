@@ -46,6 +46,28 @@ test('an editable venv, with a check that sets PYTHONPATH', async () => {
   await expectOwnCodeTested(project({ files, source: PACKAGE, setUp }));
 });
 
+test('an editable venv, whose compiled extension a task edits', async () => {
+  const files = {
+    '.gitignore': '.venv\n__pycache__\nbuild\n*.so\n*.egg-info\n',
+    'setup.py': `from setuptools import Extension, setup
+setup(name="shop", packages=["shop"], ext_modules=[Extension("shop.fast", ["shop/fast.c"])])\n`,
+    'shop/__init__.py': '',
+    'shop/fast.c': `#include <Python.h>
+static PyModuleDef fast = {PyModuleDef_HEAD_INIT, "fast"};
+PyMODINIT_FUNC PyInit_fast(void) {
+  PyObject *module = PyModule_Create(&fast);
+  PyModule_AddIntConstant(module, "FACTOR", 2);
+  return module;
+}\n`,
+    'tests/test_fast.py': 'from shop.fast import FACTOR\n\n\ndef test_factor():\n    assert FACTOR == 2\n',
+  };
+  const setUp =
+    'python3 -m venv .venv && .venv/bin/pip install --quiet pytest --editable . && .venv/bin/pip download --quiet --dest ../wheels setuptools wheel';
+  const box = project({ files, source: 'shop/fast.c', setUp });
+  Object.assign(box.env, { PIP_NO_INDEX: '1', PIP_FIND_LINKS: `${box.base}/wheels` });
+  await expectOwnCodeTested(box);
+});
+
 test("a sub-project's packages are installed in the venv above it, and taken out again", async () => {
   const files = {
     '.gitignore': 'pyenv\n__pycache__\n',

@@ -6,9 +6,13 @@ import { parentsOf } from '../git/paths.ts';
 import { isFile, readText } from '../text/files.ts';
 import { parseJson } from '../text/json.ts';
 import { MB } from '../text/units.ts';
+import { compileExtensions, extensionSources } from './extensions.ts';
 import { packagesIn, pipInstall, pipUninstall } from './pip.ts';
 
-/** What a project's manifests and lock files ask for, by their paths. Go, Cargo and Maven fetch theirs unasked. */
+/**
+ * What a project's manifests and lock files ask for, by their paths. Go, Cargo and Maven fetch theirs unasked.
+ * A path that ends with a slash is a package's folder, and stands for the sources of its compiled extensions.
+ */
 export type Declared = Record<string, string[]>;
 
 /** A command that installs, and the folder that it is run in. */
@@ -61,12 +65,15 @@ export function declaresDependencies(path: string): boolean {
 }
 
 /** Reads those of `paths` that declare dependencies. A script or a version in a manifest is none. */
-export function readDeclared(folder: string, paths: Iterable<string>): Declared {
-  const files = [...paths].filter((path) => declaresDependencies(path) && isFile(join(folder, path)));
+export function readDeclared(folder: string, paths: readonly string[], installed: Iterable<string> = []): Declared {
+  const files = paths.filter((path) => declaresDependencies(path) && isFile(join(folder, path)));
   const entries = files
     .sort()
     .map((path) => [path, requirementsIn(basename(path), readText(join(folder, path), 256 * MB) ?? '')] as const);
-  return Object.fromEntries(entries.filter(([, requirements]) => requirements.length > 0));
+  return {
+    ...Object.fromEntries(entries.filter(([, requirements]) => requirements.length > 0)),
+    ...extensionSources(folder, paths, installed),
+  };
 }
 
 function requirementsIn(name: string, text: string): string[] {
@@ -103,6 +110,7 @@ export function installsFor(folder: string, installed: Declared, wanted: Declare
     (path) => JSON.stringify(installed[path]) !== JSON.stringify(wanted[path]) && existsSync(join(folder, path)),
   );
   const installs = changed.flatMap((path): Install[] => {
+    if (path.endsWith('/')) return [{ command: compileExtensions(folder, path.slice(0, -1)), cwd: path }];
     const ecosystem = ecosystemOf(path);
     const around = [...parentsOf(path).reverse(), '.'];
     for (const cwd of around) {

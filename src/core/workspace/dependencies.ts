@@ -56,7 +56,7 @@ export class Dependencies {
     const { folder, slot } = this.place;
     const { dependencies } = await origin.inventory();
     const sources = new Map([...dependencies].filter(([entry]) => !paths.some((path) => covers(entry, path))));
-    const wanted = readDeclared(folder, paths);
+    const wanted = readDeclared(folder, paths, sources.keys());
     const recipeFile = join(slot, 'recipe.json');
     // Only a workspace in which something was run has a recipe.
     const last = readText(recipeFile, 16 * MB);

@@ -65,7 +65,8 @@ export class Origin {
       const file = join(this.home, 'installed.json');
       const last = installedSchema.safeParse(parseJson(readText(file, 16 * MB) ?? '')).data;
       if (last?.fingerprint === fingerprint) return last.declared;
-      const declared = readDeclared(this.root, await gitList(this.root, ['ls-files', '-z']));
+      const [paths, { dependencies }] = await Promise.all([gitList(this.root, ['ls-files', '-z']), this.inventory()]);
+      const declared = readDeclared(this.root, paths, dependencies.keys());
       replaceFile(file, JSON.stringify({ fingerprint, declared }));
       return declared;
     };
