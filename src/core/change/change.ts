@@ -3,7 +3,7 @@ import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PLAN_FILE } from '../config/locations.ts';
 import type { Repository } from '../git/git.ts';
-import { type Listing, listTree, MODES, readBlobs, type TreeEntry } from '../git/trees.ts';
+import { changedPaths, type Listing, listTree, MODES, readBlobs, type TreeEntry } from '../git/trees.ts';
 import { isFile } from '../text/files.ts';
 import { MB } from '../text/units.ts';
 
@@ -47,9 +47,7 @@ export interface Change extends ChangeOnDisk {
 export async function readChange(repository: Repository, base: string, tree: string, folder?: string): Promise<Change> {
   const [before, after] = await Promise.all([listTree(repository, base), listTree(repository, tree)]);
   const pathsOf = (listing: Listing) => [...listing.keys()].filter((path) => path !== PLAN_FILE);
-  const paths = [...new Set([...pathsOf(before), ...pathsOf(after)])].filter(
-    (path) => before.get(path)?.id !== after.get(path)?.id || before.get(path)?.mode !== after.get(path)?.mode,
-  );
+  const paths = (await changedPaths(repository, base, tree)).filter((path) => path !== PLAN_FILE);
   const isOversized = (path: string) => (after.get(path)?.size ?? 0) > MAX_FILE_BYTES;
   const isReadable = (entry?: TreeEntry): entry is TreeEntry =>
     entry !== undefined && entry.mode !== MODES.submodule && entry.size <= MAX_FILE_BYTES;

@@ -3,13 +3,6 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { gitFolder } from './folder.ts';
 import { git, GitError, gitList, gitMaybe, resolveCommit, type GitOptions, type Repository } from './git.ts';
 
-export interface Head {
-  /** Null when HEAD is detached. */
-  branch: string | null;
-  /** Null before the first commit. */
-  commit: string | null;
-}
-
 const OPERATIONS = {
   MERGE_HEAD: 'merge',
   'rebase-merge': 'rebase',
@@ -19,18 +12,6 @@ const OPERATIONS = {
   REVERT_HEAD: 'revert',
   BISECT_LOG: 'bisect',
 };
-
-export async function readHead(root: string): Promise<Head> {
-  const both = await git(root, ['rev-parse', '--revs-only', 'HEAD', '--symbolic-full-name', 'HEAD']);
-  const [commit, name] = both.split('\n');
-  // Before the first commit, or beside a tag that is called HEAD, that gives less than both.
-  const ref = name ?? (await gitMaybe(root, ['symbolic-ref', '--quiet', 'HEAD']));
-  return { branch: ref?.startsWith('refs/heads/') ? ref.slice('refs/heads/'.length) : null, commit: commit || null };
-}
-
-export function isSameHead(one: Head, other: Head): boolean {
-  return one.branch === other.branch && one.commit === other.commit;
-}
 
 export function branchTip(root: string, branch: string): Promise<string | undefined> {
   return resolveCommit(root, `refs/heads/${branch}`);

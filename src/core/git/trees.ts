@@ -51,6 +51,14 @@ export async function listTree(repository: Repository, id: string): Promise<List
   return listing;
 }
 
+/** The paths at which two trees differ, in content or mode. */
+export async function changedPaths(repository: Repository, from: string, to: string): Promise<string[]> {
+  const [before, after] = await Promise.all([listTree(repository, from), listTree(repository, to)]);
+  return [...new Set([...before.keys(), ...after.keys()])].filter(
+    (path) => before.get(path)?.id !== after.get(path)?.id || before.get(path)?.mode !== after.get(path)?.mode,
+  );
+}
+
 function parseListing(lines: readonly string[]): Listing {
   return new Map(
     lines.map((line) => {

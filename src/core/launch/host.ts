@@ -3,7 +3,7 @@ import { readFile } from '../change/change.ts';
 import { PLAN_FILE } from '../config/locations.ts';
 import type { Context } from '../context.ts';
 import { GitError } from '../git/git.ts';
-import { type Head, isSameHead } from '../git/repository.ts';
+import { type Head, isSameHead } from '../git/head.ts';
 import { callModel } from '../models/call.ts';
 import type { Answer, ModelRequest } from '../models/types.ts';
 import { runGate } from '../qa/gate.ts';

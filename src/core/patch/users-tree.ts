@@ -4,7 +4,7 @@ import type { Context } from '../context.ts';
 import { InputError } from '../errors.ts';
 import { gitFolder } from '../git/folder.ts';
 import { ObjectStore } from '../git/objects.ts';
-import { type Head, readHead } from '../git/repository.ts';
+import { type Head, readHead } from '../git/head.ts';
 import { openTemporaryFolder } from '../process/temporary.ts';
 import type { PoolOptions } from '../workspace/origin.ts';
 import { Pool } from '../workspace/pool.ts';

@@ -3,7 +3,7 @@ import { type Change, readChange } from '../change/change.ts';
 import { snapshotCheckout } from '../change/snapshot.ts';
 import type { Context } from '../context.ts';
 import { ObjectStore } from '../git/objects.ts';
-import { type Head, readHead } from '../git/repository.ts';
+import { type Head, readHead } from '../git/head.ts';
 import { resolveCommit } from '../git/git.ts';
 import { openTemporaryFolder } from '../process/temporary.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';

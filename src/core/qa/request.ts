@@ -1,5 +1,5 @@
 import type { Policy } from '../config/vocabulary.ts';
-import type { Head } from '../git/repository.ts';
+import type { Head } from '../git/head.ts';
 import type { TurnEvent } from '../models/types.ts';
 import type { Pool } from '../workspace/pool.ts';
 import type { Check } from './checks/check.ts';

@@ -1,9 +1,8 @@
 import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { readFile } from '../change/change.ts';
 import { git } from '../git/git.ts';
 import { ignoreRule } from '../git/paths.ts';
-import type { Head } from '../git/repository.ts';
+import type { Head } from '../git/head.ts';
 import { makeFolder } from '../store/make-folder.ts';
 import { shellWord } from '../text/printable.ts';
 import { remove } from './system.ts';
@@ -105,15 +104,4 @@ export async function writeRepository(
   }
   if (existsSync(join(template.gitFolder, 'shallow')))
     copyFileSync(join(template.gitFolder, 'shallow'), join(own, 'shallow'));
-}
-
-/** The commit that the repository in `folder` has checked out. Its files are read, since git would obey its config. */
-export function readOwnHead(folder: string): string | undefined {
-  const read = (path: string) => readFile(join(folder, '.git', path))?.trim() ?? '';
-  const [, ref] = /^ref: (refs\/(?:(?!\.\.).)+)/.exec(read('HEAD')) ?? [];
-  const packed = () =>
-    read('packed-refs')
-      .split('\n')
-      .find((line) => line.endsWith(` ${ref}`)) ?? '';
-  return /^[\da-f]{40,64}\b/.exec(ref ? read(ref) || packed() : read('HEAD'))?.[0];
 }

@@ -2,7 +2,7 @@ import { cpSync, existsSync, lstatSync, readdirSync, readFileSync, realpathSync,
 import { basename, dirname, join, relative } from 'node:path';
 import { PLAN_FILE, STATE_FOLDER } from '../config/locations.ts';
 import { git, GitError } from '../git/git.ts';
-import type { Head } from '../git/repository.ts';
+import { type Head, storedHead } from '../git/head.ts';
 import { listTree } from '../git/trees.ts';
 import { isSecretFile } from '../secrets/names.ts';
 import { makeFolder } from '../store/make-folder.ts';
@@ -11,7 +11,6 @@ import { Copies } from './copies.ts';
 import { Dependencies } from './dependencies.ts';
 import { isPackages } from './inventory.ts';
 import type { Origin } from './origin.ts';
-import { readOwnHead } from './own-repository.ts';
 import { Relocation } from './relocation.ts';
 import { covers, isReachable, remove } from './system.ts';
 import { type Stored, WorkingCopy } from './working-copy.ts';
@@ -187,7 +186,8 @@ export class Workspace {
   }
 
   private async forkPoint(): Promise<string | undefined> {
-    const head = readOwnHead(this.folder);
+    // Git is not asked, since an agent has written its config.
+    const head = storedHead(join(this.folder, '.git'))?.commit;
     if (!head || head === this.commit) return undefined;
     const env = { GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(join(this.folder, '.git/objects')) };
     const args = ['rev-list', '--boundary', '--first-parent', head, '--not', '--all'];

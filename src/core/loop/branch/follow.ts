@@ -1,15 +1,8 @@
 import { PLAN_FILE } from '../../config/locations.ts';
 import { LimitError } from '../../errors.ts';
 import { applyDeltas, diffTrees, withTopFile } from '../../git/deltas.ts';
-import {
-  branchTip,
-  type Head,
-  isAncestor,
-  isSameHead,
-  operationUnderWay,
-  readHead,
-  swapRef,
-} from '../../git/repository.ts';
+import { type Head, isSameHead, readHead } from '../../git/head.ts';
+import { branchTip, isAncestor, operationUnderWay, swapRef } from '../../git/repository.ts';
 import { mergeTrees } from '../../git/trees.ts';
 import type { Run } from '../run/run.ts';
 import { isTiedToBranch } from '../state/own-branch.ts';

@@ -1,7 +1,8 @@
 import { switchBranch } from '../../checkout/switch.ts';
 import { PROJECT_CONFIG } from '../../config/locations.ts';
 import { assertAll, InputError } from '../../errors.ts';
-import { branchTip, checkoutOf, readHead } from '../../git/repository.ts';
+import { readHead } from '../../git/head.ts';
+import { branchTip, checkoutOf } from '../../git/repository.ts';
 import { gitMaybe } from '../../git/git.ts';
 import { withPlanLock } from '../../plan/file.ts';
 import type { Context } from '../../context.ts';

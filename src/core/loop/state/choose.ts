@@ -1,6 +1,6 @@
 import { PLAN_FILE } from '../../config/locations.ts';
 import { InputError } from '../../errors.ts';
-import { readHead } from '../../git/repository.ts';
+import { readHead } from '../../git/head.ts';
 import { assertPlannable, assertReplaceable } from '../../plan/draft.ts';
 import { conversionAdvice, readPlan, readPlanSource } from '../../plan/file.ts';
 import { parsePlan } from '../../plan/parse.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { MAX_CONFIG_BYTES } from '../../config/load.ts';
 import { PLAN_FILE, PROJECT_CONFIG } from '../../config/locations.ts';
 import { withTopFile } from '../../git/deltas.ts';
-import { readHead } from '../../git/repository.ts';
+import { readHead } from '../../git/head.ts';
 import { resolveGateSettings } from '../../qa/settings.ts';
 import { readBytes } from '../../text/files.ts';
 import type { Context } from '../../context.ts';

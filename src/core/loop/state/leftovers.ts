@@ -8,7 +8,8 @@ import { applyDeltas, diffTrees, isAbsent, reversed, stage, stagedDeltas } from 
 import { gitFolder } from '../../git/folder.ts';
 import { git } from '../../git/git.ts';
 import { onDisk } from '../../git/paths.ts';
-import { gitPath, readHead, swapRef } from '../../git/repository.ts';
+import { readHead } from '../../git/head.ts';
+import { gitPath, swapRef } from '../../git/repository.ts';
 import { keepCopy, readPlanSource } from '../../plan/file.ts';
 import { changedAt } from '../../text/files.ts';
 import { SECOND } from '../../text/units.ts';

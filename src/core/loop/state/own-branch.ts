@@ -1,4 +1,5 @@
-import { branchTip, isAncestor, readHead } from '../../git/repository.ts';
+import { readHead } from '../../git/head.ts';
+import { branchTip, isAncestor } from '../../git/repository.ts';
 import { committedSource, originOf } from '../../plan/committed.ts';
 import { readPlan } from '../../plan/file.ts';
 import { parsePlan } from '../../plan/parse.ts';

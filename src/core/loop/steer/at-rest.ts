@@ -1,5 +1,5 @@
 import { InputError } from '../../errors.ts';
-import { readHead } from '../../git/repository.ts';
+import { readHead } from '../../git/head.ts';
 import { readPlan } from '../../plan/file.ts';
 import type { LoopEvent } from '../events.ts';
 import { MergeQueue } from '../merge/queue.ts';

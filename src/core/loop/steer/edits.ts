@@ -1,6 +1,6 @@
 import { PLAN_FILE } from '../../config/locations.ts';
 import { InputError } from '../../errors.ts';
-import { readHead } from '../../git/repository.ts';
+import { readHead } from '../../git/head.ts';
 import { committedSource, originOf } from '../../plan/committed.ts';
 import { setMarks } from '../../plan/edit.ts';
 import { readPlan } from '../../plan/file.ts';

@@ -1,6 +1,6 @@
 import { PRESETS } from '../../agents/presets.ts';
 import { findAgent } from '../../agents/registry.ts';
-import { diffTrees, pathsOf } from '../../git/deltas.ts';
+import { changedPaths } from '../../git/trees.ts';
 import { setMarks } from '../../plan/edit.ts';
 import type { Output } from '../../launch/host.ts';
 import { type Answer, ModelError, type Route, TurnTimeout } from '../../models/types.ts';
@@ -52,7 +52,7 @@ export async function takeTurn(job: Job): Promise<Setback | undefined> {
     async make(choice, log, isTight) {
       const before = workOf(job).tree;
       const answer = await callWorker(job, choice, isTight ? await briefWorker(run, task, key) : prompt, log, isTight);
-      const changed = pathsOf(await diffTrees(run.objects, before, workOf(job).tree));
+      const changed = await changedPaths(run.objects, before, workOf(job).tree);
       return recordAnswer(job, answer, { ...choice, turn: log.id, changed });
     },
   });
