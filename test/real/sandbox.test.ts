@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, test } from 'vitest';
 import { addAgent } from '../support/agents.ts';
-import { loopBox, planOf } from '../support/loop.ts';
-import { NODE_PROJECT, suite } from '../support/node-project.ts';
+import { ends, loopBox, planOf } from '../support/loop.ts';
+import { DOUBLE, library, NODE_PROJECT, suite } from '../support/node-project.ts';
 import { qaConfig, runQa } from '../support/qa.ts';
 import { sandbox, until } from '../support/sandbox.ts';
 
@@ -61,6 +61,53 @@ test.each([[[]], [['--jobs', '2']]])(
     await expectUntouched(box, config);
   },
 );
+
+const EXAM = `REQUIREMENT: It is free when empty
+TEST: test/exam-fee.test.js > empty
+FILE: test/exam-fee.test.js
+\`\`\`js
+${suite({ empty: 'equal(lib.fee(0), 0)', unshown: 'equal(lib.fee(7310), 7315)' })}\`\`\``;
+
+test("a worker that searches the whole project finds no test of its exam but the upheld one, and git's objects", async () => {
+  const box = guarded({
+    plan: planOf(['Add a fee']),
+    files: NODE_PROJECT,
+    options: {
+      exam: EXAM,
+      test: suite({ fee: 'equal(lib.fee(1), 6)' }),
+      turns: ['return x + 5;', 'return x && x + 5;'].map((fee) => library({ ...DOUBLE, fee })),
+    },
+    worker: ({ options, nth, shell, write, DONE }) => {
+      write('lib.js', options.turns[nth - 1]);
+      write('test/fee.test.js', options.test);
+      write(
+        'seen.txt',
+        shell('grep -rl "fee(731[0])" ~ ~/../project 2>/dev/null; git fsck 2>&1 | grep -i error; true'),
+      );
+      return DONE;
+    },
+    examiner: ({ options, count }) => (count() === 1 ? options.exam : 'No fault found'),
+    reviewer: ({ prompt }) => `VERDICT: ${prompt.includes('An examiner wrote tests') ? 'FAIL' : 'PASS'}`,
+  });
+  await ends(box.loop('--policy', 'sandbox'));
+
+  expect(box.worker.turns()).toHaveLength(2);
+  expect(box.read('.polaris/loop-state.yaml') + (await box.shell('cat .polaris/transcripts/*/*')).stdout).toContain(
+    'fee(7310)',
+  );
+  expect(box.read('seen.txt')).toBe('');
+});
+
+test('no examiner is paid where the tests pass only outside the sandbox of an experiment', async () => {
+  const files = { ...NODE_PROJECT, 'test/a.test.js': suite({ key: 'ok(process.env.SOME_TOKEN)' }) };
+  const box = loopBox({ files, tools: ['bwrap'], examiner: () => EXAM });
+  Object.assign(box.env, { CI: '', SOME_TOKEN: 'dummy-0123456789abcdef' });
+  box.write({ 'lib.js': library({ ...DOUBLE, fee: 'return x + 5;' }) });
+  const { evidence } = await runQa(box, ['--only', 'checks', '--exam', '--task', 'Add a fee']);
+
+  expect(box.examiner.turns()).toEqual([]);
+  expect(evidence.not_tried.join()).toMatch(/an exam, since the tests do not pass.*sandbox\.pass_env/);
+});
 
 test('a careless check changes nothing, and sees no secret', async () => {
   const box = guarded({ files: { verify: 'sh careless 2>/dev/null | grep secret; test $? = 1\n' } });

@@ -6,7 +6,7 @@ import type { Place } from './checks/run.ts';
 import { type Checked, runChecks } from './checks/stage.ts';
 import { ChangeRunner } from './checks/change-runner.ts';
 import type { GatheredEvidence } from './evidence/gather.ts';
-import { obstacleToExam } from './exam/scope.ts';
+import { screenForExam } from './exam/scope.ts';
 import type { Finding } from './finding.ts';
 import type { GuardReport } from './guard/guard.ts';
 import { Reporters } from './ledger/reporters.ts';
@@ -42,8 +42,9 @@ export function execute(
       ...shown,
       guardFindings,
       findings: [...shown.findings, ...idle],
-      evidence,
-      obstacleToExam: obstacleToExam(candidate.change, checked.checks, evidence),
+      ...(request.wantsExam || request.precedesExam
+        ? await screenForExam(runner, checked.checks, evidence)
+        : { evidence }),
       proofs: request.wantsProofs ? proofs : undefined,
     };
   });

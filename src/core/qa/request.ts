@@ -52,6 +52,8 @@ export interface GateRequest {
   wantsProofs?: boolean;
   /** Have an examiner test that the change does its task. */
   wantsExam?: boolean;
+  /** The caller will set an exam next, unless the report names an obstacle. */
+  precedesExam?: boolean;
   /** Take this step of an exam, with `reviewer` as its agent, and do nothing else. */
   examStep?: ExamStep;
   /** A change that is unproven fails. */

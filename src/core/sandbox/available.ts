@@ -74,7 +74,13 @@ async function probe(hasNetwork: boolean): Promise<void> {
     if (service) await once(service.listen(0, '127.0.0.1'), 'listening');
     const address = service?.address();
     const port = address && typeof address === 'object' ? String(address.port) : '';
-    const bounds: Bounds = { writable: [join(folder, 'inside')], guarded: [], hidden: [], blanks: new Map() };
+    const bounds: Bounds = {
+      writable: [join(folder, 'inside')],
+      guarded: [],
+      hidden: [],
+      readable: [],
+      blanks: new Map(),
+    };
     const args = isMac()
       ? [...seatbelt(bounds, hasNetwork ? 'open' : await privateLoopback([])), '/bin/bash']
       : [...bubblewrap({ bounds, needed: [folder], swaps: [], hasNetwork }, folder), '/bin/sh'];

@@ -3,9 +3,17 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import which from 'which';
 import { PRESETS } from '../agents/presets.ts';
-import { checkoutBehind, findProject, userConfigFile, userFolder } from '../config/locations.ts';
+import {
+  checkoutBehind,
+  findProject,
+  ownerFile,
+  STATE_FOLDER,
+  userConfigFile,
+  userFolder,
+} from '../config/locations.ts';
 import type { SandboxSettings } from '../config/schema/sandbox.ts';
 import { PRESET_NAMES, type PresetName } from '../config/vocabulary.ts';
+import { gitFolder } from '../git/folder.ts';
 import { makeFolder } from '../store/make-folder.ts';
 import { mayAccess, readText } from '../text/files.ts';
 import { MB } from '../text/units.ts';
@@ -18,6 +26,8 @@ export interface Bounds {
   /** These lie in writable folders, and can't be changed. */
   guarded: string[];
   hidden: string[];
+  /** These lie in hidden folders, and can be read. */
+  readable: string[];
   /** The text to show in place of a hidden file, where a tool would fail on one that it can't read. */
   blanks: Map<string, string>;
 }
@@ -71,11 +81,13 @@ export function boundsFor(
   hooks: string | undefined,
 ): Bounds {
   const top = checkoutBehind(folder) ? folder : (findProject(folder) ?? folder);
+  const owner = checkoutBehind(top);
+  const records = recordsOf(owner, top);
   const own = preset ? homesOf(preset) : [];
   const others = PRESET_NAMES.filter((name) => name !== preset).flatMap(homesOf);
   const opened = [...write, ...(preset && needsKeychain(preset) ? [KEYCHAINS] : [])].map(fromHome);
   // A workspace's own repository is thrown away, and hooks such as lint-staged write to it.
-  const granted = [...opened, ...(checkoutBehind(top) ? [join(top, '.git')] : [])];
+  const granted = [...opened, ...(owner ? [join(top, '.git')] : [])];
   const caches = Object.entries(CACHES).flatMap(([program, kinds]) =>
     which.sync(program, { nothrow: true })
       ? kinds.flatMap(([variable, ...places]) => process.env[variable] || places.filter(isForThisSystem).map(fromHome))
@@ -105,8 +117,21 @@ export function boundsFor(
       ...hide.map(fromHome),
       userFolder('config'),
       userConfigFile(),
+      ...records.hidden,
     ]),
+    readable: existing(records.readable),
     blanks: new Map(withCredentials.map((path) => [realpathSync.native(path), blankOf(path)])),
+  };
+}
+
+/** An exam is in the loop's state, its transcripts and its other workspaces. A workspace needs only the objects there. */
+function recordsOf(owner: string | undefined, workspace: string): Pick<Bounds, 'hidden' | 'readable'> {
+  const repository = owner && gitFolder(owner);
+  if (!owner || !repository) return { hidden: [], readable: [] };
+  const pool = join(ownerFile(workspace), '../..');
+  return {
+    hidden: [join(owner, STATE_FOLDER), join(repository, 'polaris'), pool],
+    readable: [join(repository, 'polaris/objects')],
   };
 }
 

@@ -16,7 +16,7 @@ export interface Layout {
 
 /** The arguments before a command that make `bwrap` run it in new namespaces, with no privilege, and within the bounds. */
 export function bubblewrap({ bounds, needed, swaps, hasNetwork }: Layout, cwd: string): string[] {
-  const { writable, guarded, hidden } = bounds;
+  const { writable, guarded, hidden, readable } = bounds;
   const shared = SHARED.filter((path) => existsSync(path) && realpathSync(path) === path);
   const lent = [...needed, '/etc/resolv.conf']
     .filter((path) => isAbsolute(path) && existsSync(path))
@@ -35,7 +35,7 @@ export function bubblewrap({ bounds, needed, swaps, hasNetwork }: Layout, cwd: s
     ...[...new Set([...writable, ...leading.filter((path) => !guarded.some((each) => isInside(each, path)))])].map(
       (path) => ['--bind', path, path],
     ),
-    ...guarded.map((path) => ['--ro-bind', path, path]),
+    ...[...guarded, ...readable].map((path) => ['--ro-bind', path, path]),
     ...hidden.filter((path) => !swaps.some(([, place]) => place === path)).map(hides),
     ...swaps.map(([shown, place]) => ['--bind', shown, place]),
   ];

@@ -74,7 +74,7 @@ export function seatbelt(bounds: Bounds, network: Network): string[] {
   return ['-p', profile.join('\n')];
 }
 
-function fileRules({ writable, guarded, hidden }: Bounds): string[] {
+function fileRules({ writable, guarded, hidden, readable }: Bounds): string[] {
   const below = (head: string) => (path: string) => ({ path, rules: rule(head, filters('subpath', [path])) });
   const leading = (tops: readonly string[], paths: readonly string[]) => [
     ...new Set(tops.flatMap((top) => paths.flatMap((path) => (isInside(top, path) ? foldersBetween(top, path) : [])))),
@@ -83,6 +83,7 @@ function fileRules({ writable, guarded, hidden }: Bounds): string[] {
     ...writable.map(below('allow file-read* file-write*')),
     ...guarded.map(below('deny file-write*')),
     ...hidden.map(below('deny file-read* file-write*')),
+    ...readable.map(below('allow file-read*')),
   ];
   const barred = [...guarded, ...hidden];
   const holders = writable.filter((top) => barred.some((path) => isInside(top, path)));
@@ -92,7 +93,7 @@ function fileRules({ writable, guarded, hidden }: Bounds): string[] {
     ...places.sort((a, b) => a.path.length - b.path.length).flatMap(({ rules }) => rules),
     // A path is resolved through each folder on its way, and some tools list those too.
     '(allow file-read-metadata (vnode-type DIRECTORY))',
-    ...rule('allow file-read*', filters('literal', leading(hidden, writable))),
+    ...rule('allow file-read*', filters('literal', leading(hidden, [...writable, ...readable]))),
     // Rules go by path, so a folder that was moved would take what it holds out from under them.
     ...rule('deny file-write-unlink', filters('literal', [...holders, ...leading(writable, barred)])),
     // The Keychain's library keeps a database of its own there.

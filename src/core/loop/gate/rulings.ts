@@ -18,7 +18,16 @@ import { examBrief, failingFirstBrief, noChangeBrief, unprovenBrief } from './br
 export interface Demands
   extends Pick<
     GateRequest,
-    'stages' | 'extraChecks' | 'onlyDue' | 'prove' | 'owed' | 'drafts' | 'takesTests' | 'mayAbridge' | 'suite'
+    | 'stages'
+    | 'extraChecks'
+    | 'onlyDue'
+    | 'prove'
+    | 'precedesExam'
+    | 'owed'
+    | 'drafts'
+    | 'takesTests'
+    | 'mayAbridge'
+    | 'suite'
   > {
   /** What the files are judged against. Only the gate looks into it. */
   base: string;
@@ -83,7 +92,13 @@ export async function judgeTask(gate: Gate, taskCase: TaskCase): Promise<Ruling>
   const { task, claim, base, checks: extraChecks, guidance, owed, drafts, suite } = taskCase;
   const allow = task.allowances;
   const demands = { base, task: taskWords(task), extraChecks, allow, owed, drafts, suite };
-  const checked = await gate.check({ ...demands, stages: ['checks', 'guard'], onlyDue: true, prove: true });
+  const checked = await gate.check({
+    ...demands,
+    stages: ['checks', 'guard'],
+    onlyDue: true,
+    prove: true,
+    precedesExam: taskCase.exams !== undefined,
+  });
   const review = async (brief: string, since = base, report = checked) =>
     afterReview(
       report,
