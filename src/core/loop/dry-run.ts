@@ -8,16 +8,17 @@ import { taskContext } from '../search/task-context.ts';
 import { routeStage } from '../routing/stage.ts';
 import { routeTask } from '../routing/task.ts';
 import type { Context } from '../context.ts';
+import { examBrief, guidanceFor, withGoal } from './gate/briefs.ts';
 import { briefFor } from './gate/phase.ts';
-import type { LoopOptions } from './options.ts';
+import { isExamined, type LoopOptions } from './options.ts';
 import { chooseState } from './state/choose.ts';
 import { LoopStore } from './state/store.ts';
 import { Tasks } from './task/tasks.ts';
 import { briefWorker } from './turn/brief.ts';
 
-/** A call that the loop would make. A review's prompt is only its brief, since the diff does not exist yet. */
+/** A call that the loop would make. The prompt of an exam or a review is only its brief, since the diff does not exist yet. */
 export interface PlannedCall {
-  stage: 'plan' | 'work' | 'review';
+  stage: 'plan' | 'work' | 'exam' | 'review';
   subject: string;
   agent: string | null;
   reason: string;
@@ -27,7 +28,7 @@ export interface PlannedCall {
 /** The calls that the loop would make if all went well. It calls no agent and runs no check. */
 export async function* dryRun(context: Context, options: LoopOptions, search: IndexRun): AsyncGenerator<PlannedCall> {
   const { state } = await chooseState(context, options);
-  const stageRoute = (stage: 'plan' | 'review', avoid: string[] = []) => {
+  const stageRoute = (stage: 'plan' | 'exam' | 'review', avoid: string[] = []) => {
     const choice = routeStage(context, stage, { avoid });
     const reason = choice?.routed ? 'its route' : 'the first agent at hand';
     return {
@@ -57,6 +58,11 @@ export async function* dryRun(context: Context, options: LoopOptions, search: In
       const prompt = await briefWorker(run, task, task.key, (text) => taskContext(context, text, search));
       authors.push(route.name);
       yield { stage: 'work', subject: task.text, agent: formatRoute(route), reason, prompt };
+      if (!isExamined(options, state)) continue;
+      const guidance = withGoal(guidanceFor(run.tasks.plan, [task], context.pastHistory()), state.task);
+      const examiner = stageRoute('exam', [route.name]);
+      const when = `${examiner.reason}; two rounds, if the task changes code`;
+      yield { ...examiner, subject: task.text, reason: when, prompt: examBrief(task, guidance) };
     }
     yield {
       ...stageRoute('review', authors),

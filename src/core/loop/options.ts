@@ -54,3 +54,7 @@ export interface LoopOptions {
   signal: AbortSignal;
   onEvent?: (event: LoopEvent) => void;
 }
+
+export function isExamined({ exam }: LoopOptions, { project }: { project: { exam?: boolean } }): boolean {
+  return exam !== false && project.exam !== false;
+}

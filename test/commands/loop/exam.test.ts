@@ -4,6 +4,7 @@ import { ends, loopBox, planOf, working } from '../../support/loop.ts';
 import { connect } from '../../support/mcp.ts';
 import { DOUBLE, library, NODE_PROJECT, suite } from '../../support/node-project.ts';
 import { qaConfig, runQa } from '../../support/qa.ts';
+import { jsonLines, until } from '../../support/sandbox.ts';
 
 const TASK = 'Add a fee of 5, and none for an empty cart';
 const OWN_TEST = { 'test/fee.test.js': suite({ 'costs five more': 'equal(lib.fee(1), 6)' }) };
@@ -87,6 +88,35 @@ test('a task that reads both ways is parked, and the next run pays for no round 
   await box.run(['polaris-plan', 'answer', '1-1', 'It is not']);
   expect(statuses(await resultOf(box))).toEqual(['met', 'dismissed']);
   expect(box.examiner.turns().filter(({ prompt }) => prompt.includes("can't see their work"))).toHaveLength(1);
+});
+
+test('a kill in the second round pays for the first no more, and loses none of the work', async () => {
+  const box = examined({
+    turns: [{ ...OWN_TEST, ...WHOLE }],
+    examiner: async ({ options, count, write, sleep }) => {
+      const nth = count();
+      if (nth === 2) await (write(`${process.env.HOME}/../waiting`, ''), sleep(600_000));
+      return nth === 1 ? options.exams[0] : 'No fault found';
+    },
+  });
+  const loop = box.start(['polaris-loop']);
+  await until(() => box.exists('../waiting'));
+  loop.kill('SIGKILL');
+  await loop.done;
+  const result = await resultOf(box);
+
+  expect(result).toMatchObject({ level: 'proven', attempts: 1 });
+  expect(statuses(result)).toEqual(['met', 'met']);
+  expect(box.examiner.turns().filter(({ prompt }) => prompt.includes("can't see their work"))).toHaveLength(1);
+});
+
+test('--dry-run lists the exam of each task, with what its examiner would be told', async () => {
+  const calls = jsonLines((await examined({ turns: [] }).loop('--dry-run', '--json')).stdout);
+  expect(calls).toMatchObject([
+    { stage: 'work' },
+    { stage: 'exam', agent: 'examiner', prompt: TASK },
+    { stage: 'review' },
+  ]);
 });
 
 test("one exam judges a race and picks its winner, after the examiner's outage", async () => {

@@ -30,7 +30,7 @@ export function listTasks(phases: readonly Phase[]): string {
 }
 
 function withGuidance(brief: string, guidance: string): string {
-  return guidance ? `${brief}\n\nThe user also says, of all this work:\n\n${guidance}` : brief;
+  return guidance ? `${brief}\n\nThe user also says this, of work that may include other tasks:\n\n${guidance}` : brief;
 }
 
 /** What the exams of these tasks have shown, so that a phase's reviewer need not show it again. */

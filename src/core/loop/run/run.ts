@@ -9,7 +9,7 @@ import { Sandbox } from '../../sandbox/sandbox.ts';
 import { isSandboxed } from '../../sandbox/wanted.ts';
 import { Pool } from '../../workspace/pool.ts';
 import type { LoopEvent } from '../events.ts';
-import type { LoopOptions } from '../options.ts';
+import { isExamined, type LoopOptions } from '../options.ts';
 import { privateFile } from '../state/lock.ts';
 import type { LoopState } from '../state/schema.ts';
 import { LoopStore } from '../state/store.ts';
@@ -100,7 +100,7 @@ export class Run {
   }
 
   get isExamined(): boolean {
-    return this.options.exam !== false && this.state.project.exam !== false;
+    return isExamined(this.options, this.state);
   }
 
   get turnLimits(): { timeoutMs: number; silenceMs: number } {
