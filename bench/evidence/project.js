@@ -27,6 +27,7 @@ export function openProject({ repo, commit, setup, test }, clones) {
   const env = { ...process.env, POLARIS_CONFIG: join(home, 'config.yaml') };
   writeFileSync(env.POLARIS_CONFIG, JSON.stringify({ agents: { scripted: agent }, embeddings: 'none' }));
   return {
+    home,
     folder,
     patchFile,
     env,
