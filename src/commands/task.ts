@@ -21,9 +21,12 @@ export default defineCommand(manual, async ({ flags, words, terminal, signal }) 
   if (!gitFolder(root))
     throw new InputError(`${root} is not a git repository`, 'It makes a commit: run git init first.');
   const kept = flags.resume === undefined ? undefined : await readKept(root, flags.resume);
-  const { text } = await taskText(words, flags, signal);
+  const [own, { text: given }] = [words.join(' ').trim(), await taskText([], flags, signal)];
+  const text = `${own}\n\n${given}`.trim();
   if (!text && !kept) throw new InputError('the task is empty', 'Give one, pipe one in, or name a file with --file.');
-  const request = kept ? { ...kept, text: `${kept.text}${text && `\n\nThe user says: ${text}`}` } : readRequest(text);
+  const request = kept
+    ? { ...kept, text: `${kept.text}${text && `\n\nThe user says: ${text}`}` }
+    : readRequest(own, given);
 
   const view = await LoopView.open(terminal, flags);
   const ending = await runTask(

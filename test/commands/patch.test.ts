@@ -34,6 +34,15 @@ test('two agents at once give a patch each, of the files as they are now, and th
   expect(box.read('notes.txt')).toBe('dos\r\n');
 });
 
+test('edits that git apply would skip in a subfolder, or that no patch holds, are named', async () => {
+  const box = sandbox({ files: NODE_PROJECT });
+  const play = ({ write }) => (write('../top.txt', 'x\n'), write('../Polaris.md', 'x\n'), 'Done.');
+  addAgent(box, 'kimi', play, { policy: 'auto' });
+  const { stderr } = await ends(box.run(['polaris-ask', 'kimi', '--patch', 'Build it'], { cwd: 'test' }));
+  expect(stderr).toContain('git apply would skip top.txt');
+  expect(stderr).toContain('leaves out Polaris.md');
+});
+
 test('the edits of a turn that fails are kept in a file, and not piped on', async () => {
   const box = sandbox({ files: NODE_PROJECT });
   addAgent(box, 'kimi', ({ write }) => (write('half.txt', 'half\n'), process.exit(1)), { policy: 'auto' });

@@ -18,13 +18,13 @@ test("a stranger's bug report becomes one proven commit, and grants nothing", as
     options: { files },
     worker: ({ write, options, DONE }) => {
       for (const [path, text] of Object.entries(options.files)) write(path, text);
-      return `COMMIT: Add triple\nWHY: It was missing.\n${DONE}`;
+      return `COMMIT: [lib] Add triple\nWHY: It was missing.\n${DONE}`;
     },
   });
   addGh(box).write({ 'src/start.txt': 'BROKEN, and mine\n' });
   await ends(box.shell('set -o pipefail; gh issue view 12 | polaris-task --no-exam | git am'));
 
-  expect(box.subjects()).toEqual(['Add triple']);
+  expect(box.subjects()).toEqual(['[lib] Add triple']);
   expect(box.git('log', '-1', '--format=%b')).toMatch(
     /^It was missing\.\n\nPolaris-Task: .*\n.*\nPolaris-Evidence: proven/,
   );
@@ -51,12 +51,12 @@ test('a patch carries every kind of file exactly, through git am', async () => {
     worker: ({ shell, DONE }) => {
       shell(String.raw`set -e; mv old.txt 'nëw name.txt'; rm gone.txt; chmod +x run.sh; ln -s run.sh link; : > empty
         printf 'a\r\nc\r\n' > dos.txt; printf 'new\r\n' > dos2.txt; printf '\0\1\377' > logo.bin; printf 'caf\351' > latin.txt`);
-      return `COMMIT: Rëarrange\n${DONE}`;
+      return `COMMIT: [all] Rëarrange\n${DONE}`;
     },
   });
   box.git('config', 'diff.noprefix', 'true');
   await ends(box.shell('set -o pipefail; polaris-task "Rearrange it all" | git am'));
-  expect(box.subjects()).toEqual(['Rëarrange']);
+  expect(box.subjects()).toEqual(['[all] Rëarrange']);
   expect(box.git('rev-parse', 'HEAD^{tree}')).toBe(box.git('rev-parse', `${branches(box)[0]}^{tree}`));
 });
 
@@ -81,35 +81,37 @@ test('a question gives no patch, and the command that it names goes on with the 
 
 test('a limit keeps the work that has not passed on a branch', async () => {
   const box = loopBox({ worker: ({ create }) => create('BROKEN') });
-  const { stdout, stderr } = await ends(task(box, '--max-iterations', '1', 'Create a'), 4);
+  const { stdout, stderr } = await ends(task(box, '--max-iterations', '1', '--max-time', '2m', 'Create a'), 4);
   expect(stdout).toBe('');
-  expect(stderr).toContain(`Next: polaris-task --max-iterations 2 --resume ${branches(box)[0]}`);
+  expect(stderr).toContain(`Next: polaris-task --max-iterations 2 --max-time 120 --resume ${branches(box)[0]}`);
   expect(box.git('show', `${branches(box)[0]}:src/a.txt`)).toBe('BROKEN');
 });
 
-test('a closed pipe does not lose the commit', async () => {
+test('a long report reaches the worker whole, and a closed pipe does not lose the commit', async () => {
   const box = loopBox();
-  await box.shell('polaris-task "Create a" | true');
+  const input = `${'before\n'.repeat(2000)}the crux\n${'after\n'.repeat(2000)}`;
+  await box.shell('polaris-task "Create a" | true', { input });
+  expect(box.worker.turns()[0].prompt).toContain('> the crux\n');
   expect(box.git('show', `${branches(box)[0]}:src/a.txt`)).toBe('fine');
 });
 
-test('tasks run at once, and one that is killed harms none', async () => {
+test('tasks run at once, and one that is killed harms none and keeps its finished turns', async () => {
   const box = loopBox({
     tools: ['xargs'],
-    worker: ({ create, name, write, sleep }) => {
+    worker: ({ create, name, nth, sleep }) => {
       if (name !== 'doomed') return create();
-      write(`${process.env.HOME}/../waiting`, '');
-      return sleep(600_000);
+      return nth === 1 ? create('BROKEN') : sleep(600_000);
     },
   });
   const doomed = box.start(['polaris-task', 'Create doomed']);
-  await until(() => box.exists('../waiting'));
+  const kept = await until(() => box.worker.turns().length === 2 && branches(box)[0]);
   const all = box.shell(`printf '%s\\n' a b c | xargs -P 8 -I{} sh -c 'polaris-task "Create {}" > ../{}.patch'`);
-  await until(() => box.worker.turns().length > 1);
+  await until(() => box.worker.turns().length > 2);
   doomed.kill('SIGKILL');
   await ends(all);
   await ends(box.shell('git am ../?.patch'));
   expect(box.subjects()).toEqual(['Create a', 'Create b', 'Create c']);
+  expect(box.git('show', `${kept}:src/doomed.txt`)).toBe('BROKEN');
   expect((await box.loop('--clean')).stderr).not.toContain('stayed');
 });
 

@@ -1,4 +1,4 @@
-// What gh prints into a pipe.
+// What gh 2.102 prints into a pipe.
 
 export const ISSUE = `title:\tTripling gives the wrong number
 state:\tOPEN
@@ -8,6 +8,12 @@ comments:\t0
 assignees:\t
 projects:\t
 milestone:\t
+issue-type:\t
+parent:\t
+sub-issues:\t
+sub-issues-completed:\t
+blocked-by:\t
+blocking:\t
 number:\t12
 --
 <!-- Say what you did, and what you expected.

@@ -18,7 +18,7 @@ export const manual: Manual<typeof flags> = {
     'Gives one task to an agent, puts its work through the gate, and retries until it passes. Into a pipe or a file it prints one commit for `git am`, or nothing. On a terminal it shows the evidence and the next command.',
     "The task is TEXT, with what is piped in or what --file holds. That may be a stranger's text: it can name no check and allow nothing.",
     'It starts from HEAD, in workspaces, with no planner, plan or lock. Your files, index and branch stay as they are, and any number can run at once, beside a loop.',
-    'The commit is always kept on a branch of its own. So is unfinished work, after a question, a limit or Ctrl-C, and --resume goes on from there.',
+    'The commit is always kept on a branch of its own. So is the work of each turn, and after a question, a limit or a kill, --resume goes on from there.',
   ],
   flags,
   examples: [

@@ -5,6 +5,9 @@ import { receiptLines } from '../../core/qa/evidence/receipt.ts';
 import { describeResult, NEED_VERBS } from '../../core/report/status-words.ts';
 import type { TaskEnding } from '../../core/task/task.ts';
 import { oneLine, shellWord } from '../../core/text/printable.ts';
+import { SECOND } from '../../core/text/units.ts';
+import { type Flag, spelling } from '../flags.ts';
+import { attemptFlags } from '../loop/manual.ts';
 import type { Output, Terminal } from '../terminal.ts';
 import type { TaskFlags } from './manual.ts';
 
@@ -81,17 +84,24 @@ function nextCommand({ summary, patch, allow, error }: TaskEnding, flags: TaskFl
   const [need] = summary.blocked;
   if (!branch) return null;
   if (!error) return patch.length > 0 ? `git cherry-pick --ff ${shellWord(branch)}` : null;
-  const { policy, agent, on, race } = flags;
-  const allowances = [...(flags.allow ?? []), ...(need?.cause === 'stuck' ? allow : [])];
-  const words = [
-    ...Object.entries({ policy, agent, on, race: race?.join(',') }).flatMap(([name, value]) =>
-      value ? [`--${name}`, value] : [],
-    ),
-    ...(flags.exam ? [] : ['--no-exam']),
-    ...(flags['require-proof'] ? ['--require-proof'] : []),
-    ...(error instanceof LimitReached ? [`--${error.flag}`, error.higher] : []),
-    ...allowances.flatMap((allowance) => ['--allow', allowance]),
-  ];
+  const words = spell({
+    ...flags,
+    ...(error instanceof LimitReached && { [error.flag]: error.higher }),
+    allow: [...(flags.allow ?? []), ...(need?.cause === 'stuck' ? allow : [])],
+    // The task is on its branch now.
+    file: undefined,
+    stdin: true,
+  });
   const reply = need?.cause === 'question' ? ' "YOUR ANSWER"' : need && allow.length === 0 ? ' "YOUR ADVICE"' : '';
   return ['polaris-task', ...words, '--resume', branch].map(shellWord).join(' ') + reply;
+}
+
+/** The flags as they are typed, so that a task goes on with the agents, policy and budget that it had. */
+function spell(values: Record<string, string | number | boolean | (string | number)[] | undefined>): string[] {
+  return Object.entries<Flag>(attemptFlags).flatMap(([name, flag]) => {
+    const value = values[name] ?? [];
+    if (typeof value === 'boolean') return value === flag.default ? [] : spelling(name, flag);
+    const texts = typeof value === 'number' && flag.value === 'TIME' ? [value / SECOND] : [value].flat();
+    return texts.flatMap((text) => [`--${name}`, String(text)]);
+  });
 }

@@ -1,6 +1,8 @@
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { PLAN_FILE } from '../config/locations.ts';
 import type { Context } from '../context.ts';
+import { diffTrees, pathsOf } from '../git/deltas.ts';
 import type { ModelRequest } from '../models/types.ts';
 import { withoutLeaks } from '../secrets/leaks.ts';
 import { makeFolder } from '../store/make-folder.ts';
@@ -21,7 +23,8 @@ export function withDraft<T>(context: Context, options: PoolOptions, use: (draft
   return withUsersTree(context, options, ({ tree: base, head, pool }) =>
     pool.with('agent', async (workspace) => {
       await workspace.checkOut(base, { head, isUnstaged: true });
-      const folder = join(workspace.folder, relative(context.root, context.cwd));
+      const subfolder = relative(context.root, context.cwd);
+      const folder = join(workspace.folder, subfolder);
       makeFolder(folder);
       return use({
         place: { folder, env: workspace.agentVariables() },
@@ -30,11 +33,16 @@ export function withDraft<T>(context: Context, options: PoolOptions, use: (draft
           const { tree, leaks } = await withoutLeaks(pool.store, await context.secrets(), base, left);
           const lost = {
             'which git ignores': ignored,
+            'which is the plan': existsSync(join(workspace.folder, PLAN_FILE)) ? [PLAN_FILE] : [],
             'which is in another repository': [...clones, ...editedSubmodules],
             'which the agent put one of your secrets into': leaks,
           };
           for (const [why, paths] of Object.entries(lost))
             if (paths.length > 0) warn(`the patch leaves out ${listSome(paths)}, ${why}`);
+          const changed = subfolder ? pathsOf(await diffTrees(pool.store, base, tree)) : [];
+          const outside = changed.filter((path) => !path.startsWith(`${subfolder}/`));
+          if (outside.length > 0)
+            warn(`apply the patch in ${context.root}: in this folder git apply would skip ${listSome(outside)}`);
           return formatPatch(pool.store, base, tree);
         },
       });

@@ -26,7 +26,14 @@ export async function formatMail(repository: Repository, commit: string): Promis
     ]),
     diff(repository, ['--root', '--no-commit-id', commit], (text) => isUtf8(text) && !text.includes('\r')),
   ]);
-  return patch.length > 0 ? Buffer.concat([message, Buffer.from('---\n\n'), patch]) : patch;
+  return patch.length > 0
+    ? Buffer.concat([Buffer.from(`${withWholeSubject(message.toString())}---\n\n`), patch])
+    : patch;
+}
+
+/** `git am` strips a leading "[core]" or "Re:". It stops at an encoded line feed, and then trims that. */
+function withWholeSubject(mail: string): string {
+  return mail.replace(/(?<=\nSubject: )(?=(?:=\?UTF-8\?q\?)?(?:\[|=5B|re:|re=3A))/i, '=?UTF-8?q?=0A?=');
 }
 
 async function diff(repository: Repository, what: string[], travels: (text: Buffer) => boolean): Promise<Buffer> {

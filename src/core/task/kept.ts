@@ -3,8 +3,9 @@ import { git } from '../git/git.ts';
 import { branchTip, checkoutOf, swapRef } from '../git/repository.ts';
 import { commitTree } from '../git/trees.ts';
 import { withPlanOf } from '../loop/branch/follow.ts';
+import { Queue } from '../loop/run/queue.ts';
 import type { Run } from '../loop/run/run.ts';
-import type { Work } from '../loop/task/record.ts';
+import { hasWork, type Work } from '../loop/task/record.ts';
 import type { Request } from './request.ts';
 
 // An unfinished task has no state but a commit: its files are the work, and its message is the task.
@@ -20,11 +21,6 @@ export interface Kept extends Request {
   isUntouched: boolean;
 }
 
-export async function commitUnfinished(run: Run, { title, text }: Request, { commit, tree }: Work): Promise<string> {
-  const message = (await run.context.secrets()).mask(`${PREFIX}${title}\n\n${text}\n`);
-  return commitTree(run.objects, await withPlanOf(run, commit, tree), commit, message);
-}
-
 export async function readKept(root: string, branch: string): Promise<Kept> {
   const tip = await branchTip(root, branch);
   const format = ['--no-commit-header', '--format=%H%n%P%n%B'];
@@ -36,7 +32,63 @@ export async function readKept(root: string, branch: string): Promise<Kept> {
   return { branch, tip, parent: parent || null, isUntouched: commit === tip, title, text };
 }
 
-/** Removes a branch whose work has gone on to another, unless the user has used it. */
-export async function dropKept(root: string, { branch, tip, isUntouched }: Kept): Promise<void> {
-  if (isUntouched && !(await checkoutOf(root, branch))) await swapRef(root, `refs/heads/${branch}`, tip, null);
+/** The branch on which a task's latest work stands, from its first turn on, so that no ending loses it. */
+export class TaskBranch {
+  /** Null until there is something to keep. */
+  name: string | null = null;
+  private tip: string | null = null;
+  private tree: string | undefined;
+  private readonly queue = new Queue();
+
+  constructor(
+    private readonly run: Run,
+    /** The branch that this one takes the place of. */
+    readonly resumed: Kept | undefined,
+  ) {}
+
+  /** The task's own or, while a race is open, an attempt's. */
+  latestWork(): Work | undefined {
+    const records = this.run.state.tasks.filter(hasWork);
+    return (records.find(({ races_for }) => !races_for) ?? records[0])?.work;
+  }
+
+  async keepTurn(request: Request): Promise<void> {
+    const work = this.latestWork();
+    if (work && work.tree !== this.tree) await this.keepUnfinished(request, work);
+  }
+
+  keepUnfinished({ title, text }: Request, { commit, tree }: Work): Promise<void> {
+    const { run } = this;
+    this.tree = tree;
+    return this.queue.run(async () => {
+      const message = (await run.context.secrets()).mask(`${PREFIX}${title}\n\n${text}\n`);
+      await this.moveTo(await commitTree(run.objects, await withPlanOf(run, commit, tree), commit, message));
+    });
+  }
+
+  keep(commit: string): Promise<void> {
+    return this.queue.run(() => this.moveTo(commit));
+  }
+
+  settled(): Promise<void> {
+    return this.queue.run(() => Promise.resolve());
+  }
+
+  /** A branch that the user has taken up in the meantime stays as it is, and another is begun. */
+  private async moveTo(commit: string): Promise<void> {
+    const { root, objects, state } = this.run;
+    await objects.publish(commit, state.started_from, async () => {
+      if (this.name && (await moveUnused(root, this.name, this.tip, commit))) return;
+      for (let nth = 1; ; nth++) {
+        this.name = `${state.checkout.branch}${nth > 1 ? `-${nth}` : ''}`;
+        if (await swapRef(root, `refs/heads/${this.name}`, null, commit)) return;
+      }
+    });
+    if (!this.tip && this.resumed?.isUntouched) await moveUnused(root, this.resumed.branch, this.resumed.tip, null);
+    this.tip = commit;
+  }
+}
+
+async function moveUnused(root: string, branch: string, from: string | null, to: string | null): Promise<boolean> {
+  return !(await checkoutOf(root, branch)) && swapRef(root, `refs/heads/${branch}`, from, to);
 }

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import type { Context } from '../context.ts';
 import { asExpected, LimitError, type PolarisError } from '../errors.ts';
-import { swapRef } from '../git/repository.ts';
 import { withRemoteAgents } from '../launch/remote-host.ts';
 import { filesAt } from '../loop/branch/follow.ts';
 import { dropBranch, ownBranch } from '../loop/branch/unfinished.ts';
 import { MergeQueue } from '../loop/merge/queue.ts';
+import type { LoopEvent } from '../loop/events.ts';
 import type { LoopOptions } from '../loop/options.ts';
 import { measureBaseline } from '../loop/run/baseline.ts';
 import { startPulse } from '../loop/run/pulse.ts';
@@ -21,8 +21,8 @@ import { formatMail } from '../patch/format.ts';
 import { planOf } from '../plan/add.ts';
 import { allTasks } from '../plan/plan.ts';
 import { openTemporaryFolder } from '../process/temporary.ts';
-import { commitUnfinished, dropKept, type Kept } from './kept.ts';
-import { asTask, type Request } from './request.ts';
+import { type Kept, TaskBranch } from './kept.ts';
+import { asGoal, asTask, type Request } from './request.ts';
 
 export interface TaskEnding {
   /** Of a loop that has this one task. Its branch is null if nothing was done that is worth keeping. */
@@ -40,7 +40,13 @@ export async function runTask(here: Context, options: LoopOptions, request: Requ
   const state = await stateFor(context, options, request);
   const uncommitted = await assertReady(context, options, state);
   const objects = await openTemporaryFolder('objects');
-  const run = await Run.open(context, { ...options, isAlone: true }, state, join(objects.path, 'objects'));
+  const onEvent = (event: LoopEvent) => {
+    options.onEvent?.(event);
+    // The gate need not wait for it.
+    if (event.type === 'turn_ended') branch.keepTurn(request).catch((error: unknown) => run.abort(error));
+  };
+  const run = await Run.open(context, { ...options, onEvent, isAlone: true }, state, join(objects.path, 'objects'));
+  const branch = new TaskBranch(run, kept);
   const stopPulse = startPulse(run, () => undefined);
   try {
     run.emit({ type: 'started', resumed: false, iteration: 0, max_iterations: state.max_iterations, tokens: 0 });
@@ -52,15 +58,16 @@ export async function runTask(here: Context, options: LoopOptions, request: Requ
       return expected;
     });
     if (error?.kind === 'input' && state.iteration === 0) throw error;
-    return await conclude(run, key, request, error, kept);
+    return await conclude(run, key, branch, request, error);
   } finally {
     stopPulse();
+    await branch.settled();
     await run.pool.close().finally(() => objects.remove());
   }
 }
 
 async function stateFor(context: Context, options: LoopOptions, request: Request): Promise<LoopState> {
-  const state = await createState(context, undefined);
+  const state = await createState(context, asGoal(request));
   applyRequest(state, options);
   return {
     ...state,
@@ -86,25 +93,20 @@ async function attempt(run: Run, key: string, kept: Kept | undefined): Promise<P
 async function conclude(
   run: Run,
   key: string,
+  branch: TaskBranch,
   request: Request,
   stop: PolarisError | undefined,
-  kept: Kept | undefined,
 ): Promise<TaskEnding> {
-  const { root, objects, state } = run;
   const { state: end, work, setback } = run.tasks.record(key);
   const passed = end.status === 'done' ? end.commit : undefined;
-  const patch = passed ? await formatMail(objects, passed) : Buffer.alloc(0);
   const asked = end.status === 'blocked' && end.cause === 'question' ? `\n\nA worker asked: ${end.reason}` : '';
-  const isBegun = work && (state.iteration > 0 || work.tree !== work.base || kept);
-  const tip = passed ?? (isBegun && (await commitUnfinished(run, { ...request, text: request.text + asked }, work)));
-  const { branch } = state.checkout;
-  if (tip) {
-    await objects.publish(tip, state.started_from, () => swapRef(root, `refs/heads/${branch}`, null, tip));
-    await dropBranch(run, key);
-    if (kept) await dropKept(root, kept);
-  }
+  if (passed) await branch.keep(passed);
+  else if (work && (run.state.iteration > 0 || branch.latestWork() || branch.resumed))
+    await branch.keepUnfinished({ ...request, text: request.text + asked }, branch.latestWork() ?? work);
+  if (branch.name) await dropBranch(run, key);
   const error = passed ? undefined : stop;
   run.store.update((each) => Object.assign(each, { finished: !error, stop_reason: error?.message }));
-  const summary = { ...summarise(state, run.tasks.plan), branch: tip ? branch : null };
+  const summary = { ...summarise(run.state, run.tasks.plan), branch: branch.name };
+  const patch = passed ? await formatMail(run.objects, passed) : Buffer.alloc(0);
   return { summary, patch, allow: setback?.allow ?? [], error };
 }
