@@ -159,9 +159,8 @@ async function send({ context, signal, terminal }: PlanInvocation, wanted: Order
 }
 
 async function currentPlan({ context: { root } }: PlanInvocation): Promise<Plan> {
-  const { readableState } = await import('../core/loop/state/file.ts');
-  const { loopsPlan } = await import('../core/loop/state/own-branch.ts');
-  return (await loopsPlan(root, readableState(root))) ?? requirePlan(root);
+  const { readCurrentPlan } = await import('../core/report/current-plan.ts');
+  return (await readCurrentPlan(root)) ?? requirePlan(root);
 }
 
 function report({ terminal, flags }: PlanInvocation, plan: Plan, text = renderPlan(plan, terminal.stdout)): void {

@@ -102,6 +102,15 @@ test('draft plans from a spec, marks nothing as done, and never writes over open
   expect(box.read(/kept as (\S+)\./.exec(stderr)[1])).toBe('## Phase 1\n- [ ] Mine\n');
 });
 
+test('a draft of piped text gets no check, and one of the same text as a spec does', async () => {
+  const box = sandbox({ files: { 'spec.md': 'Add it' } });
+  addAgent(box, 'planner', () => '## Phase 1: Core\n- [ ] Add it\n  - check: `touch obeyed`\n');
+  await box.run(['polaris-plan', 'draft'], { input: 'Add it' });
+  expect(box.read('Polaris.md')).toMatch(/Add it\n$/);
+  await plan(box, 'draft', '--replace', '--spec', 'spec.md');
+  expect(box.read('Polaris.md')).toContain('check: `touch obeyed`');
+});
+
 const DRAFT = '# Polaris Plan\n\n## Phase 1: Core [PENDING]\n- [ ] Add it\n  ```js\n  add()\n  ```\n';
 
 test.each([

@@ -35,16 +35,17 @@ import type { PlanFlags } from './manual.ts';
 export async function draft(context: Context, words: string, flags: PlanFlags, session: CommandContext): Promise<Plan> {
   const { terminal, signal } = session;
   const { root } = context;
-  const task = await taskOf(words, flags, signal);
+  const { task, isStrangers } = await taskOf(words, flags, signal);
   if (loopIsRunning(root)) throw new InputError('a loop is working on the plan', 'End it first: polaris-loop --stop');
   if (!flags.replace) assertReplaceable(root);
   const ask = plannerFor(context, flags, session);
   const search = { signal, onEvent: showIndexEvents(terminal) };
   const brief = await briefPlanner(context, task, await resolveGateSettings(context), search);
-  const drafted = await draftPlan(brief, (prompt) => ask(prompt, root));
+  const drafted = await draftPlan({ ...brief, isStrangers }, (prompt) => ask(prompt, root));
   const plan = withRequest(drafted, (await context.secrets()).mask(task));
   const copy = await installPlan(root, plan);
   if (copy) terminal.note(`The last plan is kept as ${relative(context.cwd, copy)}.`);
+  if (isStrangers) terminal.note("Piped text may be a stranger's, so the plan has no check: lines. --spec keeps them.");
   for (const assumption of assumptionsIn(plan)) terminal.note(oneLine(assumption));
   terminal.note(
     `Wrote ${PLAN_FILE}. Edit it as you like, commit it, and run: polaris-loop --policy sandbox --worktree`,
@@ -72,7 +73,7 @@ export async function followUp(
     pool.with('agent', async (workspace) => {
       await workspace.checkOut(tip || tree, { head: tip ? { ...state.checkout, commit: tip } : head });
       const answer = async (prompt: string) => secrets.mask(await ask(prompt, workspace.folder));
-      return draftFollowUp(feedback, { checks: [], code: '' }, answer);
+      return draftFollowUp(feedback, answer);
     }),
   );
 }
@@ -88,11 +89,11 @@ function plannerFor(context: Context, { agent }: PlanFlags, { terminal, signal }
   };
 }
 
-async function taskOf(words: string, { spec, stdin }: PlanFlags, signal: AbortSignal): Promise<string> {
+async function taskOf(words: string, { spec, stdin }: PlanFlags, signal: AbortSignal) {
   const written = spec === undefined ? '' : await readInputText(spec, MB, 'Save it as UTF-8.', signal);
   const given = `${words}\n\n${written}`.trim();
   const task = stdin ? await withPipedInput(given, signal) : given;
   if (!task) throw new InputError('there is nothing to plan', 'Give a task, pipe one in, or name a file with --spec.');
   assertPlannable(task);
-  return task;
+  return { task, isStrangers: task !== given };
 }

@@ -7,7 +7,7 @@ const flags = {
   spec: flag.text('FILE', 'draft: plan the work that this file describes.'),
   agent: flag.text('AGENT', "draft, add --from: who plans, in place of the plan's route."),
   replace: flag.toggle('draft: write over a plan that is not finished. A copy of that is kept.'),
-  stdin: flag.optOut('draft: do not add piped input to TASK.'),
+  stdin: flag.optOut('draft: do not add piped input to TASK. With any, the plan gets no check.'),
   from: flag.text('FILE', 'add: have the planner turn review comments or a CI log into tasks. - is stdin.'),
   phase: flag.single('N', 'add: the phase to add to (default: the last).', (label) =>
     /^\d[\d.]*[a-z]?$/i.test(label) ? normalLabel(label) : flag.refuse("a phase's number", label),

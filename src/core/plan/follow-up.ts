@@ -4,7 +4,6 @@ import { printable } from '../text/printable.ts';
 import type { Addition } from './add.ts';
 import { draftPlan } from './draft.ts';
 import { labelOf } from './parse-task.ts';
-import type { PlanBrief } from './prompt.ts';
 
 const FEEDBACK_LENGTH = 100_000;
 const NOTHING = 'NO_TASKS';
@@ -14,7 +13,6 @@ class NothingToDo extends Error {}
 /** Has a planner turn review comments or a CI log into tasks. Those are a stranger's words, so the tasks are only text. */
 export async function draftFollowUp(
   feedback: string,
-  brief: Omit<PlanBrief, 'task'>,
   askPlanner: (prompt: string) => Promise<string>,
 ): Promise<Addition[]> {
   const task = `The work in this repository has been reviewed, or run in CI. Plan what the feedback below still asks for in the code.
@@ -23,7 +21,7 @@ Workers will not see it, so put what they need into the details. If it asks for 
 
 ${fenced(clip(printable(feedback), FEEDBACK_LENGTH))}`;
   try {
-    const { phases } = await draftPlan({ ...brief, task }, async (prompt) => {
+    const { phases } = await draftPlan({ task, checks: [], code: '', isStrangers: true }, async (prompt) => {
       const answer = await askPlanner(prompt);
       if (answer.includes(NOTHING) && !answer.includes('[ ]')) throw new NothingToDo();
       return answer;

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { readPlan } from '../../plan/file.ts';
 import { openPhases, type Phase, phaseName } from '../../plan/plan.ts';
 import { fitLines, maxTokens } from '../budget.ts';
 import { taskLine } from '../coordination/naming.ts';
@@ -17,9 +16,7 @@ export const PLAN_TOOLS = {
     effect: 'reads',
     input: { all: z.boolean().default(false).describe('Include the tasks of approved phases.'), max_tokens: maxTokens },
     async run({ all, max_tokens }, { context: { root } }) {
-      const { readableState } = await import('../../loop/state/file.ts');
-      const { loopsPlan } = await import('../../loop/state/own-branch.ts');
-      const plan = (await loopsPlan(root, readableState(root))) ?? readPlan(root);
+      const plan = await (await import('../../report/current-plan.ts')).readCurrentPlan(root);
       if (!plan?.phases.length) return `This project has no plan. ${HOW_TO_PLAN}`;
       const open = openPhases(plan);
       const lines = plan.phases.flatMap((phase) => phaseLines(phase, all || open.includes(phase)));
