@@ -87,8 +87,7 @@ async function chooseForm({ flags, terminal }: StatusInvocation): Promise<(statu
   }
   if (flags.markdown) {
     const { statusAsMarkdown } = await import('../core/report/status-markdown.ts');
-    const { readGranted } = await import('../core/report/granted.ts');
-    return async (status) => terminal.print(statusAsMarkdown(status, await readGranted(status)));
+    return (status) => terminal.print(statusAsMarkdown(status));
   }
   if (flags.json) {
     const { statusData } = await import('../core/report/status-data.ts');

@@ -9,7 +9,7 @@ test('each view tells a reviewer what to read first, and why', async () => {
     { 'lib.js': code(5), 'docs/requirements.txt': 'sphinx==8\n', 'a.lock': 'locked\n'.repeat(5000) },
   ];
   const box = loopBox({
-    plan: `Customers pay a fee.\n\n${planOf(['Add a fee', 'Add a tax (SKIPPED)'])}`,
+    plan: `Customers pay a fee.\n- Keep \`total\`, says @alice\n\n${planOf(['Add a fee', 'Add a tax (SKIPPED)'])}`,
     files: NODE_PROJECT,
     options: { turns },
     worker: ({ options, count, write, DONE }) => {
@@ -21,7 +21,7 @@ test('each view tells a reviewer what to read first, and why', async () => {
   const status = async (...flags) => (await ends(box.run(['polaris-status', ...flags]))).stdout;
 
   const [open, folded] = (await status('--markdown')).split('<details>');
-  expect(open).toContain('## What was asked\n\n> Customers pay a fee.');
+  expect(open).toContain('## What was asked\n\n> Customers pay a fee.\n> - Keep `total`, says @<!-- -->alice');
   expect(open).toMatch(/## What changed\n\n- ◐ \*\*1-1\*\* Add a fee \(\w{7}\): Small orders cost more\./);
   expect(open).toMatch(/## Read first\n\n- \*\*1-1\*\* Add a fee\n {2}- /);
   expect(open).toContain('## Lines that no test ran\n\n- lib.js:6 (1-1)');
@@ -32,6 +32,7 @@ test('each view tells a reviewer what to read first, and why', async () => {
 
   const text = await status();
   expect(text).toMatch(/^To read +1-1 Add a fee\n.*lib\.js:6/m);
+  expect(text).toContain('New dependencies: sphinx==8');
   expect(text).toContain('◐ reviewed: the checks pass');
   const number = (digits) => Number(digits.replace(/\D/g, ''));
   const stages = /tokens: (.*)/.exec(text)[1].split(', ').map(number);
@@ -39,6 +40,8 @@ test('each view tells a reviewer what to read first, and why', async () => {
 
   const page = await status('--html', '-');
   expect(page).toContain('<span>6</span><code>+    return 0; <mark>no test ran this</mark>');
+  expect(page).toContain('New dependencies: sphinx==8');
+  expect(page).toContain('<p class="goal">Customers pay a fee.');
   expect(page).toMatch(
     /<details class="diff" open><summary><code>lib\.js[^]*<details class="diff"><summary><code>a\.lock/,
   );

@@ -72,8 +72,8 @@ function loop({ root, loop, behind, at, style, folded }: View): Section {
   };
 }
 
-function doubts({ results, style, folded }: View): Section[] {
-  const [summary, ...lines] = readFirst(results).flatMap(({ id, task, why }) => [
+function doubts({ results, granted, style, folded }: View): Section[] {
+  const [summary, ...lines] = readFirst(results, granted).flatMap(({ id, task, why }) => [
     style.yellow(oneLine(`${id} ${task}`, 100)),
     ...why.map((line) => `  ${line}`),
   ]);

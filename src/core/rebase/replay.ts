@@ -1,5 +1,4 @@
 import { LimitError } from '../errors.ts';
-import { git, gitMaybe } from '../git/git.ts';
 import { filesAt, withPlanOf } from '../loop/branch/follow.ts';
 import { callGate } from '../loop/gate/call.ts';
 import { setbackFrom } from '../loop/gate/claim.ts';
@@ -18,17 +17,14 @@ import { hasRegressed } from '../qa/checks/result.ts';
 import type { Evidence } from '../qa/evidence/receipt.ts';
 import { asTask, readRequest } from '../task/request.ts';
 import { oneLine } from '../text/printable.ts';
+import { type Authored, recommit } from './rewrite.ts';
 
 /** A commit that is to be made again. Its change is `tree` against `base`. */
-export interface Original {
-  commit: string;
-  parent: string | null;
+export interface Original extends Authored {
   base: string;
   tree: string;
   /** Undefined if it is no task's, as when a person made it. */
   task: Task | undefined;
-  author: NodeJS.ProcessEnv;
-  message: string;
 }
 
 interface Replayed extends Required<Pick<Landing, 'receipts'>> {
@@ -44,7 +40,6 @@ export async function replay(loop: Run, originals: readonly Original[], onto: st
   const blank = { active: false, seed: undefined, baseline: undefined, tasks: [], phases: [] };
   const side = { ...state, ...blank, checkout, plan: plan.source };
   const run = await Run.open(context, { ...options, signal, isAlone: true }, side, objects.path);
-  const signs = (await gitMaybe(run.root, ['config', '--type=bool', 'commit.gpgSign'])) === 'true';
   const replayed: Replayed = { commit: onto, count: 0, receipts: [] };
   try {
     for (const [index, original] of originals.entries()) {
@@ -54,13 +49,8 @@ export async function replay(loop: Run, originals: readonly Original[], onto: st
       // The destination has this change already.
       if (tree === side.checkout.tree && original.tree !== original.base) continue;
       const { evidence } = run.tasks.record(key).pass ?? {};
-      const args = ['commit-tree', signs ? '--gpg-sign' : '--no-gpg-sign', '-p', replayed.commit];
-      const commit = await git(objects, [...args, await withPlanOf(run, original.commit, tree)], {
-        input: (await context.secrets()).mask(messageOf(original, evidence)),
-        env: original.author,
-        hooks: signs,
-        signal,
-      });
+      const remade = { ...original, parent: replayed.commit, message: messageOf(original, evidence) };
+      const commit = await recommit(run, await withPlanOf(run, original.commit, tree), remade);
       side.checkout = { ...checkout, commit, tree };
       Object.assign(replayed, { commit, count: replayed.count + 1 });
       if (original.task && evidence) replayed.receipts.push({ key: original.task.key, evidence });

@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import { diffTrees, isAbsent } from '../git/deltas.ts';
-import { git, GitError } from '../git/git.ts';
+import { git } from '../git/git.ts';
 import { asText } from '../git/paths.ts';
+import type { TaskResult } from '../loop/summary.ts';
 import { parseJson } from '../text/json.ts';
 import { pythonRequirements } from '../workspace/declared.ts';
-import type { Status } from './status.ts';
 
 /** What a task has let into the project, beside its code. */
 export interface Granted {
@@ -13,6 +13,8 @@ export interface Granted {
   /** Those that its commit used, each with its reason. */
   allowances: string[];
 }
+
+const ENTRY = /\0(\w+) (\w+)\n([^\0]*)\0([^\0]*)/g;
 
 const linesLike = (pattern: RegExp) => (text: string) => text.match(pattern) ?? [];
 const entriesOf = (value: unknown) => (typeof value === 'object' && value !== null ? Object.entries(value) : []);
@@ -39,29 +41,30 @@ const MANIFESTS: [name: RegExp, requirementsIn: (text: string) => string[]][] = 
   ],
 ];
 
-export async function readGranted({ root, results }: Status): Promise<Granted[]> {
+/** A commit that the repository no longer has is left out. */
+export async function readGranted(root: string, results: readonly TaskResult[]): Promise<Granted[]> {
+  const ids = new Map(results.flatMap(({ id, commit, status }) => (commit && status === 'done' ? [[commit, id]] : [])));
+  if (ids.size === 0) return [];
+  const format = '--format=%x00%H %P%n%(trailers:key=Polaris-Allow,valueonly,unfold)%x00';
+  const present = await git(root, ['rev-list', '--no-walk=unsorted', '--ignore-missing', ...ids.keys()]);
+  const listing = await git(root, ['diff-tree', '--stdin', '-r', '--name-only', format], { input: `${present}\n` });
   const granted: Granted[] = [];
-  for (const { id, commit, status } of results) {
-    if (!commit || status !== 'done') continue;
-    const format = '--format=%P%n%(trailers:key=Polaris-Allow,valueonly,unfold)';
-    try {
-      const [parent, ...allowances] = (await git(root, ['rev-list', '-1', '--no-commit-header', format, commit])).split(
-        '\n',
-      );
-      const dependencies = parent ? await addedDependencies(root, parent, commit) : [];
-      granted.push({ id, dependencies, allowances: allowances.filter(Boolean) });
-    } catch (error) {
-      // The repository no longer has that commit.
-      if (!(error instanceof GitError)) throw error;
-    }
+  for (const [, commit = '', parent = '', trailers = '', paths = ''] of listing.matchAll(ENTRY)) {
+    const hasManifest = paths.split('\n').some((path) => readerOf(path));
+    const dependencies = hasManifest ? await addedDependencies(root, parent, commit) : [];
+    granted.push({ id: ids.get(commit) ?? '', dependencies, allowances: trailers.split('\n').filter(Boolean) });
   }
   return granted;
+}
+
+function readerOf(path: string): ((text: string) => string[]) | undefined {
+  return MANIFESTS.find(([name]) => name.test(basename(path)))?.[1];
 }
 
 async function addedDependencies(root: string, parent: string, commit: string): Promise<string[]> {
   const added: string[] = [];
   for (const { path, from, to } of await diffTrees(root, parent, commit)) {
-    const [, requirementsIn] = MANIFESTS.find(([name]) => name.test(basename(path))) ?? [];
+    const requirementsIn = readerOf(path);
     if (!requirementsIn) continue;
     const read = async (entry: string) =>
       isAbsent(entry) ? [] : requirementsIn(await git(root, ['cat-file', 'blob', entry.split(' ')[1] ?? '']));

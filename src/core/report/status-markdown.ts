@@ -6,16 +6,15 @@ import { fenced } from '../text/fence.ts';
 import { bullets, escaped, table } from '../text/markdown.ts';
 import { oneLine } from '../text/printable.ts';
 import { listSome } from '../text/units.ts';
-import type { Granted } from './granted.ts';
-import { legendOf, readFirst, standingOf, STANDINGS } from './reading.ts';
+import { askedOf, legendOf, readFirst, standingOf, STANDINGS } from './reading.ts';
 import { describeCost, describeEnd, describeProgress, describeStatus, NEED_VERBS, spendingOf } from './status-words.ts';
 import type { Status } from './status.ts';
 
 /** The last loop as a pull request's description. What only Polaris's user cares for is folded away. */
-export function statusAsMarkdown(status: Status, granted: readonly Granted[]): string {
-  const { plan, loop, needs, results } = status;
+export function statusAsMarkdown(status: Status): string {
+  const { plan, loop, needs, results, granted } = status;
   const end = loop && describeEnd(loop);
-  const asked = loop?.state.task ?? plan.prose.replace(/^(?:# Polaris Plan|The request:|`{3,})$/gm, '').trim();
+  const asked = askedOf(loop?.state.task, plan);
   const resultOf = (task: Task) => results.find(({ id }) => id === task.id);
   // With a loop, what earlier ones have done is no part of this change.
   const shown = allTasks(plan).filter((task) => !loop || task.mark !== 'done' || resultOf(task));
@@ -28,7 +27,7 @@ export function statusAsMarkdown(status: Status, granted: readonly Granted[]): s
   );
   const sections = {
     'Needs you': needs.map(needIn).join('\n\n'),
-    'What was asked': asked && `> ${escaped(oneLine(asked, 2000))}`,
+    'What was asked': asked && asked.replace(/^.*$/gm, (line) => `> ${escaped(line)}`.trimEnd()),
     'What changed': paragraphs(
       done.map((task) => changeIn(task, resultOf(task))).join('\n'),
       legendOf(results).map(escaped).join('<br>\n'),

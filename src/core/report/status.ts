@@ -7,10 +7,12 @@ import { readPlan } from '../plan/file.ts';
 import { parsePlan } from '../plan/parse.ts';
 import { EMPTY_PLAN, type Plan } from '../plan/plan.ts';
 import { type Behind, readBehind } from '../rebase/behind.ts';
+import { presentRecords } from '../rebase/moved.ts';
 import { isDamage } from '../store/database.ts';
 import { latestNotes, type Note } from '../store/history/notes.ts';
 import { latestQaRuns, type QaRun } from '../store/history/qa-runs.ts';
 import type { Context } from '../context.ts';
+import { type Granted, readGranted } from './granted.ts';
 import { type LoopStatus, readLoop } from './status-loop.ts';
 import { reportUsage, type UsageReport } from './usage.ts';
 
@@ -30,6 +32,7 @@ export interface Status {
   needs: Need[];
   /** What the last loop has made of each task that it worked on. */
   results: TaskResult[];
+  granted: Granted[];
   /** Undefined if there is no index. */
   drift: Drift | undefined;
   /** Newest first. */
@@ -68,16 +71,20 @@ export async function readStatus(context: Context, signal: AbortSignal, known: K
   const written = await part('the plan', () => readPlan(root));
   const loop = await ofHistory(() => readLoop(root, history));
   const plan = (await part('the plan', () => loopsPlan(root, loop?.state))) ?? written ?? parsePlan(EMPTY_PLAN);
+  const ofBranch = <T>(read: () => Promise<T>) => part('the branch', read);
+  if (loop) loop.state.tasks = (await ofBranch(() => presentRecords(root, loop.state, plan))) ?? loop.state.tasks;
   const records = { plan, tasks: loop?.state.tasks ?? [] };
+  const results = resultsOf(records, plan);
   return {
     root,
     plan,
     drift,
     usage: usage ?? (await reportUsage(undefined, { by: ['agent'] })),
     loop,
-    behind: loop && (await part('the branch', () => readBehind(root, loop.state))),
+    behind: loop && (await ofBranch(() => readBehind(root, loop.state))),
     needs: needsOf(records),
-    results: resultsOf(records, plan),
+    results,
+    granted: (await ofBranch(() => readGranted(root, results))) ?? [],
     qaRuns: (await ofHistory(() => history && latestQaRuns(history, QA_RUNS_READ))) ?? [],
     notes: (await ofHistory(() => history && latestNotes(history, NOTES_READ).reverse())) ?? [],
     problems: [...problems, ...plan.warnings],

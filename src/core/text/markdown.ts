@@ -1,8 +1,10 @@
 import { oneLine } from './printable.ts';
 
-/** Text on one line that Markdown shows as it is, and that mentions nobody. */
+/** Text on one line that Markdown shows as it is, but for its `code`. On GitHub a backslash does not stop a mention. */
 export function escaped(text: string): string {
-  return oneLine(text).replace(/[\\`*_[\]<>|&~$@]/g, '\\$&');
+  return oneLine(text).replace(/(?<=^|[ (])`[^`|]+`(?!`)|[\\`*_[\]<>|&~$@]/g, (sign) =>
+    sign.length > 1 ? sign : sign === '@' ? '@<!-- -->' : `\\${sign}`,
+  );
 }
 
 export function bullets(items: readonly string[]): string {

@@ -51,6 +51,39 @@ test.each(['main', 'night'])('comments become a follow-up on the moved base, wit
   expect(prompt).not.toMatch(/Create a|src\/a\.txt|theirs/);
 });
 
+test('a follow-up adds no second commit of marks, and what was pushed stays', async () => {
+  const box = await afterNight({ 'src/theirs.txt': 'fine\n' });
+  box.git('update-ref', 'refs/remotes/origin/night', 'night');
+  await ends(box.shell('gh pr view --comments | polaris-plan add --from - && polaris-loop --no-exam --worktree'));
+  expect(onNight(box)).toEqual(['Create a', 'Approve phase 1', 'Create b']);
+  expect(box.git('rev-parse', 'night~')).toBe(box.tip);
+  expect(box.git('show', 'night:Polaris.md')).toContain('Review [APPROVED]');
+  expect(box.git('log', '-1', '--format=%(trailers)', 'night')).toContain('Polaris-Approved: phase 2, by reviewer');
+  expect((await status(box)).loop.results[1].commit).toBe(box.git('rev-parse', 'night'));
+});
+
+test("--onto loses neither a colleague's commit nor a merge's own changes, and a squash ends the advice", async () => {
+  const box = await afterNight({ 'src/theirs.txt': 'fine\n' });
+  const theirs = box.git('commit-tree', '-p', 'night', '-m', 'Suggestion', 'night^{tree}');
+  box.git('update-ref', 'refs/remotes/origin/night', theirs);
+  const refused = await ends(box.loop('--onto', 'main'), 2);
+  await ends(box.shell(/First: (.*)/.exec(refused.stderr)[1]));
+
+  box.git('merge', '--no-commit', 'main');
+  box.write({ 'src/mend.txt': 'fine\n' });
+  box.commit('Merge');
+  box.git('switch', 'main');
+  box.commit('More');
+  expect((await ends(box.loop('--onto', 'main'), 2)).stderr).toContain('has changes of its own');
+
+  expect((await status(box)).behind).toMatchObject({ base: 'main' });
+  box.git('merge', '--squash', 'night');
+  box.commit('Squashed');
+  box.write({ 'src/a.txt': 'later\n' });
+  box.commit('Later');
+  expect((await status(box)).behind).toBe(null);
+});
+
 test('an agent resolves a conflict, and a kill before that leaves the branch as it was', async () => {
   const worker = ({ create, feedback, count, write, sleep }) => {
     if (!feedback.includes('conflicts')) return create();
@@ -88,8 +121,10 @@ test("after a rebase by hand the commits are found again, and the review sees on
   box.write({ 'src/a.txt': 'theirs\n', 'src/theirs.txt': 'fine\n' });
   box.commit('Theirs');
   await ends(box.shell('git rebase -X theirs main night && git switch main'));
+  const rebased = box.git('rev-parse', 'night');
+  expect((await status(box)).loop.results[0].commit).toBe(rebased);
   const { results } = JSON.parse((await ends(box.loop('--max-iterations', '2', '--json'))).stdout);
-  expect(results[0].commit).toBe(box.git('rev-parse', 'night~2'));
+  expect(results[0].commit).toBe(rebased);
   const { prompt } = box.reviewer.turns().at(-1);
   expect(prompt).toContain('src/a.txt');
   expect(prompt).not.toContain('src/theirs.txt');

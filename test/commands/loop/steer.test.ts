@@ -303,7 +303,7 @@ test('the page and the description of a pull request begin with the question, an
   const commit = box.git('rev-parse', '--short=7', 'HEAD');
   const markdown = (await box.run(['polaris-status', '--markdown'])).stdout;
   expect(markdown).toMatch(/^## Needs you\n\n\*\*1-1\*\* Create a asks: How long[^]*polaris-plan answer 1-1/);
-  expect(markdown).toContain(`| 1-2 | Mind \\<b\\> \\| \\@all b | done | ${commit} | 1 file, +1 -0 | 1 |`);
+  expect(markdown).toContain(`| 1-2 | Mind \\<b\\> \\| @<!-- -->all b | done | ${commit} | 1 file, +1 -0 | 1 |`);
   const page = (await box.run(['polaris-status', '--html', '-'])).stdout;
   expect(page).toMatch(
     new RegExp(`Needs you[^]*polaris-plan answer 1-1[^]*Tasks done[^]*${commit}, 1 file[^]*\\+fine`),

@@ -1,9 +1,10 @@
 import { PLAN_FILE } from '../../config/locations.ts';
 import { gitMaybe } from '../../git/git.ts';
+import { foldMarks } from '../../rebase/fold.ts';
 import { oneLine } from '../../text/printable.ts';
 import { followBranch } from '../branch/follow.ts';
 import { takeSavedEdits } from '../steer/edits.ts';
-import { marksMessage } from './message.ts';
+import { approvalTrailers, marksMessage } from './message.ts';
 import { MAX_MENDS, type MergeQueue } from './queue.ts';
 
 /** Commits the marks that no task's commit has taken along. No agent could mend a hook's objection to those. */
@@ -21,6 +22,7 @@ export function commitMarks(merges: MergeQueue): Promise<void> {
         return run.store.update((state) => (state.approvals = []));
 
       const preCommit = round < MAX_MENDS ? 'mends' : 'judges';
+      const trailers = approvalTrailers(run.state);
       const outcome = await committer.commit({
         parent,
         tree,
@@ -29,7 +31,7 @@ export function commitMarks(merges: MergeQueue): Promise<void> {
         preCommit,
         message: marksMessage(plan, run.state),
       });
-      if (outcome.result === 'committed') return committer.afterCommit(outcome.commit);
+      if (outcome.result === 'committed') return committer.afterCommit(await foldMarks(run, outcome.commit, trailers));
       if (outcome.result === 'in_the_way')
         return run.warn(`${PLAN_FILE} is uncommitted, since your ${outcome.what.join(', ')} is in the way`);
       if (outcome.result === 'refused')

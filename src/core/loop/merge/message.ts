@@ -110,7 +110,10 @@ export function marksMessage(plan: Plan, { approvals, conventional }: Readonly<L
 }
 
 /** An approval has no commit of its own if another comes after it. */
-export function withApprovals(message: Message, { approvals }: Readonly<LoopState>): Message {
-  const trailers = approvals.map(({ label, reviewer }) => `Polaris-Approved: phase ${label}, by ${reviewer}`);
-  return { ...message, trailers: [...message.trailers, ...trailers] };
+export function withApprovals(message: Message, state: Readonly<LoopState>): Message {
+  return { ...message, trailers: [...message.trailers, ...approvalTrailers(state)] };
+}
+
+export function approvalTrailers({ approvals }: Readonly<LoopState>): string[] {
+  return approvals.map(({ label, reviewer }) => `Polaris-Approved: phase ${label}, by ${reviewer}`);
 }

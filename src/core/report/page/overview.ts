@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { oneLine } from '../../text/printable.ts';
 import { plural } from '../../text/units.ts';
+import { askedOf } from '../reading.ts';
 import type { LoopCondition, LoopStatus } from '../status-loop.ts';
 import { describeBehind, describeEnd, describeStages, progressOf, spendingOf } from '../status-words.ts';
 import type { Status } from '../status.ts';
@@ -12,7 +13,7 @@ const TONES: Record<LoopCondition, Tone> = { running: 'busy', finished: 'good', 
 
 /** The top of the page: what was asked, how it stands, and what it took. */
 export function overview(status: Status): Markup {
-  const { root, loop, behind, problems } = status;
+  const { root, plan, loop, behind, problems } = status;
   const end = loop && describeEnd(loop);
   const alerts = [
     ...(end ? [`The loop stopped: ${end}`] : []),
@@ -24,16 +25,16 @@ export function overview(status: Status): Markup {
       html`<div><dt>${name}</dt><dd>${figure}${rest && html` <small>${rest}</small>`}</dd></div>`,
   );
   return html`<div class="title"><h1>${basename(root)}</h1>${loop && badge(TONES[loop.condition], loop.condition)}</div>
-${loop && origin(loop)}
+${loop && origin(loop, askedOf(loop.state.task, plan))}
 ${needsSection(status)}
 ${alerts.map((alert) => html`<p class="alert">${alert}</p>`)}
 ${doubtsSection(status)}
 ${tiles.length > 0 && html`<dl class="tiles">${tiles}</dl>`}`;
 }
 
-function origin({ state: { task, started_at, checkout, spent } }: LoopStatus): Markup {
+function origin({ state: { started_at, checkout, spent } }: LoopStatus, asked: string): Markup {
   const branch = checkout.branch && html` on <code>${checkout.branch}</code>`;
-  return html`${task && html`<p class="goal">${oneLine(task, 600)}</p>`}
+  return html`${asked && html`<p class="goal">${oneLine(asked, 600)}</p>`}
 <p class="remark">Started ${moment(Date.parse(started_at))} · ${plural(spent.commits, 'task')} committed${branch}</p>`;
 }
 

@@ -28,8 +28,8 @@ export function needsSection({ needs }: Status): Markup | undefined {
   return needs.length > 0 ? html`<h2>Needs you</h2><ul class="card rows needs">${items}</ul>` : undefined;
 }
 
-export function doubtsSection({ results }: Status): Markup | undefined {
-  const items = readFirst(results).map(
+export function doubtsSection({ results, granted }: Status): Markup | undefined {
+  const items = readFirst(results, granted).map(
     ({ id, task, why }) => html`<li><p><a href="#task-${id}">${id}</a> ${task}</p>${why.map(remark)}</li>`,
   );
   return items.length > 0 ? html`<h2>Read first</h2><ul class="card rows">${items}</ul>` : undefined;
