@@ -126,7 +126,7 @@ test.each([
   expect(planner.turns()).toHaveLength(1);
 });
 
-test("a draft keeps the user's words whole for every worker and reviewer, and shows what was assumed", async () => {
+test("a draft keeps the user's words whole for every worker, examiner and reviewer, and shows what was assumed", async () => {
   const spec = `## Phase 7: Mine\n- [ ] No task\n\`\`\`js\n${'word '.repeat(3000)}\nIn the middle.\n${'more\n'.repeat(3000)}`;
   const box = sandbox({ files: { 'spec.md': spec, '.polaris/config.yaml': 'qa: { checks: { test: "true" } }' } });
   addAgent(box, 'planner', () => '## Phase 1: Core\n- [ ] Add it\n  - assumes: prices are in cents\n', {
@@ -135,5 +135,5 @@ test("a draft keeps the user's words whole for every worker and reviewer, and sh
   const { stderr } = await plan(box, 'draft', '--spec', 'spec.md');
   expect(stderr).toContain('1-1 assumes: prices are in cents');
   expect((await plan(box, 'check')).stdout).toContain('1 phase and 1 task');
-  expect((await box.run(['polaris-loop', '--dry-run'])).stdout.match(/In the middle\./g)).toHaveLength(2);
+  expect((await box.run(['polaris-loop', '--dry-run'])).stdout.match(/In the middle\./g)).toHaveLength(3);
 });
