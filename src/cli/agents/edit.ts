@@ -3,7 +3,7 @@ import { deleteAgent, saveAgent } from '../../core/agents/config-edit.ts';
 import { notInstalled } from '../../core/agents/failures.ts';
 import { enabledAgents, findAgent, presetNamed, runsRemotely } from '../../core/agents/registry.ts';
 import { type Config, loadConfig } from '../../core/config/load.ts';
-import type { AgentSettings } from '../../core/config/schema/agents.ts';
+import type { AgentSettings } from '../../core/config/schema.ts';
 import { NAME_PATTERN, PRESET_NAMES } from '../../core/config/vocabulary.ts';
 import { InputError } from '../../core/errors.ts';
 import { parseRoute } from '../../core/models/route.ts';

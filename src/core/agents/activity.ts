@@ -66,12 +66,8 @@ export class Activity {
     const changes = Object.entries(update).filter(([, value]) => value !== null && value !== undefined);
     const { toolCallId } = update;
     const before = this.calls.get(toolCallId);
-    const call = {
-      ...before,
-      ...Object.fromEntries(changes),
-      toolCallId,
-      _meta: { ...before?._meta, ...update._meta },
-    };
+    const _meta = { ...before?._meta, ...update._meta };
+    const call = { ...before, ...Object.fromEntries(changes), toolCallId, _meta };
     this.calls.set(toolCallId, call);
     return call;
   }
@@ -82,8 +78,8 @@ export class Activity {
     if (!before) {
       this.hear('');
       Object.assign(this.turn, { isBetweenMessages: true, usedTools: true });
+      this.interrupted ||= this.midLine;
     }
-    this.interrupted ||= this.midLine && !before;
     const { title, kind, paths } = actionOf(call);
     if (/edit|delete|move/.test(kind)) this.turn.editedPaths.push(...paths);
     const denial =

@@ -38,7 +38,9 @@ function configOption({ configOptions }: SessionReply, category: string): Sessio
   return (
     option && {
       current: option.currentValue,
-      values: option.options?.flat() ?? [],
+      values: (option.options ?? [])
+        .flatMap((each) => ('value' in each ? each : each.options))
+        .map(({ value }) => value),
       request: (value) => ['session/set_config_option', { configId: option.id, value }],
     }
   );

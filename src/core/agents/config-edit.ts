@@ -4,7 +4,7 @@ import { type Document, isMap, isNode, isScalar, parseDocument, YAMLMap } from '
 import { MAX_CONFIG_BYTES } from '../config/load.ts';
 import { userConfigFile, userFolder } from '../config/locations.ts';
 import { parseUserConfig } from '../config/parse.ts';
-import type { AgentSettings } from '../config/schema/agents.ts';
+import type { AgentSettings } from '../config/schema.ts';
 import { errorMessage, InputError } from '../errors.ts';
 import { withLock } from '../store/lock.ts';
 import { makeFolder } from '../store/make-folder.ts';

@@ -87,12 +87,8 @@ export class Connection {
         _meta: WANTS_TYPED_FAILURES,
       },
     };
-    const {
-      protocolVersion,
-      agentInfo,
-      agentCapabilities: can,
-      _meta,
-    } = await this.setUp('initialize', hello, initializeReply, signal);
+    const reply = await this.setUp('initialize', hello, initializeReply, signal);
+    const { protocolVersion, agentInfo, agentCapabilities: can, _meta } = reply;
     if (protocolVersion !== acp.PROTOCOL_VERSION)
       throw protocolBreach(this.agent, `speaks protocol version ${protocolVersion}`);
     const loads = can?.loadSession ? 'session/load' : undefined;

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { allowsAll, type Policy } from '../config/vocabulary.ts';
-import { PRESETS } from './presets.ts';
+import { type Preset, PRESETS } from './presets.ts';
 import type { Agent } from './registry.ts';
 
 /** What any program needs: who and where the user is, the locale, and how to reach the network. No key is among them. */
@@ -30,14 +30,8 @@ export function baseEnvironment(): Record<string, string> {
 }
 
 export function agentEnvironment({ preset, remote, settings }: Agent, policy: Policy): Record<string, string> {
-  const {
-    homeVariables = [],
-    signInVariables = [],
-    env = {},
-    askingEnv = {},
-    autoEnv = {},
-    sandboxEnv = {},
-  } = preset ? PRESETS[preset] : {};
+  const known: Partial<Preset> = preset ? PRESETS[preset] : {};
+  const { homeVariables = [], signInVariables = [], env, askingEnv, autoEnv, sandboxEnv } = known;
   const signIn = signInVariables.flatMap((group) => (process.env[group[0] ?? ''] ? group : []));
   const passed = [...homeVariables, ...signIn, ...(settings.pass_env ?? []), ...(remote ? ['SSH_AUTH_SOCK'] : [])];
   return {

@@ -11,11 +11,8 @@ const AUTH_REQUIRED = -32000;
 const SHOWN_LINES = 8;
 
 export function notInstalled(agent: Agent): ModelError {
-  return new ModelError(
-    'missing',
-    `${agent.name} is not installed: ${agent.command} was not found`,
-    installAdvice(agent),
-  );
+  const message = `${agent.name} is not installed: ${agent.command} was not found`;
+  return new ModelError('missing', message, installAdvice(agent));
 }
 
 export function installAdvice({ preset, settings }: Agent): string {
@@ -52,13 +49,10 @@ export function errorReply(agent: Agent, { code, message, data }: RpcError): Mod
   const words = `${message}\n${JSON.stringify(data) ?? ''}`.slice(0, 10_000);
   const kind = KINDS[/"errorKind":"(\w+)"/.exec(words)?.[1] ?? ''];
   const said = faultOfWords(words);
+  if (said === 'context_full') return failure(agent, said, words);
   // JSON-RPC libraries also use ACP's code for sign-in as their general one, so the words come before it.
-  const coded =
-    faultOfStatus(code) ??
-    (said === 'outage' ? said : kind) ??
-    said ??
-    (code === AUTH_REQUIRED ? 'signed_out' : 'failed');
-  return failure(agent, said === 'context_full' ? said : coded, words);
+  const fault = faultOfStatus(code) ?? (said === 'outage' ? said : kind) ?? said;
+  return failure(agent, fault ?? (code === AUTH_REQUIRED ? 'signed_out' : 'failed'), words);
 }
 
 export function typedFailure(agent: Agent, typed: TypedFailure): ModelError {
@@ -68,12 +62,8 @@ export function typedFailure(agent: Agent, typed: TypedFailure): ModelError {
 
 export function failure(agent: Agent, fault: Fault, words: string): ModelError {
   const wait = fault === 'signed_out' ? undefined : waitInWords(words);
-  return new ModelError(
-    fault,
-    `${agent.name} ${HEADLINES[fault] ?? 'failed'}: ${oneLine(words, 500)}`,
-    adviceOn(agent, fault),
-    wait,
-  );
+  const message = `${agent.name} ${HEADLINES[fault] ?? 'failed'}: ${oneLine(words, 500)}`;
+  return new ModelError(fault, message, adviceOn(agent, fault), wait);
 }
 
 /** The agent's process ended while it owed a reply. */

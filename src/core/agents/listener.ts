@@ -4,7 +4,7 @@ import { relative } from 'node:path';
 import { RequestError } from '@agentclientprotocol/sdk';
 import { replaceWorkFile } from '../git/work-file.ts';
 import type { Turn } from '../models/turn.ts';
-import { type Bounds, mayReach } from '../sandbox/bounds.ts';
+import { mayReach } from '../sandbox/bounds.ts';
 import { readBytes } from '../text/files.ts';
 import { MB } from '../text/units.ts';
 import { actionOf, type Activity } from './activity.ts';
@@ -12,6 +12,7 @@ import type { Listener } from './connection.ts';
 import { confine } from './files.ts';
 import type { Gatekeeper } from './gatekeeper.ts';
 import { lentToolOf } from './lent-server.ts';
+import type { Workplace } from './workplace.ts';
 
 const MAX_FILE_BYTES = 16 * MB;
 const INVALID_PARAMS = -32602;
@@ -19,23 +20,17 @@ const INVALID_PARAMS = -32602;
 /** The protocol carries text, so such a file would come back with other bytes than it left with. */
 const NOT_UTF8 = 'not UTF-8 text; use a command that keeps its bytes, such as sed';
 
-/** Serves the agent for one turn. `folder` is the only one whose files it may ask for; without it, none. */
-export function listenerFor(
-  turn: Turn,
-  activity: Activity,
-  gatekeeper: Gatekeeper,
-  folder: string | undefined,
-  bounds: Bounds | undefined,
-): Listener {
+/** Serves the agent for one turn. */
+export function listenerFor(turn: Turn, activity: Activity, gatekeeper: Gatekeeper, place: Workplace): Listener {
+  const { folder, equipped, bounds } = place;
   function refuse(kind: 'read' | 'edit', path: string, reason: string): never {
     turn.emit({ type: 'permission', title: `${path} (${reason})`, kind, allowed: false });
     throw new RequestError(INVALID_PARAMS, `Polaris refused ${path}: ${reason}`);
   }
   function locate(kind: 'read' | 'edit', path: string): string {
-    const real = (folder && confine(folder, path)) || refuse(kind, path, 'outside the working folder');
-    return bounds && folder && !mayReach(bounds, folder, real, kind)
-      ? refuse(kind, path, "out of the sandbox's bounds; see sandbox.write and sandbox.hide")
-      : real;
+    const real = (equipped && confine(folder, path)) || refuse(kind, path, 'outside the working folder');
+    if (!bounds || mayReach(bounds, folder, real, kind)) return real;
+    return refuse(kind, path, "out of the sandbox's bounds; see sandbox.write and sandbox.hide");
   }
 
   return {
@@ -51,27 +46,20 @@ export function listenerFor(
       const bytes = readBytes(locate('read', path), MAX_FILE_BYTES);
       if (!bytes) throw RequestError.resourceNotFound(path);
       if (!isUtf8(bytes)) refuse('read', path, NOT_UTF8);
+      const lines = bytes.toString().split(/(?<=\n)/);
       const start = Math.max((line ?? 1) - 1, 0);
-      return {
-        content: bytes
-          .toString()
-          .split(/(?<=\n)/)
-          .slice(start)
-          .slice(0, limit ?? undefined)
-          .join(''),
-      };
+      return { content: lines.slice(start, start + (limit ?? lines.length)).join('') };
     },
 
     write({ path, content }) {
       const real = locate('edit', path);
-      const root = folder ?? '';
-      const shown = relative(root, real);
+      const shown = relative(folder, real);
       if (statSync(real, { throwIfNoEntry: false })?.isFile() === false) refuse('edit', shown, 'not a regular file');
       // An agent that read the file by itself has lost those bytes too.
       const old = readBytes(real, MAX_FILE_BYTES);
       if (old && !isUtf8(old)) refuse('edit', shown, NOT_UTF8);
       if (!gatekeeper.spendWrite(real)) refuse('edit', shown, 'no edit was approved');
-      replaceWorkFile(root, real, content);
+      replaceWorkFile(folder, real, content);
     },
   };
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { installedFile } from '../installation.ts';
 import type { Turn } from '../models/turn.ts';
-import type { CallRecord } from '../store/history/calls.ts';
+import { type CallRecord, sumUsage } from '../store/history/calls.ts';
 import { parseJson } from '../text/json.ts';
 import type { Agent } from './registry.ts';
 
@@ -25,7 +25,6 @@ const report = z.object({
   requestBytes: z.optional(count),
   responseBytes: z.optional(count),
 });
-type Report = z.output<typeof report>;
 
 export function reportToMeter(file: string, call: CallRecord): void {
   appendFileSync(file, `${JSON.stringify(call)}\n`);
@@ -66,20 +65,11 @@ export class Meter {
       return;
     }
 
-    const sum = (figure: (call: Report) => number | undefined) =>
-      calls.reduce((total, call) => total + (figure(call) ?? 0), 0);
-    turn.reportedUsage = {
-      inputTokens: sum(({ usage }) => usage.inputTokens),
-      outputTokens: sum(({ usage }) => usage.outputTokens),
-      cacheReadTokens: sum(({ usage }) => usage.cacheReadTokens),
-      cacheWriteTokens: sum(({ usage }) => usage.cacheWriteTokens),
-      estimated: calls.some(({ usage }) => usage.estimated),
-    };
-    turn.sizes = {
-      requestBytes: sum(({ requestBytes }) => requestBytes),
-      responseBytes: sum(({ responseBytes }) => responseBytes),
-    };
-    if (calls.every(({ costUsd }) => costUsd !== undefined)) turn.costUsd = sum(({ costUsd }) => costUsd);
+    const sum = (key: 'requestBytes' | 'responseBytes' | 'costUsd') =>
+      calls.reduce((total, call) => total + (call[key] ?? 0), 0);
+    turn.reportedUsage = sumUsage(calls.map(({ usage }) => usage));
+    turn.sizes = { requestBytes: sum('requestBytes'), responseBytes: sum('responseBytes') };
+    if (calls.every(({ costUsd }) => costUsd !== undefined)) turn.costUsd = sum('costUsd');
     // Side calls, such as for a title, go to a smaller model with a shorter prompt.
     turn.model = calls.toSorted((a, b) => b.usage.inputTokens - a.usage.inputTokens)[0]?.model ?? turn.model;
   }

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, resolve } from 'node:path';
 import which from 'which';
 import type { Config } from '../config/load.ts';
-import type { AgentSettings } from '../config/schema/agents.ts';
+import type { AgentSettings } from '../config/schema.ts';
 import { type Policy, PRESET_NAMES, type PresetName } from '../config/vocabulary.ts';
 import { InputError } from '../errors.ts';
 import { isFile } from '../text/files.ts';

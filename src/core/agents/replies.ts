@@ -24,14 +24,8 @@ export const initializeReply = z.object({
   ),
 });
 
-const value = z.pipe(
-  z.object({ value: z.string() }),
-  z.transform((option) => [option.value]),
-);
-const group = z.pipe(
-  z.object({ options: z.array(value) }),
-  z.transform(({ options }) => options.flat()),
-);
+const value = z.object({ value: z.string() });
+const group = z.object({ options: z.array(value) });
 
 const sessionReply = z.object({
   modes: z.nullish(z.object({ availableModes: z.array(z.object({ id: z.string() })) })),
@@ -52,8 +46,6 @@ export type SessionReply = z.output<typeof sessionReply>;
 export const newSessionReply = z.extend(sessionReply, { sessionId: z.string() });
 
 export const continuedSessionReply = z.nullish(sessionReply);
-
-export const anyReply = z.unknown();
 
 const count = z.int().check(z.nonnegative());
 

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ContentBlock } from '@agentclientprotocol/sdk';
+import * as z from 'zod/mini';
 import { allowsAll } from '../config/vocabulary.ts';
 import { faultOfWords } from '../models/faults.ts';
 import type { Turn } from '../models/turn.ts';
@@ -14,14 +15,7 @@ import type { Gatekeeper } from './gatekeeper.ts';
 import { lentServer } from './lent-server.ts';
 import { listenerFor } from './listener.ts';
 import { PRESETS } from './presets.ts';
-import {
-  anyReply,
-  continuedSessionReply,
-  modelUsed,
-  newSessionReply,
-  promptReply,
-  type SessionReply,
-} from './replies.ts';
+import { continuedSessionReply, modelUsed, newSessionReply, promptReply, type SessionReply } from './replies.ts';
 import { typedFailureIn } from './typed-failure.ts';
 import { usageOf } from './usage.ts';
 import type { Workplace } from './workplace.ts';
@@ -63,12 +57,8 @@ export class Session {
     };
     if (earlierId !== undefined && abilities.continuesBy) {
       try {
-        const offers = await connection.setUp(
-          abilities.continuesBy,
-          { ...setting, sessionId: earlierId },
-          continuedSessionReply,
-          signal,
-        );
+        const params = { ...setting, sessionId: earlierId };
+        const offers = await connection.setUp(abilities.continuesBy, params, continuedSessionReply, signal);
         // Loading replays the history, which is no part of the new answer.
         await connection.quiet(PAUSE.afterText, PAUSE.limit);
         const session = new Session(connection, place, abilities, earlierId, offers ?? {});
@@ -108,18 +98,9 @@ export class Session {
     turn.signal.throwIfAborted();
     const { agent } = connection;
     const preset = agent.preset && PRESETS[agent.preset];
-    const activity = new Activity(
-      turn,
-      this.abilities.typesFailures ? undefined : preset?.errorText,
-      place.sandbox !== undefined,
-    );
-    connection.listener = listenerFor(
-      turn,
-      activity,
-      gatekeeper,
-      place.equipped ? place.folder : undefined,
-      place.bounds,
-    );
+    const errorText = this.abilities.typesFailures ? undefined : preset?.errorText;
+    const activity = new Activity(turn, errorText, place.sandbox !== undefined);
+    connection.listener = listenerFor(turn, activity, gatekeeper, place);
     turn.sent = text;
     this.remembers = true;
     const prompt: ContentBlock[] = [{ type: 'text', text }, ...this.imagesOf(turn)];
@@ -149,7 +130,7 @@ export class Session {
   }
 
   private async change([method, params]: [string, object], turn: Turn): Promise<void> {
-    await this.connection.setUp(method, { sessionId: this.id, ...params }, anyReply, turn.signal);
+    await this.connection.setUp(method, { sessionId: this.id, ...params }, z.unknown(), turn.signal);
   }
 
   private imagesOf(turn: Turn): ContentBlock[] {

@@ -1,12 +1,12 @@
-import { createHash } from 'node:crypto';
-import { type Dirent, fstatSync, lstatSync, readdirSync, type Stats } from 'node:fs';
+import { hash } from 'node:crypto';
+import { fstatSync, readdirSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { findProject, PROJECT_CONFIG, STATE_FOLDER } from '../config/locations.ts';
-import { errorCode } from '../errors.ts';
 import { listIgnored } from '../git/repository.ts';
 import { gitFolder } from '../git/folder.ts';
-import { GitError, gitList } from '../git/git.ts';
-import { ProgramMissing } from '../process/child.ts';
+import { gitList } from '../git/git.ts';
+import { ifGitWorks } from '../indexing/list-files.ts';
+import { ifReadable, statsOf } from '../text/files.ts';
 
 /** Each file's absolute path, with a stamp that changes when the file does. */
 export type TreeState = ReadonlyMap<string, string>;
@@ -21,13 +21,14 @@ const RESTLESS = /(\/|\.log|\.sw[a-p]|\.DS_Store)$/;
 /** The files of the checkout around `folder`, or outside git those under it. No file is read. */
 export async function readTreeState(folder: string): Promise<TreeState> {
   const project = findProject(folder);
-  const tracked = project && gitFolder(project) ? await listWithGit(project) : undefined;
+  // Asking an agent needs no git, so a checkout that git can't read is walked like any folder.
+  const tracked = project && gitFolder(project) ? await ifGitWorks(project, () => listWithGit(project)) : undefined;
   // The command's own output may be redirected to a file there.
   const outputs = [1, 2].map((descriptor) => identityOf(fstatSync(descriptor)));
   const state = new Map<string, string>();
   // Of all in the state folder only the config is the project's, and it names commands that the gate runs.
   for (const path of [...(tracked ?? walk(folder)), join(project ?? folder, PROJECT_CONFIG)]) {
-    const stats = ifReadable(() => lstatSync(path, { throwIfNoEntry: false }));
+    const stats = statsOf(path);
     if (stats && !outputs.includes(identityOf(stats)))
       state.set(path, `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`);
   }
@@ -36,10 +37,7 @@ export async function readTreeState(folder: string): Promise<TreeState> {
 
 /** A digest that changes whenever one of those files does. */
 export async function fingerprintTree(folder: string): Promise<string> {
-  const state = await readTreeState(folder);
-  return createHash('sha256')
-    .update(JSON.stringify([...state]))
-    .digest('hex');
+  return hash('sha256', JSON.stringify([...(await readTreeState(folder))]));
 }
 
 export function pathsTouched(before: TreeState, after: TreeState): string[] {
@@ -48,20 +46,14 @@ export function pathsTouched(before: TreeState, after: TreeState): string[] {
     .sort();
 }
 
-async function listWithGit(root: string): Promise<string[] | undefined> {
-  try {
-    const [seen, ignored] = await Promise.all([
-      gitList(root, ['ls-files', '-z', '--others', '--exclude-standard', '--cached']),
-      listIgnored(root),
-    ]);
-    return [...seen, ...ignored.filter((path) => !RESTLESS.test(path))]
-      .filter((path) => !path.startsWith(`${STATE_FOLDER}/`))
-      .map((path) => join(root, path));
-  } catch (error) {
-    // Asking an agent needs no git, so a checkout that git can't read is walked like any folder.
-    if (error instanceof GitError || error instanceof ProgramMissing) return undefined;
-    throw error;
-  }
+async function listWithGit(root: string): Promise<string[]> {
+  const [seen, ignored] = await Promise.all([
+    gitList(root, ['ls-files', '-z', '--others', '--exclude-standard', '--cached']),
+    listIgnored(root),
+  ]);
+  return [...seen, ...ignored.filter((path) => !RESTLESS.test(path))]
+    .filter((path) => !path.startsWith(`${STATE_FOLDER}/`))
+    .map((path) => join(root, path));
 }
 
 /** Breadth first, so that the limit spares the files nearest to the top. */
@@ -70,8 +62,7 @@ function walk(root: string): string[] {
   const files: string[] = [];
   for (const folder of folders) {
     if (folders.length + files.length > MAX_WALKED_ENTRIES) break;
-    const entries: Dirent[] = ifReadable(() => readdirSync(folder, { withFileTypes: true })) ?? [];
-    for (const entry of entries) {
+    for (const entry of ifReadable(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
       if (!UNWALKED.has(entry.name)) (entry.isDirectory() ? folders : files).push(join(folder, entry.name));
     }
   }
@@ -80,14 +71,4 @@ function walk(root: string): string[] {
 
 function identityOf({ dev, ino }: Stats): string {
   return `${dev}:${ino}`;
-}
-
-function ifReadable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (['EACCES', 'EPERM', 'ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG'].includes(errorCode(error) ?? ''))
-      return undefined;
-    throw error;
-  }
 }

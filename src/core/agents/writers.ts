@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findProject, userFolder } from '../config/locations.ts';
@@ -10,14 +10,7 @@ import { DAY } from '../text/units.ts';
 const REMEMBERED = DAY;
 
 function folderFor(folder: string): string {
-  return join(
-    userFolder('state'),
-    'writers',
-    createHash('sha256')
-      .update(findProject(folder) ?? folder)
-      .digest('hex')
-      .slice(0, 16),
-  );
+  return join(userFolder('state'), 'writers', hash('sha256', findProject(folder) ?? folder).slice(0, 16));
 }
 
 /** Notes that a turn may write to this project, until the returned function is called. */

@@ -19,10 +19,7 @@ export interface Drift extends Changes {
 }
 
 /** How far the project has moved from its index, which is left as it is. A file that was only touched doesn't count. */
-export function measureDrift(
-  context: Context,
-  run: IndexRun = { signal: new AbortController().signal },
-): Promise<Drift> {
+export function measureDrift(context: Context, run: IndexRun): Promise<Drift> {
   return withIndex(context.root, run, (site) => compare(context, site, run));
 }
 

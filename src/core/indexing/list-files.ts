@@ -1,10 +1,10 @@
-import { constants, existsSync, lstatSync, readdirSync, type Stats } from 'node:fs';
+import { constants, existsSync, readdirSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { STATE_FOLDER } from '../config/locations.ts';
-import { errorCode, InputError } from '../errors.ts';
+import { InputError } from '../errors.ts';
 import { GitError, gitList } from '../git/git.ts';
 import { ProgramMissing } from '../process/child.ts';
-import { mayAccess } from '../text/files.ts';
+import { mayAccess, statsOf } from '../text/files.ts';
 import { formatCount } from '../text/units.ts';
 import type { IndexRun } from './events.ts';
 
@@ -83,16 +83,6 @@ async function walk(root: string): Promise<ListedFile[]> {
     refuseTooMany(root, files.length);
   }
   return files;
-}
-
-/** Undefined if the file has gone, or lies in a folder that can't be entered. */
-function statsOf(file: string): Stats | undefined {
-  try {
-    return lstatSync(file, { throwIfNoEntry: false });
-  } catch (error) {
-    if (/^(ENOTDIR|EACCES|ELOOP)$/.test(errorCode(error) ?? '')) return undefined;
-    throw error;
-  }
 }
 
 function refuseTooMany(root: string, count: number): void {

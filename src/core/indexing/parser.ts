@@ -18,8 +18,10 @@ export async function withTree<T>(
   read: (tree: TreeSitter.Tree) => T,
 ): Promise<T | undefined> {
   if (!LANGUAGES[language].queries) return undefined;
-  const { Parser } = await loadRuntime();
-  const grammar = await loadGrammar(language);
+  const { Parser, Language } = await (runtime ??= loadRuntime());
+  const loading = grammars.get(language) ?? Language.load(installedFile(`grammars/${language}.wasm`));
+  grammars.set(language, loading);
+  const grammar = await loading;
   const tree = parseOnce(new Parser().setLanguage(grammar), text);
   if (!tree) return undefined;
   try {
@@ -37,7 +39,7 @@ export async function withMatches<T>(
 ): Promise<T | undefined> {
   const source = LANGUAGES[language].queries?.join('\n');
   if (!source) return undefined;
-  const { Query } = await loadRuntime();
+  const { Query } = await (runtime ??= loadRuntime());
   return withTree(language, text, (tree) => {
     const query = queries.get(language) ?? new Query(tree.language, source);
     queries.set(language, query);
@@ -64,19 +66,7 @@ function timeLimit(text: string): () => boolean {
   return () => performance.now() > deadline;
 }
 
-function loadGrammar(language: LanguageName): Promise<TreeSitter.Language> {
-  const file = installedFile(`grammars/${language}.wasm`);
-  const grammar = grammars.get(language) ?? loadRuntime().then(({ Language }) => Language.load(file));
-  grammars.set(language, grammar);
-  return grammar;
-}
-
-function loadRuntime(): Promise<typeof TreeSitter> {
-  runtime ??= startRuntime();
-  return runtime;
-}
-
-async function startRuntime(): Promise<typeof TreeSitter> {
+async function loadRuntime(): Promise<typeof TreeSitter> {
   const treeSitter = await import('web-tree-sitter');
   // V8's optimising compiler spends seconds and gigabytes on a large grammar, and the process can't exit meanwhile.
   setFlagsFromString('--no-wasm-tier-up');

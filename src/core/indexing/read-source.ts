@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import { readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorCode } from '../errors.ts';
 import type { FileState } from '../store/index/files.ts';
+import { ifReadable } from '../text/files.ts';
 import { isNotebook, readNotebook } from './chunking/notebook.ts';
 import { isParsed, languageOf } from './languages.ts';
 import { skipContent, skipUnread } from './skip-rules.ts';
@@ -22,18 +22,14 @@ export function readSource(root: string, { path, stats, stamp }: Suspect): Sourc
   const skip = (skipped: string) => ({ path, stamp, hash: skipped, skipped, text: '' });
   const unread = skipUnread(path, stats);
   if (unread) return skip(unread);
-  try {
-    // Git still lists a tracked file after its folder was replaced by a link, which may lead anywhere.
-    const file = join(root, path);
-    if (realpathSync.native(file).toLowerCase().normalize() !== file.toLowerCase().normalize())
-      return skip('symbolic link');
-    const text = new TextDecoder().decode(readFileSync(file));
-    const reason = skipContent(path, writtenIn(path, text), isParsed(languageOf(path)));
-    return reason ? skip(reason) : { path, stamp, hash: digest(text), skipped: null, text };
-  } catch (error) {
-    if (/^(ENOENT|ENOTDIR|EISDIR|EACCES|EPERM)$/.test(errorCode(error) ?? '')) return skip('unreadable');
-    throw error;
-  }
+  const file = join(root, path);
+  const real = ifReadable(() => realpathSync.native(file));
+  // Git still lists a tracked file after its folder was replaced by a link, which may lead anywhere.
+  if (real && real.toLowerCase().normalize() !== file.toLowerCase().normalize()) return skip('symbolic link');
+  const text = ifReadable(() => new TextDecoder().decode(readFileSync(file)));
+  if (text === undefined) return skip('unreadable');
+  const reason = skipContent(path, writtenIn(path, text), isParsed(languageOf(path)));
+  return reason ? skip(reason) : { path, stamp, hash: digest(text), skipped: null, text };
 }
 
 function writtenIn(path: string, text: string): string {

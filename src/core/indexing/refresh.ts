@@ -4,7 +4,7 @@ import { readFact } from '../store/index/facts.ts';
 import { indexedFiles, skippedFiles } from '../store/index/files.ts';
 import { isEmbeddedBy } from '../store/index/vectors.ts';
 import { emptyIndex } from '../store/index.ts';
-import { acquireLock } from '../store/lock.ts';
+import { withLock } from '../store/lock.ts';
 import type { Context } from '../context.ts';
 import { allEnded } from './all-ended.ts';
 import { type Changes, noChanges } from './changes.ts';
@@ -106,12 +106,7 @@ function filesDiffer({ suspects, gone }: Survey): boolean {
   return suspects.length > 0 || gone.length > 0;
 }
 
-async function asWriter<T>({ lockFile }: OpenIndex, { signal, onEvent }: IndexRun, work: () => Promise<T>): Promise<T> {
+function asWriter<T>({ lockFile }: OpenIndex, { signal, onEvent }: IndexRun, work: () => Promise<T>): Promise<T> {
   const message = 'Waiting for another process that is indexing';
-  const lock = await acquireLock([lockFile], signal, () => onEvent?.({ type: 'waiting', message }));
-  try {
-    return await work();
-  } finally {
-    lock.release();
-  }
+  return withLock(lockFile, work, signal, () => onEvent?.({ type: 'waiting', message }));
 }

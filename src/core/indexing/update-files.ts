@@ -40,12 +40,7 @@ export async function updateFiles(
   }
 
   for (const file of gone) countChange(changes, file, undefined);
-  if (gone.length > 0)
-    replaceFiles(
-      index,
-      [],
-      gone.map(({ path }) => path),
-    );
+  if (gone.length > 0) replaceFiles(index, [], gone);
   await analyseAll(batches(), (files) => replaceFiles(index, files));
   restampFiles(index, touched);
   return changes;

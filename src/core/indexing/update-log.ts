@@ -32,21 +32,14 @@ export async function updateLog(
 ): Promise<void> {
   const hashes = head ? await listCommits(root, head, signal) : [];
   const stored = storedCommits(index);
-  const added = await readCommits(
-    root,
-    hashes.filter((hash) => !stored.has(hash)),
-    signal,
-  ).catch((error: unknown) => {
+  const unread = hashes.filter((hash) => !stored.has(hash));
+  const added = await readCommits(root, unread, signal).catch((error: unknown) => {
     if (!(error instanceof GitError)) throw error;
     onEvent?.({ type: 'notice', message: `ranking without past commits, because ${error.message}` });
     return [];
   });
-  replaceLog(index, {
-    head,
-    hashes,
-    added,
-    weightOf: (age, size) => 1 / Math.sqrt(size || 1) / (1 + age / HALF_WEIGHT_AGE),
-  });
+  const weightOf = (age: number, size: number) => 1 / Math.sqrt(size || 1) / (1 + age / HALF_WEIGHT_AGE);
+  replaceLog(index, { head, hashes, added, weightOf });
 }
 
 async function listCommits(root: string, head: string, signal: AbortSignal): Promise<string[]> {

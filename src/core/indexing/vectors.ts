@@ -4,7 +4,14 @@ import type * as SqliteVec from 'sqlite-vec';
 import { errorMessage, UnavailableError } from '../errors.ts';
 import type { Database } from '../store/database.ts';
 import { chunksById } from '../store/index/chunks.ts';
-import { chunksToEmbed, finishVectors, insertVectors, storedDimensions, useModel } from '../store/index/vectors.ts';
+import {
+  chunksToEmbed,
+  finishVectors,
+  insertVectors,
+  isEmbeddedBy,
+  storedDimensions,
+  useModel,
+} from '../store/index/vectors.ts';
 import type { Context } from '../context.ts';
 import type { Embedder } from './embedding/types.ts';
 import type { IndexRun } from './events.ts';
@@ -37,15 +44,10 @@ export async function updateVectors(index: Database, embedder: Embedder, run: In
       if (pending.length > BATCH_SIZE)
         run.onEvent?.({ type: 'progress', label: 'Embedding chunks', done, total: pending.length });
       const chunks = chunksById(index, pending.slice(done, done + BATCH_SIZE));
-      const vectors = await embedder.embed(
-        chunks.map(({ ownText }) => ownText),
-        'document',
-      );
+      const texts = chunks.map(({ ownText }) => ownText);
+      const vectors = await embedder.embed(texts, 'document');
       expectDimensions(index, vectors);
-      insertVectors(
-        index,
-        chunks.map(({ hash }, place) => [hash, vectors[place] ?? new Float32Array()]),
-      );
+      insertVectors(index, chunks, vectors);
       await yieldToEvents();
     }
     finishVectors(index);
@@ -54,8 +56,27 @@ export async function updateVectors(index: Database, embedder: Embedder, run: In
   }
 }
 
+/** The vectors to look near: the query's, and that of any code that a model has imagined for it. */
+export async function embedQuery(
+  index: Database,
+  embedder: Embedder,
+  { text, imagined }: { text: string; imagined: string },
+  run: IndexRun,
+): Promise<Float32Array[]> {
+  if (!isEmbeddedBy(index, embedder.id)) return [];
+  try {
+    const vectors = await embedder.embed([text], 'query');
+    if (imagined) vectors.push(...(await embedder.embed([imagined], 'document')));
+    expectDimensions(index, vectors);
+    return vectors;
+  } catch (error) {
+    reportOutage(error, run);
+    return [];
+  }
+}
+
 /** A server may put another model behind the same name. */
-export function expectDimensions(index: Database, [vector]: readonly Float32Array[]): void {
+function expectDimensions(index: Database, [vector]: readonly Float32Array[]): void {
   const stored = storedDimensions(index);
   if (!vector || stored === undefined || stored === vector.length) return;
   throw new UnavailableError(
@@ -65,10 +86,10 @@ export function expectDimensions(index: Database, [vector]: readonly Float32Arra
 }
 
 /** Turns the failure of an embedding service into a notice, since keywords still work. Any other error is thrown. */
-export function reportOutage(error: unknown, { onEvent }: IndexRun): void {
+function reportOutage(error: unknown, { onEvent }: IndexRun): void {
   if (!(error instanceof UnavailableError)) throw error;
   onEvent?.({
     type: 'notice',
-    message: `using keywords only: ${error.message}${error.advice ? `\n${error.advice}` : ''}`,
+    message: `using keywords only: ${[error.message, error.advice ?? []].flat().join('\n')}`,
   });
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Config } from '../config/load.ts';
 import { findAnswer, saveAnswer } from '../store/history/answers.ts';
 import { HOUR } from '../text/units.ts';
@@ -18,20 +18,13 @@ export async function answerWithCache(
   respondent: Respondent,
   turn: Turn,
 ): Promise<{ stopReason: StopReason; cached: boolean }> {
-  const { route, prompt, images, codeState, system, schema, folder, cache = true } = turn.request;
+  const { route, prompt, images, codeState, system, schema, folder, cache = true, accepts } = turn.request;
   if (folder !== undefined || !cache) return { stopReason: await respondent.answer(turn), cached: false };
 
   const ttl = cacheTtl(context.config);
-  const question = [
-    route.name,
-    route.model,
-    respondent.identity,
-    prompt,
-    images ?? [],
-    codeState,
-    ...(system || schema ? [system, schema] : []),
-  ];
-  const key = createHash('sha256').update(JSON.stringify(question)).digest('hex');
+  const extras = system || schema ? [system, schema] : [];
+  const question = [route.name, route.model, respondent.identity, prompt, images ?? [], codeState, ...extras];
+  const key = hash('sha256', JSON.stringify(question));
   const found = findAnswer(context.history(), key, ttl);
   if (found) {
     turn.model = found.model ?? undefined;
@@ -41,14 +34,8 @@ export async function answerWithCache(
   }
 
   const stopReason = await respondent.answer(turn);
-  if (
-    stopReason === 'end_turn' &&
-    turn.text.trim() &&
-    !turn.usedTools &&
-    (turn.request.accepts?.(turn.text) ?? true) &&
-    turn.forbiddenWrites.length === 0
-  ) {
-    saveAnswer(context.history(), key, { model: turn.model ?? null, text: turn.text }, ttl);
-  }
+  const { text, model = null, usedTools, forbiddenWrites } = turn;
+  const isPlainAnswer = stopReason === 'end_turn' && text.trim() && !usedTools && forbiddenWrites.length === 0;
+  if (isPlainAnswer && (accepts?.(text) ?? true)) saveAnswer(context.history(), key, { model, text }, ttl);
   return { stopReason, cached: false };
 }

@@ -1,8 +1,11 @@
-import { Interrupted } from '../errors.ts';
+import { findAgent, knownNames } from '../agents/registry.ts';
+import { AgentRespondent } from '../agents/respondent.ts';
+import type { Config } from '../config/load.ts';
+import { InputError, Interrupted } from '../errors.ts';
 import { recordCall } from '../store/history/calls.ts';
 import type { Context } from '../context.ts';
+import { suggest } from '../text/suggest.ts';
 import { answerWithCache } from './cache.ts';
-import { respondentNamed } from './respondents.ts';
 import { type Respondent, Turn } from './turn.ts';
 import { type Answer, ModelError, type ModelRequest, TurnTimeout } from './types.ts';
 
@@ -29,15 +32,8 @@ export async function callModel(
     const spent = { agent: request.route.name, model, usage, costUsd };
     const { stage, taskType } = request;
     request.onEvent?.({ type: 'usage', ...spent });
-    recordCall(context.history(), {
-      ...spent,
-      ...turn.sizes,
-      stage,
-      taskType,
-      status,
-      cached,
-      latencyMs: performance.now() - started,
-    });
+    const latencyMs = performance.now() - started;
+    recordCall(context.history(), { ...spent, ...turn.sizes, stage, taskType, status, cached, latencyMs });
     return spent;
   };
 
@@ -62,4 +58,17 @@ export function statusOf(error: unknown): string {
   if (error instanceof ModelError) return error.fault;
   if (error instanceof TurnTimeout) return 'timeout';
   return error instanceof Interrupted ? 'interrupted' : 'failed';
+}
+
+export function respondentNamed(config: Config, name: string): Respondent {
+  const agent = findAgent(config, name);
+  if (agent) return new AgentRespondent(agent, config);
+  const provider = new Map(Object.entries(config.user.settings.providers ?? {})).get(name);
+  if (!provider)
+    throw new InputError(`no enabled agent or provider is named "${name}"`, suggest(name, knownNames(config)));
+  return {
+    identity: provider,
+    answer: async (turn) => (await import('./provider.ts')).askProvider({ ...provider, name }, turn),
+    close: () => Promise.resolve(),
+  };
 }

@@ -1,12 +1,11 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { dirname, join } from 'node:path';
 import { addExchange, type Exchange, readExchanges } from '../store/history/conversations.ts';
 import { acquireLock, type Lock } from '../store/lock.ts';
 import { MINUTE } from '../text/units.ts';
 import type { Context } from '../context.ts';
-import { callModel } from './call.ts';
+import { callModel, respondentNamed } from './call.ts';
 import { writeRecap } from './recap.ts';
-import { respondentNamed } from './respondents.ts';
 import { formatRoute, parseRoute } from './route.ts';
 import type { Respondent } from './turn.ts';
 import type { Answer, Memory, ModelRequest, Route, TurnEvent } from './types.ts';
@@ -38,11 +37,7 @@ export class Conversation {
     const { name, signal, onEvent } = options;
     if (name === undefined) return new Conversation(context, options, []);
     const history = context.history();
-    const file = join(
-      dirname(history.name),
-      'conversations',
-      `${createHash('sha256').update(name).digest('hex')}.lock`,
-    );
+    const file = join(dirname(history.name), 'conversations', `${hash('sha256', name)}.lock`);
     const onWait = () => onEvent?.({ type: 'waiting', message: `the conversation "${name}" is in use; waiting` });
     const lock = await acquireLock([file], signal, onWait);
     return new Conversation(context, options, readExchanges(history, name), lock);
@@ -77,7 +72,7 @@ export class Conversation {
       return await callModel(this.context, { ...request, memory, onEvent }, this.respondent);
     } finally {
       if (exchange) this.add(exchange);
-      this.idleTimer = setTimeout(() => this.closeAgent(), this.options.idleMs ?? IDLE_LIMIT);
+      this.idleTimer = setTimeout(() => (this.closing = this.respondent?.close()), this.options.idleMs ?? IDLE_LIMIT);
     }
   }
 
@@ -85,10 +80,6 @@ export class Conversation {
     clearTimeout(this.idleTimer);
     await Promise.all([this.closing, this.respondent?.close()]);
     this.lock?.release();
-  }
-
-  private closeAgent(): void {
-    this.closing = this.respondent?.close();
   }
 
   private memoryFor({ route, onEvent }: ModelRequest, keep: Memory['keep']): Memory {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ProviderSettings } from '../config/schema/agents.ts';
+import type { ProviderSettings } from '../config/schema.ts';
 import { oneLine } from '../text/printable.ts';
 import { formatDuration, MINUTE, SECOND } from '../text/units.ts';
 import { faultOfStatus } from './faults.ts';

@@ -1,7 +1,7 @@
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import * as z from 'zod/mini';
 import { errorMessage, InputError } from '../errors.ts';
-import type { Usage } from '../store/history/calls.ts';
+import { NO_TOKENS, sumUsage, type Usage } from '../store/history/calls.ts';
 import { parseJson } from '../text/json.ts';
 import { oneLine } from '../text/printable.ts';
 import { HOUR } from '../text/units.ts';
@@ -80,14 +80,15 @@ async function askOnce(
 }
 
 async function readAnswer(name: string, dialect: ApiDialect, response: Reply, turn: Turn): Promise<StopReason> {
-  const spent = turn.reportedUsage;
+  // An attempt that failed is billed too.
+  const spent = turn.reportedUsage ?? NO_TOKENS;
   let usage: Usage | undefined;
   let stopReason: StopReason | undefined;
   for await (const payload of payloadsOf(name, response)) {
     turn.heard();
     const piece: Delta = payload === '[DONE]' ? { stopReason: 'end_turn' } : readPiece(name, dialect, payload, usage);
     usage = piece.usage ?? usage;
-    if (usage) turn.reportedUsage = spent ? sumOf(spent, usage) : usage;
+    if (usage) turn.reportedUsage = sumUsage([spent, usage]);
     if (piece.failure)
       throw new ModelError(faultOfWords(piece.failure) ?? 'failed', `${name} failed: ${oneLine(piece.failure, 300)}`);
     if (piece.thinking) turn.emit({ type: 'thinking', text: piece.thinking });
@@ -96,17 +97,6 @@ async function readAnswer(name: string, dialect: ApiDialect, response: Reply, tu
   }
   if (!stopReason) throw new ModelError('outage', `${name}'s reply ended before the answer did`, 'Try again.');
   return stopReason;
-}
-
-/** An attempt that failed is billed too. */
-function sumOf(a: Usage, b: Usage): Usage {
-  return {
-    inputTokens: a.inputTokens + b.inputTokens,
-    outputTokens: a.outputTokens + b.outputTokens,
-    cacheReadTokens: a.cacheReadTokens + b.cacheReadTokens,
-    cacheWriteTokens: a.cacheWriteTokens + b.cacheWriteTokens,
-    estimated: false,
-  };
 }
 
 /** The data of each event. Some servers ignore the request to stream, and send one whole reply. */

@@ -26,23 +26,16 @@ export async function writeRecap(
 }
 
 async function summarise(context: Context, transcript: string, summariser: Summariser): Promise<string | undefined> {
+  const { signal, onEvent } = summariser;
   const route = summariser.route();
   if (!route) return undefined;
   try {
     const prompt = summaryPrompt(clip(transcript, MAX_TRANSCRIPT_LENGTH));
-    const { text, stopReason } = await callModel(context, {
-      route,
-      prompt,
-      stage: 'summary',
-      signal: summariser.signal,
-    });
+    const { text, stopReason } = await callModel(context, { route, prompt, stage: 'summary', signal });
     return stopReason === 'end_turn' ? text.trim() : undefined;
   } catch (error) {
     if (!(error instanceof ModelError)) throw error;
-    summariser.onEvent?.({
-      type: 'warning',
-      message: `the conversation is passed on shortened, since ${error.message}`,
-    });
+    onEvent?.({ type: 'warning', message: `the conversation is passed on shortened, since ${error.message}` });
     return undefined;
   }
 }

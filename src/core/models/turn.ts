@@ -1,5 +1,5 @@
 import { LimitError } from '../errors.ts';
-import type { CallRecord, Usage } from '../store/history/calls.ts';
+import { type CallRecord, NO_TOKENS, type Usage } from '../store/history/calls.ts';
 import { estimateTokens, formatBytes, formatDuration, MB, MINUTE, timerDelay } from '../text/units.ts';
 import { type Answer, type ModelRequest, type StopReason, type TurnEvent, TurnTimeout } from './types.ts';
 
@@ -97,20 +97,14 @@ export class Turn {
   }
 
   get usage(): Usage {
-    return (
-      this.reportedUsage ?? {
-        inputTokens: estimateTokens(this.sent),
-        outputTokens: estimateTokens(this.text) + this.thinkingTokens,
-        cacheReadTokens: 0,
-        cacheWriteTokens: 0,
-        estimated: true,
-      }
-    );
+    if (this.reportedUsage) return this.reportedUsage;
+    const outputTokens = estimateTokens(this.text) + this.thinkingTokens;
+    return { ...NO_TOKENS, inputTokens: estimateTokens(this.sent), outputTokens, estimated: true };
   }
 
   /** A call that the model turned away has cost nothing. */
   waive(): void {
-    this.reportedUsage = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0, estimated: false };
+    this.reportedUsage = NO_TOKENS;
     this.costUsd ??= 0;
   }
 

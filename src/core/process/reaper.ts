@@ -24,7 +24,7 @@ else
 fi
 kill -s KILL -- "-$group" && killed=$(members)
 for _ in 1 2 3; do
-  strays=$(marked "$1=")
+  escaped=$(marked "$1=")
   [ -n "$strays" ] || break
   kill -s KILL $strays
   killed="$killed $strays"
@@ -44,14 +44,19 @@ export interface Reaper {
   reap(): Promise<void>;
 }
 
-export function startReaper(): Reaper {
-  const name = `POLARIS_CHILD_${process.pid}_${Math.random().toString(36).slice(2)}`;
-  const shell = spawn('/bin/sh', ['-c', SCRIPT, 'polaris-reaper', name], {
+/** A shell that outlives this process just long enough to clean up after it. Its script waits for its input to close. */
+export function startWatchdog(script: string, name: string, argument: string) {
+  return spawn('/bin/sh', ['-c', script, name, argument], {
     cwd: '/',
     env: { PATH: `/usr/bin:/bin:${process.env.PATH}` },
     stdio: ['pipe', 'ignore', 'ignore'],
     detached: true,
   });
+}
+
+export function startReaper(): Reaper {
+  const name = `POLARIS_CHILD_${process.pid}_${Math.random().toString(36).slice(2)}`;
+  const shell = startWatchdog(SCRIPT, 'polaris-reaper', name);
   const done = once(shell, 'exit');
   shell.stdin.on('error', () => shell.stdin.destroy());
   return {

@@ -1,9 +1,9 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startFailure } from './child.ts';
+import { startWatchdog } from './reaper.ts';
 
 // It waits for its input to close, which the kernel does even after `kill -9`. The second try is for read-only
 // folders, and for what a dying child still wrote.
@@ -17,12 +17,7 @@ export interface TemporaryFolder {
 /** A folder that does not outlast this process, however that ends. One that is never removed does not hold it up. */
 export async function openTemporaryFolder(purpose: string): Promise<TemporaryFolder> {
   const path = realpathSync.native(mkdtempSync(join(tmpdir(), `polaris-${purpose}-`)));
-  const janitor = spawn('/bin/sh', ['-c', JANITOR, 'polaris-janitor', path], {
-    cwd: '/',
-    env: { PATH: `/usr/bin:/bin:${process.env.PATH}` },
-    stdio: ['pipe', 'ignore', 'ignore'],
-    detached: true,
-  });
+  const janitor = startWatchdog(JANITOR, 'polaris-janitor', path);
   await once(janitor, 'spawn').catch((error: unknown) => {
     throw startFailure('/bin/sh', error);
   });

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import * as z from 'zod/mini';
 import { fingerprintTree } from '../agents/tree-state.ts';
 import { cacheTtl } from '../models/cache.ts';
@@ -30,9 +30,7 @@ export async function replaySlot(
     .sort(([a], [b]) => (a < b ? -1 : 1));
   // Claude Code puts its session's id in `metadata`, which the model never sees.
   const asked = [upstream.href, request.url, headers, { ...question, metadata: undefined }];
-  const key = createHash('sha256')
-    .update(JSON.stringify([asked, await fingerprintTree(context.root)]))
-    .digest('hex');
+  const key = hash('sha256', JSON.stringify([asked, await fingerprintTree(context.root)]));
   const ttl = cacheTtl(context.config);
   const stored = findAnswer(context.history(), key, ttl);
   return {

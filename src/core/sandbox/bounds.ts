@@ -11,7 +11,7 @@ import {
   userConfigFile,
   userFolder,
 } from '../config/locations.ts';
-import type { SandboxSettings } from '../config/schema/sandbox.ts';
+import type { SandboxSettings } from '../config/schema.ts';
 import { PRESET_NAMES, type PresetName } from '../config/vocabulary.ts';
 import { gitFolder } from '../git/folder.ts';
 import { makeFolder } from '../store/make-folder.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { PRESETS } from '../agents/presets.ts';
 import type { Config } from '../config/load.ts';
 import { checkoutBehind, findProject, STATE_FOLDER, userFolder } from '../config/locations.ts';
-import type { SandboxSettings } from '../config/schema/sandbox.ts';
+import type { SandboxSettings } from '../config/schema.ts';
 import type { PresetName } from '../config/vocabulary.ts';
 import { gitPath } from '../git/repository.ts';
 import { gitFolder } from '../git/folder.ts';

@@ -1,12 +1,11 @@
 import { UnavailableError } from '../errors.ts';
 import { withIndex } from '../indexing/open.ts';
-import { enableVectors } from '../indexing/vectors.ts';
+import { embedQuery, enableVectors } from '../indexing/vectors.ts';
 import { readFact } from '../store/index/facts.ts';
 import type { Context } from '../context.ts';
 import { fileSelector, type Filter } from './filter.ts';
 import type { Hit } from './hit.ts';
 import { findHits } from './hits.ts';
-import { embedQuestion } from './meaning.ts';
 import { withinLimit } from './query/query.ts';
 import { prepareToRead, type ReadOptions } from './read-index.ts';
 import type { Remarks } from './remarks.ts';
@@ -44,7 +43,7 @@ export async function searchCode(context: Context, options: SearchOptions): Prom
     const opening = mode === 'keyword' ? undefined : enableVectors(index, context, options);
     await prepareToRead(site, opening, options);
     const embedder = await opening;
-    const embedded = embedder ? await embedQuestion(index, embedder, { text, imagined }, options) : [];
+    const embedded = embedder ? await embedQuery(index, embedder, { text, imagined }, options) : [];
     return index.transaction(() => {
       // Another process, with another config, may have changed the model since.
       const vectors = readFact(index, 'model') === embedder?.id ? embedded : [];

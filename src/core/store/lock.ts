@@ -34,8 +34,8 @@ export async function acquireLock(paths: readonly string[], signal?: AbortSignal
   }
 }
 
-export async function withLock<T>(path: string, work: () => T | Promise<T>, signal?: AbortSignal): Promise<T> {
-  const lock = await acquireLock([path], signal);
+export async function withLock<T>(path: string, work: () => T | Promise<T>, signal?: AbortSignal, onWait?: () => void) {
+  const lock = await acquireLock([path], signal, onWait);
   try {
     return await work();
   } finally {

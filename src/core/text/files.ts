@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, readFileSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, lstatSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { errorCode, InputError } from '../errors.ts';
 import { formatBytes } from './units.ts';
 
@@ -41,4 +41,19 @@ export function mayAccess(path: string, mode: number): boolean {
 
 export function mayRead(path: string): boolean {
   return mayAccess(path, constants.R_OK);
+}
+
+/** What `read` gives, or undefined if its path has gone, has become something else, or may not be read. */
+export function ifReadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (/^E(ACCES|PERM|NOENT|NOTDIR|ISDIR|LOOP|NAMETOOLONG)$/.test(errorCode(error) ?? '')) return undefined;
+    throw error;
+  }
+}
+
+/** Of the path itself, and not of what a link leads to. */
+export function statsOf(path: string): Stats | undefined {
+  return ifReadable(() => lstatSync(path, { throwIfNoEntry: false }));
 }

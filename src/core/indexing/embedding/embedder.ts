@@ -2,14 +2,13 @@ import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { asExpected } from '../../errors.ts';
 import type { Context } from '../../context.ts';
+import type { IndexRun } from '../events.ts';
 import { DEFAULT_MODEL, obtainModel } from './static/hub.ts';
 import { openStaticModel } from './static/model.ts';
-import type { Embedder, EmbedderRun } from './types.ts';
-
-export type { Embedder } from './types.ts';
+import type { Embedder } from './types.ts';
 
 /** The embedder that the user's config names. One that can't be had gives a notice, and undefined as `none` does. */
-export async function openEmbedder(context: Context, run: EmbedderRun): Promise<Embedder | undefined> {
+export async function openEmbedder(context: Context, run: IndexRun): Promise<Embedder | undefined> {
   const { config } = context;
   const setting = config.user.settings.embeddings ?? 'local';
   if (setting === 'none') return undefined;

@@ -1,12 +1,12 @@
 import * as z from 'zod/mini';
-import type { ProviderSettings } from '../../config/schema/agents.ts';
+import type { ProviderSettings } from '../../config/schema.ts';
 import { InputError } from '../../errors.ts';
 import { statusOf } from '../../models/call.ts';
 import type { Reply } from '../../models/fetch.ts';
 import { type Provider, postJson } from '../../models/http.ts';
 import { parseRoute } from '../../models/route.ts';
 import { ModelError } from '../../models/types.ts';
-import { recordCall } from '../../store/history/calls.ts';
+import { NO_TOKENS, recordCall } from '../../store/history/calls.ts';
 import { suggest } from '../../text/suggest.ts';
 import { estimateTokens, MINUTE } from '../../text/units.ts';
 import type { Context } from '../../context.ts';
@@ -78,26 +78,21 @@ export async function askAboutEach<Item extends { index?: number }>(
 
 /** These calls cost money as any model's do, so each is recorded, however it ends. */
 async function recorded(
-  service: Service,
+  { provider, model, context }: Service,
   stage: string,
   texts: readonly string[],
   post: () => Promise<unknown>,
 ): Promise<unknown> {
-  const history = service.context.history();
+  const history = context.history();
   const started = performance.now();
   const record = (status: string, tokens: number | undefined) => {
-    const input = { inputTokens: tokens ?? estimateTokens(texts.join('')), estimated: tokens === undefined };
-    const usage = { ...input, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 };
+    const usage = {
+      ...NO_TOKENS,
+      inputTokens: tokens ?? estimateTokens(texts.join('')),
+      estimated: tokens === undefined,
+    };
     const latencyMs = performance.now() - started;
-    recordCall(history, {
-      agent: service.provider.name,
-      model: service.model,
-      stage,
-      status,
-      cached: false,
-      latencyMs,
-      usage,
-    });
+    recordCall(history, { agent: provider.name, model, stage, status, cached: false, latencyMs, usage });
   };
   const json = await post().catch((error: unknown) => {
     record(statusOf(error), 0);

@@ -6,11 +6,3 @@ export interface Embedder {
   /** A unit vector for each text. A text with no token that the model knows gets zeros. */
   embed(texts: readonly string[], kind: 'query' | 'document'): Promise<Float32Array[]>;
 }
-
-export type EmbedderEvent =
-  { type: 'progress'; label: string; done: number; total: number } | { type: 'notice'; message: string };
-
-export interface EmbedderRun {
-  signal: AbortSignal;
-  onEvent?: (event: EmbedderEvent) => void;
-}

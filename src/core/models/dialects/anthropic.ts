@@ -1,13 +1,11 @@
 import * as z from 'zod/mini';
 import type { Usage } from '../../store/history/calls.ts';
 import type { StopReason } from '../types.ts';
-import { type ApiDialect, ending } from './dialect.ts';
+import { type ApiDialect, count, ending, words } from './dialect.ts';
 
 /** The API wants a limit, and every current model allows this one. */
 const DEFAULT_MAX_TOKENS = 8192;
 
-const words = z.nullish(z.string());
-const count = z.nullish(z.int());
 const counts = z.object({
   input_tokens: count,
   output_tokens: count,

@@ -1,3 +1,4 @@
+import * as z from 'zod/mini';
 import type { Usage } from '../../store/history/calls.ts';
 import type { Image, StopReason } from '../types.ts';
 
@@ -27,6 +28,17 @@ export function ending(reason: string | null | undefined, known: ReadonlyMap<str
   if (!reason) return {};
   const stopReason = known.get(reason.toLowerCase());
   return stopReason ? { stopReason } : { failure: `it stopped for the reason "${reason}"` };
+}
+
+export const words = z.nullish(z.string());
+export const count = z.nullish(z.int());
+
+/** How both of OpenAI's APIs give the part of the input that its cache served or kept. */
+export const cacheCounts = z.nullish(z.object({ cached_tokens: count, cache_write_tokens: count }));
+
+export function openAiUsage(inputTokens: number, outputTokens: number, cache: z.output<typeof cacheCounts>): Usage {
+  const [cacheReadTokens, cacheWriteTokens] = [cache?.cached_tokens ?? 0, cache?.cache_write_tokens ?? 0];
+  return { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, estimated: false };
 }
 
 /** How one family of model APIs words a request and its reply. */

@@ -1,21 +1,13 @@
 import * as z from 'zod/mini';
 import type { StopReason } from '../types.ts';
-import { type ApiDialect, ending } from './dialect.ts';
+import { type ApiDialect, cacheCounts, ending, openAiUsage, words } from './dialect.ts';
 
-const words = z.nullish(z.string());
 const message = z.nullish(z.object({ content: words, reasoning_content: words, refusal: words }));
+const counts = z.object({ prompt_tokens: z.int(), completion_tokens: z.int(), prompt_tokens_details: cacheCounts });
 
 const reply = z.object({
   choices: z.nullish(z.array(z.object({ delta: message, message, finish_reason: words }))),
-  usage: z.nullish(
-    z.object({
-      prompt_tokens: z.int(),
-      completion_tokens: z.int(),
-      prompt_tokens_details: z.nullish(
-        z.object({ cached_tokens: z.nullish(z.int()), cache_write_tokens: z.nullish(z.int()) }),
-      ),
-    }),
-  ),
+  usage: z.nullish(counts),
 });
 
 const STOP_REASONS = new Map<string, StopReason>([
@@ -63,15 +55,7 @@ export const openai: ApiDialect = {
       text: said?.content || said?.refusal || undefined,
       thinking: said?.reasoning_content ?? undefined,
       ...ending(said?.refusal ? 'content_filter' : finish, STOP_REASONS),
-      usage: usage
-        ? {
-            inputTokens: usage.prompt_tokens,
-            outputTokens: usage.completion_tokens,
-            cacheReadTokens: usage.prompt_tokens_details?.cached_tokens ?? 0,
-            cacheWriteTokens: usage.prompt_tokens_details?.cache_write_tokens ?? 0,
-            estimated: false,
-          }
-        : undefined,
+      usage: usage ? openAiUsage(usage.prompt_tokens, usage.completion_tokens, usage.prompt_tokens_details) : undefined,
     };
   },
 };

@@ -1,9 +1,8 @@
 // OpenAI's Responses API, which is the only one that some of its models serve.
 import * as z from 'zod/mini';
 import type { StopReason } from '../types.ts';
-import { type ApiDialect, type Delta, ending } from './dialect.ts';
+import { type ApiDialect, cacheCounts, type Delta, ending, openAiUsage, words } from './dialect.ts';
 
-const words = z.nullish(z.string());
 const part = z.object({ type: z.string(), text: words, refusal: words });
 
 const response = z.object({
@@ -11,15 +10,7 @@ const response = z.object({
   error: z.nullish(z.object({ code: words, message: words })),
   incomplete_details: z.nullish(z.object({ reason: words })),
   output: z.nullish(z.array(z.object({ content: z.nullish(z.array(part)) }))),
-  usage: z.nullish(
-    z.object({
-      input_tokens: z.int(),
-      output_tokens: z.int(),
-      input_tokens_details: z.nullish(
-        z.object({ cached_tokens: z.nullish(z.int()), cache_write_tokens: z.nullish(z.int()) }),
-      ),
-    }),
-  ),
+  usage: z.nullish(z.object({ input_tokens: z.int(), output_tokens: z.int(), input_tokens_details: cacheCounts })),
 });
 
 const event = z.object({ type: z.string(), delta: words, code: words, message: words, response: z.nullish(response) });
@@ -82,14 +73,6 @@ function readEnd({ status, error, incomplete_details, usage }: z.output<typeof r
   return {
     ...ending(incomplete_details?.reason ?? status, STOP_REASONS),
     ...(error && { failure: `${error.code}: ${error.message}` }),
-    usage: usage
-      ? {
-          inputTokens: usage.input_tokens,
-          outputTokens: usage.output_tokens,
-          cacheReadTokens: usage.input_tokens_details?.cached_tokens ?? 0,
-          cacheWriteTokens: usage.input_tokens_details?.cache_write_tokens ?? 0,
-          estimated: false,
-        }
-      : undefined,
+    usage: usage ? openAiUsage(usage.input_tokens, usage.output_tokens, usage.input_tokens_details) : undefined,
   };
 }

@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import * as z from 'zod/mini';
-import { count, text } from '../../config/schema/values.ts';
+import { count, text } from '../../config/values.ts';
 import { matchesAny } from '../../text/glob.ts';
 import { shellWord } from '../../text/printable.ts';
 import type { TestResult } from '../ledger/ledger.ts';

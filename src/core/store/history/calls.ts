@@ -41,6 +41,17 @@ export const NO_TOKENS: Usage = {
   estimated: false,
 };
 
+export function sumUsage(parts: readonly Usage[]): Usage {
+  const sum = (key: Exclude<keyof Usage, 'estimated'>) => parts.reduce((total, part) => total + part[key], 0);
+  return {
+    inputTokens: sum('inputTokens'),
+    outputTokens: sum('outputTokens'),
+    cacheReadTokens: sum('cacheReadTokens'),
+    cacheWriteTokens: sum('cacheWriteTokens'),
+    estimated: parts.some(({ estimated }) => estimated),
+  };
+}
+
 export interface CallRecord {
   /** An agent's or a provider's name. */
   agent: string;

@@ -51,11 +51,8 @@ export function indexedFiles(index: Database): IndexedFile[] {
 }
 
 export function skippedFiles(index: Database): { path: string; reason: string }[] {
-  return index
-    .prepare<[], { path: string; reason: string }>(
-      'SELECT path, skipped AS reason FROM files WHERE skipped IS NOT NULL ORDER BY path',
-    )
-    .all();
+  const sql = 'SELECT path, skipped AS reason FROM files WHERE skipped IS NOT NULL ORDER BY path';
+  return index.prepare<[], { path: string; reason: string }>(sql).all();
 }
 
 export function importsOf(index: Database, file: number): string[] {
@@ -69,14 +66,14 @@ export function restampFiles(index: Database, files: readonly FileState[]): void
 }
 
 /** Stores `files` in place of their old versions and forgets `removed`, all or nothing. */
-export function replaceFiles(index: Database, files: readonly FileRecord[], removed: readonly string[] = []): void {
+export function replaceFiles(index: Database, files: readonly FileRecord[], removed: readonly FileState[] = []): void {
   const chunks = chunkWriter(index);
   const deleteFile = index.prepare<[string], number>('DELETE FROM files WHERE path = ? RETURNING id').pluck();
   const deleteWords = index.prepare('DELETE FROM path_words WHERE rowid = ?');
   const insertFile = index.prepare('INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)');
   const insertWords = index.prepare('INSERT INTO path_words (rowid, folder, name) VALUES (?, ?, ?)');
 
-  function remove(path: string): void {
+  function remove({ path }: FileState): void {
     const id = deleteFile.get(path);
     if (id === undefined) return;
     deleteWords.run(id);
@@ -93,7 +90,7 @@ export function replaceFiles(index: Database, files: readonly FileRecord[], remo
 
   index
     .transaction(() => {
-      [...removed, ...files.map(({ path }) => path)].forEach(remove);
+      [...removed, ...files].forEach(remove);
       files.forEach(insert);
       writeFact(index, 'embedded', undefined);
     })

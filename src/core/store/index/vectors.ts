@@ -20,21 +20,16 @@ export function useModel(index: Database, model: string): void {
   forget.immediate();
 }
 
-/** One chunk for each content that has no vector, among the chunks from id `first` on. */
-export function chunksToEmbed(index: Database, first = 0): number[] {
-  return index
-    .prepare<[number], number>(
-      `SELECT min(id) FROM chunks NOT INDEXED
-       WHERE id >= ? AND NOT EXISTS (SELECT 1 FROM vectors WHERE vectors.hash = chunks.hash)
-       GROUP BY hash ORDER BY 1`,
-    )
-    .pluck()
-    .all(first);
+/** One chunk for each content that has no vector. */
+export function chunksToEmbed(index: Database): number[] {
+  const sql = `SELECT min(id) FROM chunks NOT INDEXED
+               WHERE NOT EXISTS (SELECT 1 FROM vectors WHERE vectors.hash = chunks.hash) GROUP BY hash ORDER BY 1`;
+  return index.prepare<[], number>(sql).pluck().all();
 }
 
-export function insertVectors(index: Database, vectors: readonly (readonly [hash: string, Float32Array])[]): void {
+export function insertVectors(index: Database, chunks: readonly { hash: string }[], vectors: Float32Array[]): void {
   const insert = index.prepare('REPLACE INTO vectors VALUES (?, ?)');
-  index.transaction(() => vectors.forEach(([hash, vector]) => insert.run(hash, quantise(vector)))).immediate();
+  index.transaction(() => vectors.forEach((vector, i) => insert.run(chunks[i]?.hash, quantise(vector)))).immediate();
 }
 
 /** Records that every chunk has a vector, and drops the vectors that no chunk has any more. */

@@ -1,11 +1,11 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { UnavailableError } from '../../../errors.ts';
 import { fetchWithProxy, whyUnreached } from '../../../models/fetch.ts';
 import { replaceFile } from '../../../store/replace-file.ts';
 import { formatBytes, formatDuration, KB, SECOND } from '../../../text/units.ts';
-import type { EmbedderRun } from '../types.ts';
+import type { IndexRun } from '../../events.ts';
 
 export interface PinnedModel {
   repository: string;
@@ -22,7 +22,7 @@ type PinnedFile = PinnedModel['files'][number];
 export async function downloadModel(
   model: PinnedModel,
   { endpoint, folder, failureFile }: { endpoint: string; folder: string; failureFile: string },
-  { signal, onEvent }: EmbedderRun,
+  { signal, onEvent }: IndexRun,
 ): Promise<void> {
   const missing = model.files.filter(({ name }) => !existsSync(join(folder, name)));
   const total = missing.reduce((sum, file) => sum + file.bytes, 0);
@@ -67,7 +67,7 @@ async function fetchPinned(
       onBytes(part.length);
     }
     const bytes = Buffer.concat(parts);
-    if (createHash('sha256').update(bytes).digest('hex') === file.sha256) return bytes;
+    if (hash('sha256', bytes) === file.sha256) return bytes;
     throw new Error(`${file.name} does not have its pinned checksum`);
   } finally {
     clearTimeout(timer);

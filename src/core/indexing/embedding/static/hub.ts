@@ -5,7 +5,7 @@ import { UnavailableError } from '../../../errors.ts';
 import { withLock } from '../../../store/lock.ts';
 import { readText } from '../../../text/files.ts';
 import { HOUR, KB } from '../../../text/units.ts';
-import type { EmbedderRun } from '../types.ts';
+import type { IndexRun } from '../../events.ts';
 import type { PinnedModel } from './download.ts';
 
 export const DEFAULT_MODEL: PinnedModel = {
@@ -29,7 +29,7 @@ export const DEFAULT_MODEL: PinnedModel = {
 const RETRY_AFTER = 1 * HOUR;
 
 /** The folder of a model, which the first process to need it downloads. Throws UnavailableError if that fails. */
-export async function obtainModel(model: PinnedModel, run: EmbedderRun): Promise<string> {
+export async function obtainModel(model: PinnedModel, run: IndexRun): Promise<string> {
   const folder = join(userFolder('cache'), 'models', model.repository, model.revision);
   const isComplete = () => model.files.every(({ name }) => existsSync(join(folder, name)));
   if (isComplete()) return folder;

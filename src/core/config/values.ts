@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { parseDuration } from '../../text/units.ts';
+import { parseDuration } from '../text/units.ts';
 
 /** A map whose keys are all optional and all known. */
 export function section<Shape extends z.core.$ZodLooseShape>(shape: Shape) {
@@ -21,11 +21,13 @@ export const word = z.pipe(z.union([z.string(), z.number(), z.boolean()]), z.tra
 
 /** `90`, `30m` or `8h`, as milliseconds. */
 export const duration = z.pipe(
-  z.pipe(
-    word,
-    z.transform((value) => parseDuration(value)),
-  ),
+  z.pipe(word, z.transform(parseDuration)),
   z.number('must be a length of time\nWrite seconds, or a number with a unit: 90, 30m, 8h, 7d.'),
 );
 
 export const count = z.int().check(z.positive());
+
+/** `qa.allow`: findings of the guard that a person accepts. */
+export const allowances = z.array(
+  z.strictObject({ rule: text, path: z.optional(text), test: z.optional(text), reason: text }),
+);
