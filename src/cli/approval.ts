@@ -1,5 +1,5 @@
 import { fstatSync } from 'node:fs';
-import { scopeOf } from '../core/agents/permissions.ts';
+import { scopeOf } from '../core/agents/policy.ts';
 import type { Action, Approval, Approver } from '../core/models/types.ts';
 import { inForeground } from '../core/process/foreground.ts';
 import { oneLine, printable } from '../core/text/printable.ts';

@@ -15,8 +15,6 @@ export interface Flag {
   requiresArg?: boolean;
 }
 
-type Raw = string | string[];
-
 /** A mistake in a flag's value. The parser adds the flag's name. */
 export class BadValue extends InputError {}
 
@@ -31,13 +29,8 @@ export function optOut(describe: string) {
 }
 
 function valued<T>(value: string, describe: string, read: (values: string[]) => T) {
-  return {
-    type: 'string',
-    describe,
-    value,
-    requiresArg: true,
-    coerce: (raw: Raw) => read([raw].flat().map(String)),
-  } as const;
+  const coerce = (raw: string | string[]) => read([raw].flat().map(String));
+  return { type: 'string', describe, value, requiresArg: true, coerce } as const;
 }
 
 /** A flag with one value. If it is repeated the last one counts, so that an alias can be overridden. */
@@ -73,11 +66,8 @@ export function count(describe: string, most = Number.MAX_SAFE_INTEGER) {
 }
 
 export function amount(value: string, describe: string) {
-  return single(
-    value,
-    describe,
-    (given) => (/^\d*\.?\d+$/.test(given) && Number(given)) || refuse('a number above 0', given),
-  );
+  const numberIn = (given: string) => (/^\d*\.?\d+$/.test(given) ? Number(given) : 0);
+  return single(value, describe, (given) => numberIn(given) || refuse('a number above 0', given));
 }
 
 /** Seconds, or a number with s, m, h or d. The result is in milliseconds. */

@@ -72,10 +72,8 @@ function report(error: unknown, terminal: Terminal): number {
     terminal.json({ text: '', final_text: '', stop_reason: 'error', error: { fault, message: errorMessage(error) } });
   }
   if (!expected) {
-    terminal.error(
-      `internal error: ${error instanceof Error ? error.stack : String(error)}`,
-      'This is a bug in Polaris.',
-    );
+    const trace = error instanceof Error ? error.stack : String(error);
+    terminal.error(`internal error: ${trace}`, 'This is a bug in Polaris.');
     return EXIT.bug;
   }
   if (!(expected instanceof Interrupted)) terminal.error(expected.message, expected.advice);

@@ -6,16 +6,14 @@ import { flagRows } from './help.ts';
 import { overview } from './overview.ts';
 
 /** Every man page by its file name. The build writes them to `man/`. */
-export async function manPages(): Promise<[file: string, roff: string][]> {
+export async function manPages(): Promise<(readonly [file: string, roff: string])[]> {
   const commands = await loadAll();
-  const page = (program: string, manual: Manual, related: string[]): [string, string] => [
-    `${program}.1`,
-    renderMan(program, manual, related),
-  ];
   const programs = commands.map(([name]) => `polaris-${name}`);
   return [
-    page('polaris', await overview(), programs),
-    ...commands.map(([name, command]) => page(`polaris-${name}`, command, ['polaris'])),
+    ['polaris.1', renderMan('polaris', await overview(), programs)] as const,
+    ...commands.map(
+      ([name, manual]) => [`polaris-${name}.1`, renderMan(`polaris-${name}`, manual, ['polaris'])] as const,
+    ),
   ];
 }
 

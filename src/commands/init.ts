@@ -56,12 +56,8 @@ async function run({ flags, words, terminal }: Invocation<typeof FLAGS>): Promis
   const edits = await planInit(context, editor, hook);
   if (!isDryRun) applyInit(context, edits);
 
-  if (flags.json)
-    terminal.json({
-      root: context.root,
-      dry_run: isDryRun,
-      files: edits.map(({ path, action }) => ({ path, action })),
-    });
+  const files = edits.map(({ path, action }) => ({ path, action }));
+  if (flags.json) terminal.json({ root: context.root, dry_run: isDryRun, files });
   for (const edit of flags.json ? [] : edits) {
     terminal.print(`${(isDryRun ? PLANNED : DONE)[edit.action]} ${oneLine(edit.path)}`);
     if (isDryRun && edit.action !== 'keep') terminal.print(preview(edit, terminal.stdout.style));

@@ -4,7 +4,7 @@ import { EXIT } from '../cli/exit.ts';
 import { choice, count, duration, text, toggle } from '../cli/flags.ts';
 import { POLICIES } from '../core/config/vocabulary.ts';
 import { errorMessage, InputError } from '../core/errors.ts';
-import { DOMAINS, type Domain, USUAL_MAX_DEPTH } from '../core/mcp/domains.ts';
+import { type Domain, DOMAIN_NAMES, DOMAINS, USUAL_MAX_DEPTH } from '../core/mcp/domains.ts';
 import { oneLine } from '../core/text/printable.ts';
 import { suggest } from '../core/text/suggest.ts';
 
@@ -22,7 +22,7 @@ export default defineCommand(
     flags: {
       'read-only': toggle('Offer only the tools that change nothing and start no agent or check.'),
       project: text('FOLDER', 'Serve this project, in place of the one around the current folder.'),
-      policy: choice('POLICY', 'What the agents that it starts may do: refuse, ask, read or auto.', POLICIES),
+      policy: choice('POLICY', 'What the agents that it starts may do: refuse, ask, read, auto or sandbox.', POLICIES),
       timeout: duration('TIME', "End an agent's turn that takes longer."),
       'max-depth': count(`How deep agents may start agents (default ${USUAL_MAX_DEPTH}).`, 10),
     },
@@ -39,7 +39,7 @@ export default defineCommand(
     exits: { ok: 'The client closed stdin.' },
   },
   async ({ flags, words, terminal, signal }) => {
-    const domains = (words.length > 0 ? words : Object.keys(DOMAINS)).map(domainNamed);
+    const domains = words.length > 0 ? words.map(domainNamed) : DOMAIN_NAMES;
     const folder = flags.project ?? '.';
     if (!existsSync(folder) || !statSync(folder).isDirectory())
       throw new InputError(`${folder} is not a folder`, "Give --project the project's folder.");
@@ -62,10 +62,7 @@ export default defineCommand(
 );
 
 function domainNamed(word: string): Domain {
-  if (isDomain(word)) return word;
-  throw new InputError(`unknown domain "${word}"`, suggest(word, Object.keys(DOMAINS)));
-}
-
-function isDomain(word: string): word is Domain {
-  return Object.hasOwn(DOMAINS, word);
+  const domain = DOMAIN_NAMES.find((name) => name === word);
+  if (!domain) throw new InputError(`unknown domain "${word}"`, suggest(word, DOMAIN_NAMES));
+  return domain;
 }

@@ -45,12 +45,7 @@ async function run({ flags, words, terminal, signal }: Invocation<typeof FLAGS>)
   if (!command) throw new InputError('no command was given', 'Put it after --, as in: polaris-proxy -- claude');
   const [context, { runBehindProxy }] = await Promise.all([openContext(), import('../core/proxy/proxy.ts')]);
   signal.throwIfAborted();
-  const { exitCode, summary } = await runBehindProxy(context, {
-    command,
-    args,
-    name: flags.name,
-    cache: flags.cache,
-  });
+  const { exitCode, summary } = await runBehindProxy(context, { command, args, name: flags.name, cache: flags.cache });
 
   // Nothing is printed until now, since the command may have been drawing on the terminal.
   for (const trouble of summary?.troubles ?? []) terminal.warn(`not every call was recorded: ${trouble}`);

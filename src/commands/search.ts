@@ -8,8 +8,9 @@ import { InputError } from '../core/errors.ts';
 import { LANGUAGE_NAMES } from '../core/indexing/languages.ts';
 import { findCallees, findCallers } from '../core/search/graph/calls.ts';
 import { parseQuery } from '../core/search/query/query.ts';
-import { type Hit, MODES, searchCode, USUAL_LIMIT } from '../core/search/search.ts';
+import { MODES, searchCode, USUAL_LIMIT } from '../core/search/search.ts';
 import { openContext, type Context } from '../core/context.ts';
+import type { Hit } from '../core/search/hit.ts';
 
 const FLAGS = {
   limit: { ...count(`Show at most N hits (default ${USUAL_LIMIT}; all callers or callees).`), alias: 'n' },
@@ -59,12 +60,8 @@ export default defineCommand(
     const subject = await subjectOf(invocation);
     const context = await openContext();
     const hits = await find(context, subject, invocation);
-    const view = {
-      context,
-      query: parseQuery(subject),
-      isEveryLine: flags.callers !== undefined,
-      explain: flags.explain,
-    };
+    const isEveryLine = flags.callers !== undefined;
+    const view = { context, query: parseQuery(subject), isEveryLine, explain: flags.explain };
 
     if (hits.length === 0) {
       if (terminal.stderr.isTerminal) terminal.note('Nothing found.');
@@ -109,12 +106,6 @@ function find(
   const options = { ...filter, limit, expand, refresh, signal, onEvent: showIndexEvents(terminal), onRemark };
   if (flags.callers !== undefined) return findCallers(context, subject, options);
   if (flags.callees !== undefined) return findCallees(context, subject, options);
-  return searchCode(context, {
-    ...options,
-    query: subject,
-    mode,
-    hyde,
-    rerank,
-    perFile: flags.files ? 1 : undefined,
-  });
+  const perFile = flags.files ? 1 : undefined;
+  return searchCode(context, { ...options, query: subject, mode, hyde, rerank, perFile });
 }

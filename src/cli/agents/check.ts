@@ -51,16 +51,11 @@ async function checkFarSide(
   terminal.progress(`launching through ${name}…`);
   const { host, agents } = await checkLauncher(context, launcherNamed(context.config, name), signal);
   const lines = agents.map((agent) => `  ${agent.name}: ${oneLine(agent.error ?? 'starts', 400)}`);
-  if (flags.json)
-    terminal.json({ launcher: name, host, agents: agents.map((agent) => ({ ...agent, ok: agent.error === null })) });
-  else
-    terminal.print(
-      [
-        `${oneLine(name)}: Polaris ${VERSION} on ${oneLine(host)}`,
-        ...(lines.length > 0 ? lines : ['  no agent is installed there']),
-      ].join('\n'),
-    );
-  return agents.length > 0 && agents.every(({ error }) => error === null) ? EXIT.ok : EXIT.unavailable;
+  const results = agents.map((agent) => ({ ...agent, ok: agent.error === null }));
+  const heading = `${oneLine(name)}: Polaris ${VERSION} on ${oneLine(host)}`;
+  if (flags.json) terminal.json({ launcher: name, host, agents: results });
+  else terminal.print(`${heading}\n${lines.join('\n') || '  no agent is installed there'}`);
+  return results.length > 0 && results.every(({ ok }) => ok) ? EXIT.ok : EXIT.unavailable;
 }
 
 /** A preset can be checked before it is enabled. */

@@ -148,7 +148,7 @@ export class Asker {
     if (ending?.fault === 'limit') throw new LimitError(ending.message);
     if (ending) terminal.warn(ending.message);
     else if (!answer.text.trim()) terminal.warn(`${answer.agent} ended its turn without a word`);
-    if (this.view.refusals > 0 && !this.flags.bare && !this.flags.policy && !terminal.stderr.isTerminal) {
+    if (answer.refused.length > 0 && !this.flags.bare && !this.flags.policy && !terminal.stderr.isTerminal) {
       this.view.note('Some requests were refused. --policy auto allows them, and --policy read allows reading.');
     }
     return ending ? EXIT.no : EXIT.ok;

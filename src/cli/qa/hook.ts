@@ -51,10 +51,8 @@ export async function answerHook(name: HookName, { terminal, signal }: CommandCo
     const expected = asExpected(error);
     if (!expected || signal.aborted) throw error;
     // This would come again at the end of the turn that passes it on.
-    tell(
-      `Polaris could not check this change: ${expected.message}`,
-      event?.hook_event_name !== events.start && !event?.loop_count,
-    );
+    const mayFollowUp = event?.hook_event_name !== events.start && !event?.loop_count;
+    tell(`Polaris could not check this change: ${expected.message}`, mayFollowUp);
   }
   return EXIT.ok;
 }

@@ -1,9 +1,8 @@
 import { join, relative } from 'node:path';
 import type { ChalkInstance } from 'chalk';
 import { termsOf } from '../../core/indexing/terms.ts';
-import { lineOf } from '../../core/search/excerpt.ts';
+import { type Hit, lineOf } from '../../core/search/hit.ts';
 import type { Query } from '../../core/search/query/query.ts';
-import type { Hit } from '../../core/search/search.ts';
 import type { StoredChunk } from '../../core/store/index/chunks.ts';
 import { oneLine, printable } from '../../core/text/printable.ts';
 import { fitted } from '../../core/text/width.ts';

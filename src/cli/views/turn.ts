@@ -17,8 +17,6 @@ const TITLE_WIDTH = 200;
 
 /** Shows a turn as it happens: the answer on stdout, and the agent's activity on stderr. */
 export class TurnView {
-  /** How many of the agent's requests have been refused. */
-  refusals = 0;
   /** A person is watching, and no other job shares the terminal, so text is shown as it comes. */
   streams = false;
   /** The line that streamed text has left unfinished. */
@@ -35,7 +33,6 @@ export class TurnView {
 
   readonly show = (event: TurnEvent): void => {
     const { terminal } = this;
-    if (event.type === 'permission' && !event.allowed) this.refusals++;
     if (this.format === 'events') terminal.json(eventJson(event));
     if (event.type === 'warning') {
       this.breakLine();
@@ -65,12 +62,8 @@ export class TurnView {
     this.endText();
     if (format === 'final' && typed?.json) terminal.print(typed.json);
     if (format !== 'json' && format !== 'events') return;
-    const result = JSON.stringify({
-      ...(format === 'events' && { type: 'result' }),
-      ...answerJson(answer),
-      ...more,
-      error,
-    });
+    const type = format === 'events' ? 'result' : undefined;
+    const result = JSON.stringify({ type, ...answerJson(answer), ...more, error });
     terminal.print(typed ? `${result.slice(0, -1)},"value":${typed.json ?? 'null'}}` : result);
   }
 
@@ -126,28 +119,17 @@ export class TurnView {
   }
 }
 
-function answerJson({
-  agent,
-  model,
-  text,
-  finalText,
-  refused,
-  stopReason,
-  cached,
-  usage,
-  costUsd,
-  forbiddenWrites,
-}: Answer) {
+function answerJson(answer: Answer) {
   return {
-    agent,
-    model: model ?? null,
-    text,
-    final_text: finalText,
-    refused,
-    stop_reason: stopReason,
-    cached,
-    usage: usageJson(usage, costUsd),
-    forbidden_writes: forbiddenWrites,
+    agent: answer.agent,
+    model: answer.model ?? null,
+    text: answer.text,
+    final_text: answer.finalText,
+    refused: answer.refused,
+    stop_reason: answer.stopReason,
+    cached: answer.cached,
+    usage: usageJson(answer.usage, answer.costUsd),
+    forbidden_writes: answer.forbiddenWrites,
   };
 }
 

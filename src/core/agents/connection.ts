@@ -74,7 +74,7 @@ export class Connection {
     return !this.rpc.signal.aborted;
   }
 
-  async shakeHands(offersFiles: boolean, signal: AbortSignal): Promise<Abilities> {
+  async initialize(offersFiles: boolean, signal: AbortSignal): Promise<Abilities> {
     const { preset } = this.agent;
     const readTextFile = offersFiles && !(preset && PRESETS[preset].readsFilesItself);
     const hello: acp.InitializeRequest = {

@@ -10,7 +10,7 @@ import { MB } from '../text/units.ts';
 import { actionOf, type Activity } from './activity.ts';
 import type { Listener } from './connection.ts';
 import { confine } from './files.ts';
-import type { Gatekeeper } from './gatekeeper.ts';
+import type { PermissionHandler } from './permissions.ts';
 import { lentToolOf } from './lent-server.ts';
 import type { Workplace } from './workplace.ts';
 
@@ -21,7 +21,12 @@ const INVALID_PARAMS = -32602;
 const NOT_UTF8 = 'not UTF-8 text; use a command that keeps its bytes, such as sed';
 
 /** Serves the agent for one turn. */
-export function listenerFor(turn: Turn, activity: Activity, gatekeeper: Gatekeeper, place: Workplace): Listener {
+export function listenerFor(
+  turn: Turn,
+  activity: Activity,
+  permissions: PermissionHandler,
+  place: Workplace,
+): Listener {
   const { folder, equipped, bounds } = place;
   function refuse(kind: 'read' | 'edit', path: string, reason: string): never {
     turn.emit({ type: 'permission', title: `${path} (${reason})`, kind, allowed: false });
@@ -39,7 +44,7 @@ export function listenerFor(turn: Turn, activity: Activity, gatekeeper: Gatekeep
 
     async permit({ toolCall, options }, signal) {
       const call = activity.merge(toolCall);
-      return { outcome: await gatekeeper.answer(actionOf(call), lentToolOf(call) !== undefined, options, signal) };
+      return { outcome: await permissions.answer(actionOf(call), lentToolOf(call) !== undefined, options, signal) };
     },
 
     read({ path, line, limit }) {
@@ -58,7 +63,7 @@ export function listenerFor(turn: Turn, activity: Activity, gatekeeper: Gatekeep
       // An agent that read the file by itself has lost those bytes too.
       const old = readBytes(real, MAX_FILE_BYTES);
       if (old && !isUtf8(old)) refuse('edit', shown, NOT_UTF8);
-      if (!gatekeeper.spendWrite(real)) refuse('edit', shown, 'no edit was approved');
+      if (!permissions.spendWrite(real)) refuse('edit', shown, 'no edit was approved');
       replaceWorkFile(folder, real, content);
     },
   };

@@ -11,7 +11,7 @@ import type { Lock } from '../store/lock.ts';
 import { mayAccess } from '../text/files.ts';
 import { listSome } from '../text/units.ts';
 import type { Connection } from './connection.ts';
-import { Gatekeeper } from './gatekeeper.ts';
+import { PermissionHandler } from './permissions.ts';
 import { launch } from './launch.ts';
 import { type Meter, meterFor } from './meter.ts';
 import type { Agent } from './registry.ts';
@@ -86,14 +86,14 @@ export class AgentRespondent implements Respondent {
 
   /** An agent can write without asking. So unless all is allowed, Polaris looks before and after. */
   private async watchedAnswer(turn: Turn, place: Workplace): Promise<StopReason> {
-    const gatekeeper = new Gatekeeper(turn, place.policy, place.folder, this.standingApprovals);
+    const permissions = new PermissionHandler(turn, place.policy, place.folder, this.standingApprovals);
     const started = Date.now();
     const before = allowsAll(place.policy) || this.agent.remote ? undefined : await readTreeState(place.folder);
     const withdraw =
       allowsAll(place.policy) && mayAccess(homedir(), constants.W_OK) ? announceWriter(place.folder) : undefined;
     let keepOpen = false;
     try {
-      const stopReason = await this.converse(turn, place, gatekeeper);
+      const stopReason = await this.converse(turn, place, permissions);
       keepOpen = turn.request.keepOpen ?? false;
       return stopReason;
     } finally {
@@ -102,18 +102,18 @@ export class AgentRespondent implements Respondent {
         this.meter?.charge(turn);
       } else await this.close(turn);
       withdraw?.();
-      if (before) await reportForbiddenWrites(turn, place, gatekeeper, before, started);
+      if (before) await reportForbiddenWrites(turn, place, permissions, before, started);
     }
   }
 
-  private async converse(turn: Turn, place: Workplace, gatekeeper: Gatekeeper): Promise<StopReason> {
+  private async converse(turn: Turn, place: Workplace, permissions: PermissionHandler): Promise<StopReason> {
     const { folder, memory, system } = turn.request;
     const prompt = system ? withInstructionsFirst(system, turn.request.prompt) : turn.request.prompt;
     const session = (this.connection?.open && this.session) || (await this.start(turn, place));
     const recap = session.remembers ? '' : await this.recap(turn);
     await session.prepare(turn);
     memory?.keep(session.id);
-    return session.prompt(folder === undefined ? barePrompt(prompt) : recap + prompt, turn, gatekeeper);
+    return session.prompt(folder === undefined ? barePrompt(prompt) : recap + prompt, turn, permissions);
   }
 
   private async start(turn: Turn, place: Workplace): Promise<Session> {
@@ -141,7 +141,7 @@ export class AgentRespondent implements Respondent {
 async function reportForbiddenWrites(
   turn: Turn,
   place: Workplace,
-  gatekeeper: Gatekeeper,
+  permissions: PermissionHandler,
   before: TreeState,
   started: number,
 ): Promise<void> {
@@ -150,7 +150,7 @@ async function reportForbiddenWrites(
   const isShared = changed.length > 0 && hasHadWriter(place.folder, started);
   const isOwn = (path: string) => !isShared || turn.editedPaths.some((each) => resolve(place.folder, each) === path);
   const paths = changed
-    .filter((path) => !gatekeeper.accountsFor(path) && isOwn(path))
+    .filter((path) => !permissions.accountsFor(path) && isOwn(path))
     .map((path) => relative(place.folder, path));
   turn.forbiddenWrites = paths;
   if (paths.length === 0) return;

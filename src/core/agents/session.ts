@@ -11,7 +11,7 @@ import { Activity } from './activity.ts';
 import { askingModeRequest, modelChoices } from './choices.ts';
 import type { Abilities, Connection } from './connection.ts';
 import { failure, silentFailure, typedFailure } from './failures.ts';
-import type { Gatekeeper } from './gatekeeper.ts';
+import type { PermissionHandler } from './permissions.ts';
 import { lentServer } from './lent-server.ts';
 import { listenerFor } from './listener.ts';
 import { PRESETS } from './presets.ts';
@@ -50,7 +50,7 @@ export class Session {
     signal: AbortSignal,
     earlierId?: string,
   ): Promise<Session> {
-    const abilities = await connection.shakeHands(place.equipped, signal);
+    const abilities = await connection.initialize(place.equipped, signal);
     const setting = {
       cwd: place.agentFolder,
       mcpServers: place.equipped ? [lentServer(place.sandbox !== undefined)] : [],
@@ -93,14 +93,14 @@ export class Session {
   }
 
   /** Sends a prompt and follows the agent until it has finished. */
-  async prompt(text: string, turn: Turn, gatekeeper: Gatekeeper): Promise<StopReason> {
+  async prompt(text: string, turn: Turn, permissions: PermissionHandler): Promise<StopReason> {
     const { connection, place } = this;
     turn.signal.throwIfAborted();
     const { agent } = connection;
     const preset = agent.preset && PRESETS[agent.preset];
     const errorText = this.abilities.typesFailures ? undefined : preset?.errorText;
     const activity = new Activity(turn, errorText, place.sandbox !== undefined);
-    connection.listener = listenerFor(turn, activity, gatekeeper, place);
+    connection.listener = listenerFor(turn, activity, permissions, place);
     turn.sent = text;
     this.remembers = true;
     const prompt: ContentBlock[] = [{ type: 'text', text }, ...this.imagesOf(turn)];

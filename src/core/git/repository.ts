@@ -1,5 +1,5 @@
-import { existsSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { gitFolder } from './folder.ts';
 import { git, GitError, gitList, gitMaybe, resolveCommit, type GitOptions, type Repository } from './git.ts';
 
@@ -52,13 +52,6 @@ export async function checkoutOf(root: string, branch: string): Promise<string |
   const lines = await gitList(root, ['worktree', 'list', '--porcelain', '-z']);
   const above = lines.slice(0, lines.indexOf(`branch refs/heads/${branch}`) + 1);
   return above.findLast((line) => line.startsWith('worktree '))?.slice('worktree '.length);
-}
-
-/** The checkout that a linked worktree belongs to. Undefined for any other folder. */
-export async function mainCheckout(root: string): Promise<string | undefined> {
-  if (!statSync(join(root, '.git'), { throwIfNoEntry: false })?.isFile()) return undefined;
-  const common = resolve(root, await git(root, ['rev-parse', '--git-common-dir']));
-  return basename(common) === '.git' ? dirname(common) : undefined;
 }
 
 /** Where a file of git's own is, such as `hooks` or `info/exclude`, whatever the config and the kind of checkout. */

@@ -6,10 +6,9 @@ import { isFile } from '../text/files.ts';
 import type { Context } from '../context.ts';
 import { type Edit, planEdit } from './edit.ts';
 import { type EditorName, EDITORS, SERVER_NAME } from './editors.ts';
-import { withHooks } from './hook-entries.ts';
 import { type HookName, HOOKS } from './hooks.ts';
 import { withInstructions } from './instructions.ts';
-import { withSetting } from './json-settings.ts';
+import { withListed, withSetting } from './json-settings.ts';
 import { checksToWrite, withChecks } from './project-config.ts';
 
 /** Zed reads only the first of these that it finds. */
@@ -66,4 +65,15 @@ function instructionEdits(root: string, editor: EditorName): Edit[] {
 export function applyInit({ root }: Context, edits: readonly Edit[]): void {
   prepareStateFolder(root);
   for (const { path, action, after } of edits) if (action !== 'keep') replaceFile(join(root, path), after);
+}
+
+/** An agent's settings with the gate among its hooks. An entry that is already there is the user's, and stays. */
+function withHooks(text: string, path: string, name: HookName): string {
+  const { events, entry } = HOOKS[name];
+  const command = `polaris-qa --hook ${name}`;
+  const start = name === 'cursor' ? withSetting(text, path, ['version'], 1) : text;
+  return Object.values(events).reduce(
+    (settings, event) => withListed(settings, path, ['hooks', event], entry(command), command),
+    start,
+  );
 }

@@ -32,13 +32,8 @@ function nodeAt(text: string, path: string, keys: string[]): Node | undefined {
     throw refusal(text, path, errors[0].offset, `not valid JSON (${inWords(printParseErrorCode(errors[0].error))})`);
   for (const [index, key] of keys.entries()) {
     if (!node) return undefined;
-    if (node.type !== 'object')
-      throw refusal(
-        text,
-        path,
-        node.offset,
-        `${index > 0 ? `"${keys[index - 1]}"` : 'the settings'} must be an object`,
-      );
+    const owner = index > 0 ? `"${keys[index - 1]}"` : 'the settings';
+    if (node.type !== 'object') throw refusal(text, path, node.offset, `${owner} must be an object`);
     const twin = node.children?.filter(({ children }) => children?.[0]?.value === key)[1];
     if (twin) throw refusal(text, path, twin.offset, `"${key}" is there twice`);
     node = findNodeAtLocation(node, [key]);
@@ -54,17 +49,13 @@ function edited(text: string, keys: JSONPath, value: unknown): string {
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length, eol: '\n' };
   // Added last, it would come between the last entry and the comment that trails it.
-  return applyEdits(
-    text,
-    modify(text, keys, value, { formattingOptions, isArrayInsertion: true, getInsertionIndex: () => 0 }),
-  );
+  const options = { formattingOptions, isArrayInsertion: true, getInsertionIndex: () => 0 };
+  return applyEdits(text, modify(text, keys, value, options));
 }
 
 function refusal(text: string, path: string, offset: number, problem: string): InputError {
-  return new InputError(
-    `${path}:${text.slice(0, offset).split('\n').length}: ${problem}`,
-    'Fix that file, then run this again.',
-  );
+  const line = text.slice(0, offset).split('\n').length;
+  return new InputError(`${path}:${line}: ${problem}`, 'Fix that file, then run this again.');
 }
 
 /** `CommaExpected` as `comma expected`. */

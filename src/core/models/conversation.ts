@@ -72,7 +72,7 @@ export class Conversation {
       return await callModel(this.context, { ...request, memory, onEvent }, this.respondent);
     } finally {
       if (exchange) this.add(exchange);
-      this.idleTimer = setTimeout(() => (this.closing = this.respondent?.close()), this.options.idleMs ?? IDLE_LIMIT);
+      this.idleTimer = setTimeout(() => this.closeAgent(), this.options.idleMs ?? IDLE_LIMIT);
     }
   }
 
@@ -80,6 +80,10 @@ export class Conversation {
     clearTimeout(this.idleTimer);
     await Promise.all([this.closing, this.respondent?.close()]);
     this.lock?.release();
+  }
+
+  private closeAgent(): void {
+    this.closing = this.respondent?.close();
   }
 
   private memoryFor({ route, onEvent }: ModelRequest, keep: Memory['keep']): Memory {

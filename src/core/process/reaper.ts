@@ -25,9 +25,9 @@ fi
 kill -s KILL -- "-$group" && killed=$(members)
 for _ in 1 2 3; do
   escaped=$(marked "$1=")
-  [ -n "$strays" ] || break
-  kill -s KILL $strays
-  killed="$killed $strays"
+  [ -n "$escaped" ] || break
+  kill -s KILL $escaped
+  killed="$killed $escaped"
 done
 pauses=0
 for pid in $killed; do

@@ -52,20 +52,10 @@ export async function relayMessage(exchange: ProxiedRequest, cache: Context | un
   };
 }
 
-function replay(
-  { response }: ProxiedRequest,
-  { contentType, body }: Replay,
-  askedModel: string | undefined,
-): Measurement {
+function replay({ response }: ProxiedRequest, { contentType, body }: Replay, asked: string | undefined): Measurement {
   response.writeHead(200, { 'content-type': contentType, 'x-polaris-cache': 'hit' }).write(body);
-  const { model = askedModel, stopReason = 'end_turn' } = readReply(body, contentType);
-  return {
-    model,
-    status: stopReason,
-    cached: true,
-    usage: NO_TOKENS,
-    responseBytes: Buffer.byteLength(body),
-  };
+  const { model = asked, stopReason = 'end_turn' } = readReply(body, contentType);
+  return { model, status: stopReason, cached: true, usage: NO_TOKENS, responseBytes: Buffer.byteLength(body) };
 }
 
 /** A stream gives its count of output only at the end, so for one that was cut short it is estimated. */

@@ -8,12 +8,12 @@ const LOOKALIKES = /^(e\.g|i\.e|(node|next|nuxt|vue|react|three|d3|chart|express
 /** The words of a prompt that look like files or folders, each once, in order. */
 export function mentionedPaths(prompt: string): string[] {
   const words = prompt.split(SEPARATORS).filter((word) => word.length <= MAX_PATH_LENGTH && /[./]|file/.test(word));
-  const paths = words.map(undress).filter((word) => /\w\/|\/\w/.test(word) || FILE_NAME.test(word));
+  const paths = words.map(withoutPunctuation).filter((word) => /\w\/|\/\w/.test(word) || FILE_NAME.test(word));
   return [...new Set(paths.filter((path) => !LOOKALIKES.test(path)))];
 }
 
 /** Takes off what prose and stack traces put around a path: `(./src/app.ts:12:3).` */
-function undress(word: string): string {
+function withoutPunctuation(word: string): string {
   return word
     .replace(/\]\(.*/, '')
     .replace(/^[([{*@]+/, '')

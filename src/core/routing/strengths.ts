@@ -3,15 +3,12 @@ import type { PresetName, TaskType } from '../config/vocabulary.ts';
 /** The strength of an agent that a row doesn't rate. */
 export const UNRATED = 70;
 
-/** How good each agent is taken to be at each type of task, from 0 to 100, until outcomes say otherwise. */
+/** How good each agent is taken to be at each type of task, from 0 to 100, until outcomes say. None is measured. */
 export const STRENGTHS: Record<TaskType, Partial<Record<PresetName, number>>> = {
-  // The four published rows.
   debug: { claude: 92, codex: 80, gemini: 78, kimi: 72 },
   ui_frontend: { claude: 75, codex: 65, gemini: 70, kimi: 90 },
   research: { claude: 78, codex: 65, gemini: 95, kimi: 70 },
   algorithm: { claude: 75, codex: 70, gemini: 78, kimi: 95 },
-
-  // Judgement, not measurement.
   architecture: { claude: 90, codex: 76, gemini: 80, kimi: 70 },
   refactor: { claude: 88, codex: 82, gemini: 74, kimi: 72 },
   test_gen: { claude: 85, codex: 82, gemini: 74, kimi: 72 },

@@ -3,8 +3,8 @@ import type { IndexRun } from '../indexing/events.ts';
 import { fenced } from '../text/fence.ts';
 import { estimateTokens } from '../text/units.ts';
 import type { Context } from '../context.ts';
-import { excerptOf, labelOf } from './excerpt.ts';
-import { type Hit, searchCode } from './search.ts';
+import { excerptOf, type Hit, labelOf } from './hit.ts';
+import { searchCode } from './search.ts';
 
 const MAX_HITS = 12;
 

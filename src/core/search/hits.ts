@@ -11,7 +11,7 @@ import { formLine } from './query/passages.ts';
 import { parseQuery } from './query/query.ts';
 import { rank } from './rank.ts';
 import { absentNames, type Remarks } from './remarks.ts';
-import { handicaps } from './roles.ts';
+import { penalties } from './roles.ts';
 import { framesOf } from './signals/frames.ts';
 import { FUSION_DEPTH } from './signals/fusion.ts';
 import { gatherSignals, similaritySignals } from './signals/gather.ts';
@@ -47,12 +47,12 @@ export function findHits(index: Database, lookup: Lookup): Hit[] {
       ? similaritySignals(neighbours)
       : gatherSignals(corpus, graph, { query, frames, neighbours, isLastResort: meaning === 'last resort' });
 
-  const handicap = handicaps(query);
+  const penalty = penalties(query);
   const askedFor = new Set(soleDefiners(corpus, query));
   const ranked = rank(signals, {
     isReport: query.isReport,
     allowed,
-    handicapOf: (file) => (askedFor.has(file.id) ? undefined : handicap(file, corpus.roleOf(file.id))),
+    penaltyOf: (file) => (askedFor.has(file.id) ? undefined : penalty(file, corpus.roleOf(file.id))),
     limit,
     perFile: lookup.perFile ?? limit,
   });

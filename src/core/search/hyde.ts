@@ -21,12 +21,7 @@ export async function imagineAnswer(context: Context, query: string, signal: Abo
       'Install one, set routes.hyde, or search without it.',
     );
   }
-  const answer = await callModel(context, {
-    route,
-    stage: 'hyde',
-    prompt: hydePrompt(query),
-    timeoutMs: 2 * MINUTE,
-    signal,
-  });
+  const prompt = hydePrompt(query);
+  const answer = await callModel(context, { route, stage: 'hyde', prompt, timeoutMs: 2 * MINUTE, signal });
   return answer.stopReason === 'refusal' ? '' : answer.text.replace(/^```.*$/gm, '').trim();
 }

@@ -1,6 +1,6 @@
 import type { IndexedFile } from '../store/index/files.ts';
 import { byPath, type ScorePart } from './hit.ts';
-import type { Handicap } from './roles.ts';
+import type { Penalty } from './roles.ts';
 import type { Signal } from './signals/scores.ts';
 
 /** What a signal's full strength is worth: for a few words, and for a report. docs/search.md explains each. */
@@ -45,13 +45,13 @@ export interface RankOptions {
   isReport: boolean;
   /** The files that may be in the result. */
   allowed: readonly IndexedFile[];
-  handicapOf: (file: IndexedFile) => Handicap | undefined;
+  penaltyOf: (file: IndexedFile) => Penalty | undefined;
   limit: number;
   perFile: number;
 }
 
 /** Orders the candidates: a chunk's own signals, plus its file's, less what its role and its file's better chunks cost. */
-export function rank(signals: Signals, { isReport, allowed, handicapOf, limit, perFile }: RankOptions): Ranked[] {
+export function rank(signals: Signals, { isReport, allowed, penaltyOf, limit, perFile }: RankOptions): Ranked[] {
   const kind = isReport ? 1 : 0;
   const ofChunk = weighted(signals.chunks, WEIGHTS.chunks, kind);
   const ofFile = weighted(signals.files, WEIGHTS.files, kind);
@@ -63,7 +63,7 @@ export function rank(signals: Signals, { isReport, allowed, handicapOf, limit, p
     const chunks = byFile.get(file) ?? [];
     if (chunks.length === 0) return [];
     const best = chunks.reduce((most, { own }) => Math.max(most, own), 0);
-    const [merit, role] = [ofFile.total(file), handicapOf(indexed)];
+    const [merit, role] = [ofFile.total(file), penaltyOf(indexed)];
     return [{ file, path, chunks, best, merit, role, score: (best + merit) * (role?.share ?? 1) }];
   });
 

@@ -7,8 +7,7 @@ import { clip } from '../text/clip.ts';
 import { fenced } from '../text/fence.ts';
 import { MINUTE } from '../text/units.ts';
 import type { Context } from '../context.ts';
-import { excerptOf, labelOf } from './excerpt.ts';
-import type { Hit } from './hit.ts';
+import { excerptOf, type Hit, labelOf } from './hit.ts';
 
 const LINES_SHOWN = 12;
 

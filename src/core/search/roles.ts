@@ -46,7 +46,7 @@ export function roleOf(path: string): Role {
 }
 
 /** Why a file ranks lower, and the share of its score that it keeps. */
-export interface Handicap {
+export interface Penalty {
   name: string;
   share: number;
 }
@@ -54,12 +54,10 @@ export interface Handicap {
 const UNWANTED_SHARE = 0.35;
 
 // Most such files are build scripts and data. They still beat docs and tests, for a project in an unknown language.
-const PLAIN_TEXT: Handicap = { name: 'plain text', share: 0.7 };
+const PLAIN_TEXT: Penalty = { name: 'plain text', share: 0.7 };
 
-/** Returns a function that gives a file's handicap. It has none if the query asks for it or for its kind. */
-export function handicaps(
-  query: Query,
-): (file: { path: string; language: string }, role: Role) => Handicap | undefined {
+/** Returns a function that gives a file's penalty. It has none if the query asks for it or for its kind. */
+export function penalties(query: Query): (file: { path: string; language: string }, role: Role) => Penalty | undefined {
   const { isReport, title } = query;
   // A report speaks of the test or the example that failed, but wants the code that is at fault.
   const wanted = new Set(RULES.filter(({ askedFor }) => !isReport && askedFor.test(title)).map(({ role }) => role));

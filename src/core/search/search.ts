@@ -10,8 +10,6 @@ import { withinLimit } from './query/query.ts';
 import { prepareToRead, type ReadOptions } from './read-index.ts';
 import type { Remarks } from './remarks.ts';
 
-export type { Hit };
-
 export const USUAL_LIMIT = 10;
 const RERANKED = 50;
 

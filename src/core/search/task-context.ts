@@ -5,8 +5,7 @@ import { moduleName } from '../indexing/module-name.ts';
 import { oneLine } from '../text/printable.ts';
 import type { Context } from '../context.ts';
 import { renderHits } from './context.ts';
-import { labelOf, lineOf } from './excerpt.ts';
-import type { Hit } from './hit.ts';
+import { type Hit, labelOf, lineOf } from './hit.ts';
 import { roleOf } from './roles.ts';
 import { searchCode } from './search.ts';
 

@@ -71,3 +71,9 @@ function enableWal(db: Database): void {
     }
   }
 }
+
+/** The first column of each row that a query gives. */
+export function column<Value>(db: Database, sql: string, ...values: unknown[]): Value[] {
+  const select = db.prepare<unknown[], Value>(sql).pluck();
+  return select.all(...values);
+}

@@ -1,6 +1,6 @@
 import { VERSION } from '../installation.ts';
 import { MB } from '../text/units.ts';
-import { type Database, type Migrations, openDatabase } from './database.ts';
+import { column, type Database, type Migrations, openDatabase } from './database.ts';
 import { CHUNK_TABLES } from './index/chunks.ts';
 import { COMMIT_TABLES } from './index/commits.ts';
 import { FACTS_TABLE, readFact, writeFact } from './index/facts.ts';
@@ -35,14 +35,9 @@ export function adoptIndex(index: Database): void {
 
 /** Drops every table and makes it again. Inside a transaction, readers see the old index until the commit. */
 export function emptyIndex(index: Database): void {
-  const tables = index
-    .prepare<[], string>(
-      `SELECT name FROM pragma_table_list
-       WHERE schema = 'main' AND type IN ('table', 'virtual') AND name NOT LIKE 'sqlite%'`,
-    )
-    .pluck()
-    .all();
-  for (const table of tables) index.exec(`DROP TABLE "${table.replaceAll('"', '""')}"`);
+  const tables = `SELECT name FROM pragma_table_list
+                  WHERE schema = 'main' AND type IN ('table', 'virtual') AND name NOT LIKE 'sqlite%'`;
+  for (const table of column<string>(index, tables)) index.exec(`DROP TABLE "${table.replaceAll('"', '""')}"`);
   for (const script of MIGRATIONS) index.exec(script);
   adoptIndex(index);
 }

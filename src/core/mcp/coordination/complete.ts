@@ -19,26 +19,36 @@ import { baseAt, describeReport, gateFor } from './gate.ts';
 import { nextStep } from './naming.ts';
 import { editRecords, readRecords } from './record.ts';
 
-interface Begun {
+interface StartedTask {
   task: Task;
   /** The files when it was started. */
   base: string;
   terms: Terms;
 }
 
-interface Wishes {
+interface CompleteOptions {
   /** Why the task needed no edit. */
   noChange?: string;
   wantsExam?: boolean;
 }
 
 /** Tests an agent's word that a task is done, and ticks the task only if the gate passes. */
-export async function completeTask(call: ToolContext, name: string | undefined, wishes: Wishes): Promise<ToolResult> {
+export async function completeTask(
+  call: ToolContext,
+  name: string | undefined,
+  options: CompleteOptions,
+): Promise<ToolResult> {
   const { context } = call;
   const records = readRecords(context.root);
   const begun = chooseTask(records, name);
   const { task } = begun;
-  const { passed, report, wantsTest, question, owes = report.review?.owed } = await judge(call, records, begun, wishes);
+  const {
+    passed,
+    report,
+    wantsTest,
+    question,
+    owes = report.review?.owed,
+  } = await judge(call, records, begun, options);
   if (question)
     return { failed: `${taskName(task)} is not ticked. Ask the user, and add the answer under the task: ${question}` };
 
@@ -56,13 +66,8 @@ export async function completeTask(call: ToolContext, name: string | undefined, 
   const { state } = recordIn(records, task.key);
   if (state.status === 'claimed') {
     const { agent, model, task_type: taskType } = state.claim;
-    recordOutcome(context.history(), {
-      agent,
-      model,
-      taskType,
-      passed,
-      isReviewed: passed && report.evidence?.level !== 'proven',
-    });
+    const isReviewed = passed && report.evidence?.level !== 'proven';
+    recordOutcome(context.history(), { agent, model, taskType, passed, isReviewed });
   }
 
   if (passed) return `${taskName(task)} is ticked. ${describeReport(report)}\n\n${nextStep(plan)}`;
@@ -76,19 +81,19 @@ function owedFiles(owes: readonly OwedTest[] = []): string {
   return [...files].map(([file, source]) => `Save this as ${file}:\n${fenced(source)}`).join('\n\n');
 }
 
-function chooseTask(records: Records, name: string | undefined): Begun {
+function chooseTask(records: Records, name: string | undefined): StartedTask {
   const { plan } = records;
-  const begunAs = (task: Task): Begun[] => {
+  const started = (task: Task): StartedTask[] => {
     const { work, terms } = recordIn(records, task.key);
     return work && terms ? [{ task, base: work.base, terms }] : [];
   };
   const meant =
     name === undefined
-      ? allTasks(plan).filter((task) => isOpen(task) && begunAs(task).length > 0)
+      ? allTasks(plan).filter((task) => isOpen(task) && started(task).length > 0)
       : [taskNamed(plan, name)];
   if (meant.length > 1) throw severalTasks(meant, 'have been started');
   const [task] = meant;
-  const [begun] = meant.flatMap(begunAs);
+  const [begun] = meant.flatMap(started);
   if (begun) return begun;
   if (task?.mark === 'done') throw new InputError(`${taskName(task)} is ticked already`, nextStep(plan));
   throw new InputError(
@@ -100,8 +105,8 @@ function chooseTask(records: Records, name: string | undefined): Begun {
 async function judge(
   call: ToolContext,
   records: Records,
-  { task, terms, ...begun }: Begun,
-  { noChange, wantsExam }: Wishes,
+  { task, terms, ...begun }: StartedTask,
+  { noChange, wantsExam }: CompleteOptions,
 ): Promise<Ruling> {
   const { context } = call;
   const isChanged = (await snapshotFiles(context.root)) !== begun.base;

@@ -13,7 +13,7 @@ import { oneLine, printable } from '../../text/printable.ts';
 import { listSome } from '../../text/units.ts';
 import type { ToolResult, ToolContext } from '../tool.ts';
 import { assertDepthLeft } from './depth.ts';
-import { editRecords, hasLedger, isLoopsPlan } from './record.ts';
+import { editRecords, hasRecords, isLoopsPlan } from './record.ts';
 
 const MAX_ANSWER_LENGTH = 24_000;
 
@@ -24,7 +24,6 @@ export async function delegateTask(call: ToolContext, task: { prompt: string; ag
   assertDepthLeft(grants);
   const choice = routeTask(context, task);
   const before = await readTreeState(root);
-  const refused: string[] = [];
   const answer = await callModel(context, {
     route: choice.route,
     taskType: choice.taskType,
@@ -35,15 +34,13 @@ export async function delegateTask(call: ToolContext, task: { prompt: string; ag
     timeoutMs: grants.timeoutMs,
     approve,
     signal,
-    onEvent(event) {
-      if (event.type === 'permission' && !event.allowed) refused.push(oneLine(event.title, 100));
-      onEvent(event);
-    },
+    onEvent,
   });
   const changed = pathsTouched(before, await readTreeState(root)).map((path) => relative(cwd, path));
   if (changed.length > 0) await credit(root, answer, choice);
 
   const { agent, stopReason, text } = answer;
+  const refused = answer.refused.map(({ title }) => oneLine(title, 100));
   const account = [
     stopReason === 'end_turn' ? `${agent} ended its turn.` : `${agent} stopped early (${stopReason}).`,
     changed.length > 0 ? `Changed meanwhile: ${listSome(changed, 30)}` : 'No file changed.',
@@ -56,7 +53,7 @@ export async function delegateTask(call: ToolContext, task: { prompt: string; ag
 
 /** So that another agent reviews this work, and the router learns how it fares. */
 async function credit(root: string, { agent, model }: Answer, { taskType }: TaskRoute): Promise<void> {
-  if (!gitFolder(root) || isLoopsPlan(root) || !hasLedger(root) || readPlanSource(root) === undefined) return;
+  if (!gitFolder(root) || isLoopsPlan(root) || !hasRecords(root) || readPlanSource(root) === undefined) return;
   await editRecords(root, (store) => {
     new Phases(store).credit(agent);
     // With several tasks under way, there is no telling which one the work was for.

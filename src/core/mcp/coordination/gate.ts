@@ -39,16 +39,16 @@ function gate(
 
 export async function runQa(
   call: ToolContext,
-  wishes: Pick<GateOptions, 'only' | 'base'> & { task?: string },
+  options: Pick<GateOptions, 'only' | 'base'> & { task?: string },
 ): Promise<string> {
   const { context, onEvent } = call;
   const prepared = await prepareGate(context, {
-    base: wishes.base,
-    prove: gitFolder(context.root) !== undefined && (!wishes.only || wishes.only.includes('checks')),
-    only: wishes.only ?? (gitFolder(context.root) ? ['checks', 'guard'] : ['checks']),
+    base: options.base,
+    prove: gitFolder(context.root) !== undefined && (!options.only || options.only.includes('checks')),
+    only: options.only ?? (gitFolder(context.root) ? ['checks', 'guard'] : ['checks']),
     warn: (message) => onEvent({ type: 'warning', message }),
   });
-  return describeReport(await gate(call, { ...prepared, reviewIsOptional: false, task: wishes.task }));
+  return describeReport(await gate(call, { ...prepared, reviewIsOptional: false, task: options.task }));
 }
 
 /** Examines the files of the caller's own checkout. */

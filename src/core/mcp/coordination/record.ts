@@ -20,22 +20,22 @@ import { MB } from '../../text/units.ts';
 
 const VERSION = 2;
 
-const outset = z.extend(termsSchema, { tree });
+const startSchema = z.extend(termsSchema, { tree });
 const delegate = z.object({ agent: z.string(), model: z.optional(z.string()), taskType: z.enum(TASK_TYPES) });
 
-const ledgerSchema = z.discriminatedUnion('version', [
+const fileSchema = z.discriminatedUnion('version', [
   z.object({ version: z.literal(VERSION), tasks: z.array(taskRecordSchema), phases: z.array(phaseRecordSchema) }),
   z.object({
     version: z.literal(1),
-    tasks: z.array(z.extend(outset, { key: z.string(), delegate: z.optional(delegate) })),
-    phases: z.array(z.extend(outset, { number: z.number(), authors: z.array(z.string()) })),
+    tasks: z.array(z.extend(startSchema, { key: z.string(), delegate: z.optional(delegate) })),
+    phases: z.array(z.extend(startSchema, { number: z.number(), authors: z.array(z.string()) })),
   }),
 ]);
 
-const ledgerFile = (root: string) => privateFile(root, 'coordination.yaml');
+const recordsFile = (root: string) => privateFile(root, 'coordination.yaml');
 
-export function hasLedger(root: string): boolean {
-  return existsSync(ledgerFile(root));
+export function hasRecords(root: string): boolean {
+  return existsSync(recordsFile(root));
 }
 
 export function isLoopsPlan(root: string): boolean {
@@ -63,7 +63,7 @@ export function editRecords(root: string, change: (store: RecordStore) => void):
       edit(edit) {
         const { plan, ...rest } = edit(records);
         replaceFile(
-          ledgerFile(root),
+          recordsFile(root),
           stringify({ version: VERSION, ...rest }, { aliasDuplicateObjects: false, lineWidth: 0 }),
         );
         if (plan.source !== records.plan.source) writePlan(root, plan);
@@ -75,13 +75,13 @@ export function editRecords(root: string, change: (store: RecordStore) => void):
 }
 
 function parseRecords(root: string, plan: Plan): Omit<Records, 'plan'> {
-  const path = ledgerFile(root);
+  const path = recordsFile(root);
   const text = readText(path, 16 * MB);
   if (text === undefined) return { tasks: [], phases: [] };
-  const ledger = parseYaml(path, text, ledgerSchema).settings;
-  if (ledger.version === VERSION) return { tasks: ledger.tasks, phases: ledger.phases };
+  const stored = parseYaml(path, text, fileSchema).settings;
+  if (stored.version === VERSION) return { tasks: stored.tasks, phases: stored.phases };
   return {
-    tasks: ledger.tasks.map(({ key, tree, delegate: by, ...terms }) => ({
+    tasks: stored.tasks.map(({ key, tree, delegate: by, ...terms }) => ({
       ...newRecord(keyFromVersion1(plan, key)),
       state: by
         ? { status: 'claimed', claim: { agent: by.agent, model: by.model, task_type: by.taskType, turn: 0 } }
@@ -89,7 +89,7 @@ function parseRecords(root: string, plan: Plan): Omit<Records, 'plan'> {
       work: { commit: null, base: tree, tree, conflicts: [] },
       terms,
     })),
-    phases: ledger.phases.map(({ number, tree: base, authors, ...terms }) => ({
+    phases: stored.phases.map(({ number, tree: base, authors, ...terms }) => ({
       label: labelFromNumber(plan, number),
       base,
       authors,

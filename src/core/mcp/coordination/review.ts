@@ -57,7 +57,7 @@ async function judge(
   const { context, onEvent } = call;
   const { root } = context;
   const begun = phases.find(({ label }) => label === phase.label);
-  // A phase that was ticked by hand has no outset, so it is judged as polaris-qa would judge it.
+  // A phase that was ticked by hand has no record, so it is judged as polaris-qa would judge it.
   const { base, settings } = begun?.terms
     ? { base: await baseAt(root, begun.base), settings: begun.terms.settings }
     : await prepareGate(context, { warn: (message) => onEvent({ type: 'warning', message }) });

@@ -51,7 +51,7 @@ function chooseTask(plan: Plan, name: string | undefined): Task {
 }
 
 /**
- * Starting again keeps the first outset, or a weakened test could be made part of it.
+ * Starting again keeps the first record, or a weakened test could be made part of it.
  * A person who wants a fresh one takes the mark off the task or the phase.
  */
 function withoutUnmarked({ plan, tasks, phases }: Records): Records {

@@ -1,7 +1,5 @@
-import { mainCheckout } from '../../git/repository.ts';
-import { addNote, latestNotes, MAX_NOTE_LENGTH, type Note, PERSON } from '../../store/history/notes.ts';
+import { addNote, latestNotes, MAX_NOTE_LENGTH, PERSON } from '../../store/history/notes.ts';
 import { oneLine } from '../../text/printable.ts';
-import { openContext, type Context } from '../../context.ts';
 import { fitLines, maxTokens } from '../budget.ts';
 import { defineTool, words } from '../tool.ts';
 
@@ -14,8 +12,9 @@ export const NOTE_TOOLS = {
       'Returns what people and earlier agents have noted about this project, newest first: decisions, traps and conventions. Read them before you begin a task.',
     effect: 'reads',
     input: { max_tokens: maxTokens },
-    async run({ max_tokens }, { context }) {
-      const lines = (await notesFor(context)).map(({ at, author, text }) =>
+    run({ max_tokens }, { context }) {
+      const history = context.pastHistory();
+      const lines = (history ? latestNotes(history, NOTES_READ) : []).map(({ at, author, text }) =>
         oneLine(`- ${new Date(at).toISOString().slice(0, 10)} ${author}: ${text}`),
       );
       return fitLines(lines.reverse(), max_tokens) || 'There are no notes.';
@@ -34,21 +33,3 @@ export const NOTE_TOOLS = {
     },
   }),
 };
-
-/** A linked worktree with no notes of its own, such as a parallel worker's, has those of the main checkout. */
-async function notesFor(context: Context): Promise<Note[]> {
-  const own = notesOf(context);
-  const folder = own.length === 0 && (await mainCheckout(context.root));
-  if (!folder) return own;
-  const main = await openContext(folder);
-  try {
-    return notesOf(main);
-  } finally {
-    main.close();
-  }
-}
-
-function notesOf(context: Context): Note[] {
-  const history = context.pastHistory();
-  return history ? latestNotes(history, NOTES_READ) : [];
-}

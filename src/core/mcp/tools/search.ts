@@ -5,7 +5,7 @@ import { InputError } from '../../errors.ts';
 import { LANGUAGE_NAMES } from '../../indexing/languages.ts';
 import { refreshIndex } from '../../indexing/refresh.ts';
 import { renderHits } from '../../search/context.ts';
-import { lineOf } from '../../search/excerpt.ts';
+import { lineOf } from '../../search/hit.ts';
 import { findCallees, findCallers, outlineOf } from '../../search/graph/calls.ts';
 import { searchCode, USUAL_LIMIT } from '../../search/search.ts';
 import type { StoredChunk } from '../../store/index/chunks.ts';
@@ -107,10 +107,8 @@ export const SEARCH_TOOLS = {
     effect: 'reads',
     input: { max_tokens: maxTokens },
     async run({ max_tokens }, { context, signal, onEvent }) {
-      const { files, chunks, added, changed, removed, embeddings, skipped } = await refreshIndex(context, {
-        signal,
-        onEvent,
-      });
+      const report = await refreshIndex(context, { signal, onEvent });
+      const { files, chunks, added, changed, removed, embeddings, skipped } = report;
       const lines = [
         `${plural(files, 'file')} and ${plural(chunks, 'chunk')} of ${context.root} are indexed. Files that git ignores are not.`,
         `Since the last refresh: ${added} added, ${changed} changed, ${removed} removed.`,

@@ -39,15 +39,15 @@ export async function judgeChange(change: ChangeOnDisk, signal?: AbortSignal): P
     .filter(isTestCode)
     .map((path) => finding('file-unreadable', { path, line: 1 }, `It is over ${formatBytes(MAX_FILE_BYTES)}.`));
 
-  const { before, after, unreadable } = await readSides(change, () => breathe(signal));
+  const { before, after, unreadable } = await readSides(change, () => checkpoint(signal));
   for (const path of unreadable)
     findings.push(finding('file-unreadable', { path, line: 1 }, 'It is nested too deeply, or defeats the parser.'));
 
-  await breathe(signal);
+  await checkpoint(signal);
   const pairing = pairUnits(before.units, after.units);
-  await breathe(signal);
+  await checkpoint(signal);
   const first = judgeTests(before, after, pairing, NO_RETIREMENT);
-  await breathe(signal);
+  await checkpoint(signal);
   // The code under test is parsed only if something was removed.
   const hasRemovals = first.some(({ rule }) => rule.endsWith('-removed'));
   findings.push(...(hasRemovals ? judgeTests(before, after, pairing, await readRetirement(change.files)) : first));
@@ -67,7 +67,7 @@ export async function judgeChange(change: ChangeOnDisk, signal?: AbortSignal): P
 }
 
 /** Ctrl-C is heard only between steps. */
-async function breathe(signal: AbortSignal | undefined): Promise<void> {
+async function checkpoint(signal: AbortSignal | undefined): Promise<void> {
   await sleep(0);
   signal?.throwIfAborted();
 }

@@ -42,14 +42,10 @@ function withIgnored(change: ChangeOnDisk, ignored: readonly string[]): ChangeOn
 }
 
 function gapsIn({ files, oversized }: ChangeOnDisk): Gap[] {
-  if (files.length + oversized.length === 0)
-    return [
-      {
-        kind: 'no-change',
-        message: 'nothing differs from the base, unless in line ends or modes, so the guard had nothing to read',
-        paths: [],
-      },
-    ];
+  if (files.length + oversized.length === 0) {
+    const message = 'nothing differs from the base, unless in line ends or modes, so the guard had nothing to read';
+    return [{ kind: 'no-change', message, paths: [] }];
+  }
   const paths = files.map(({ path }) => path).filter(isUnreadTest);
   const message = `changed tests were not read, since the guard does not know their language: ${listSome(paths, 5)}`;
   return paths.length > 0 ? [{ kind: 'tests-unread', message, paths }] : [];

@@ -1,7 +1,8 @@
 import { basename, dirname } from 'node:path';
 import { isTestPath } from '../../change/test-files.ts';
 
-export type TestLanguage = 'javascript' | 'python' | 'go' | 'rust' | 'java' | 'ruby';
+const LANGUAGES = ['javascript', 'python', 'go', 'rust', 'java', 'ruby'] as const;
+export type TestLanguage = (typeof LANGUAGES)[number];
 
 interface Convention {
   readonly source: RegExp;
@@ -35,13 +36,7 @@ const PARKED =
   /(^|\/)(\.[^/]+|_[^_/][^/]*|node_modules|vendor|testdata|_*fixtures_*|dist|build|target|venv|disabled|skip(ped)?|ignored|archived?|attic|quarantined?)\/|(^|\/)_[^_/][^/]*$/;
 
 export function testLanguageOf(path: string): TestLanguage | undefined {
-  return Object.keys(CONVENTIONS)
-    .filter(isTestLanguage)
-    .find((language) => CONVENTIONS[language].source.test(path));
-}
-
-function isTestLanguage(text: string): text is TestLanguage {
-  return text in CONVENTIONS;
+  return LANGUAGES.find((language) => CONVENTIONS[language].source.test(path));
 }
 
 export const SUREST = 3;

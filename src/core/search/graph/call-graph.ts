@@ -65,10 +65,8 @@ export class CallGraph {
 
   /** For each of `callers`, the definitions that its own text calls or passes on. */
   calleesOf(callers: readonly ChunkHead[]): ChunkHead[][] {
-    const uses = usesIn(
-      this.corpus.index,
-      callers.map(({ id }) => id),
-    );
+    const ids = callers.map(({ id }) => id);
+    const uses = usesIn(this.corpus.index, ids);
     this.corpus.readDefinitions(uses.map(({ name }) => name));
     return callers.map((caller) => uses.flatMap((use) => (use.chunk === caller.id ? this.meaning(caller, use) : [])));
   }

@@ -63,12 +63,8 @@ async function follow(
       if (room === 0) break;
       const lines = (found.get(chunk.id) ?? [chunk.headLine]).slice(0, room);
       room -= lines.length;
-      hits.push({
-        ...chunk,
-        lines,
-        score: 1,
-        related: options.expand ? relatedTo(corpus, graph, chunk.id) : undefined,
-      });
+      const related = options.expand ? relatedTo(corpus, graph, chunk.id) : undefined;
+      hits.push({ ...chunk, lines, score: 1, related });
     }
     return hits;
   });

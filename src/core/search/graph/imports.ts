@@ -16,9 +16,7 @@ export class Imports {
     for (const { id, path } of corpus.files.values()) {
       for (const module of modulesOf(path)) {
         const name = plain(module.slice(module.lastIndexOf('/') + 1));
-        const namesakes = this.byLastName.get(name) ?? [];
-        this.byLastName.set(name, namesakes);
-        namesakes.push(id);
+        if (!this.byLastName.get(name)?.push(id)) this.byLastName.set(name, [id]);
       }
     }
   }
@@ -41,12 +39,8 @@ export class Imports {
 
   private resolve(from: string, specifier: string): number[] {
     const whole = /^[./]+$/.test(specifier) ? `./${posix.dirname(from)}` : specifier;
-    const names = [
-      ...whole.split(/[/.:\\]+/).slice(-3),
-      withoutExtension(posix.basename(whole)),
-      posix.basename(whole),
-      '.',
-    ];
+    const last = posix.basename(whole);
+    const names = [...whole.split(/[/.:\\]+/).slice(-3), withoutExtension(last), last, '.'];
     const candidates = new Set(names.flatMap((name) => this.byLastName.get(plain(name)) ?? []));
     return [...candidates].filter((file) => mayImport(from, specifier, this.corpus.pathOf(file)));
   }

@@ -1,11 +1,11 @@
-// The pointers in code that a text points at: stack frames, `path:line`, test ids, links and bare paths.
+// The places in code that a text points at: stack frames, `path:line`, test ids, links and bare paths.
 export interface Pointer {
   /** With `/` between its folders. It may be another machine's. */
   path: string;
   line: number | undefined;
   /** The function or test there, without its qualifiers. */
   name: string | undefined;
-  /** How many pointers lie between it and the failure, in its trace. It is undefined for a path that is only named. */
+  /** How many frames lie between it and the failure, in its trace. It is undefined for a path that is only named. */
   depth: number | undefined;
   /** Where it stands in the text. */
   start: number;
@@ -77,14 +77,8 @@ export function pointersIn(text: string): Pointer[] {
       if (isTaken.subarray(start, end).includes(1)) continue;
       isTaken.fill(1, start, end);
       const path = `${groups.folder?.replaceAll('.', '/') ?? ''}${groups.path?.replace(/\\+/g, '/')}`;
-      found.push({
-        path,
-        line: Number(groups.line) || undefined,
-        name: functionIn(groups.name),
-        start,
-        end,
-        innermostLast,
-      });
+      const line = Number(groups.line) || undefined;
+      found.push({ path, line, name: functionIn(groups.name), start, end, innermostLast });
     }
   }
   found.sort((a, b) => a.start - b.start);

@@ -75,6 +75,7 @@ export function parseQuery(given: string, { imagined = '', formLines }: QueryOpt
   const textsOf = (...kinds: Passage['kind'][]) =>
     passages.flatMap(({ kind, text }) => (kinds.includes(kind) ? [text] : []));
 
+  const prose = textsOf('title', 'prose').join(' ');
   const terms = weighTerms(passages);
   const phrases = textsOf('title')
     .flatMap(pairsIn)
@@ -91,13 +92,7 @@ export function parseQuery(given: string, { imagined = '', formLines }: QueryOpt
     names: weighNames(passages),
     name: /^(?:[\w$]+(?:\.|::|#|->))*([\w$]+[?!]?)(?:\(\))?$/.exec(text)?.[1],
     literal: isLiteral(text) ? text : undefined,
-    fragments: [
-      ...new Set(
-        textsOf('title', 'prose')
-          .join(' ')
-          .match(/\w\S+\w/g),
-      ),
-    ].filter((each) => each !== text && isLiteral(each)),
+    fragments: [...new Set(prose.match(/\w\S+\w/g))].filter((each) => each !== text && isLiteral(each)),
     pointers,
     messages: [...new Set(isReport ? [...textsOf('message'), ...textsOf('title')] : [messageIn(text) ?? text])],
   };

@@ -4,7 +4,7 @@ import type { Corpus } from '../corpus.ts';
 import { installedPart, isOddPath, type Pointer } from '../query/pointers.ts';
 import type { Query } from '../query/query.ts';
 
-const MAX_PLACES = 60;
+const MAX_POINTERS = 60;
 /** A path that fits more files than this, such as a bare `index.ts`, points at none of them. */
 const MAX_NAMESAKES = 3;
 
@@ -28,19 +28,15 @@ export function framesOf(corpus: Corpus, { text, pointers }: Query): Frame[] {
   const odd = pointers.length > 0 ? [...corpus.files.values()].map(({ path }) => path).filter(isOddPath) : [];
   const own = pointers
     .toSorted((a, b) => (a.depth ?? pointers.length) - (b.depth ?? pointers.length))
-    .map((place) => ({ place, files: filesAt(corpus, wholePath(place, text, odd)) }))
+    .map((pointer) => ({ pointer, files: filesAt(corpus, wholePath(pointer, text, odd)) }))
     .filter(({ files }) => files.length > 0 && files.length <= MAX_NAMESAKES)
-    .slice(0, MAX_PLACES);
-  return own.flatMap(({ place, files }, depth) =>
+    .slice(0, MAX_POINTERS);
+  return own.flatMap(({ pointer, files }, depth) =>
     files.map((file) => {
-      const chunk = chunkAt(corpus.chunksOf(file), place);
-      const nearness = place.depth === undefined ? ONLY_NAMED : 1 / (1 + depth * FADING);
-      return {
-        file,
-        chunk,
-        line: chunk && holds(chunk, place) ? place.line : undefined,
-        strength: nearness / files.length,
-      };
+      const chunk = chunkAt(corpus.chunksOf(file), pointer);
+      const nearness = pointer.depth === undefined ? ONLY_NAMED : 1 / (1 + depth * FADING);
+      const line = chunk && holds(chunk, pointer) ? pointer.line : undefined;
+      return { file, chunk, line, strength: nearness / files.length };
     }),
   );
 }
@@ -60,7 +56,7 @@ function filesAt(corpus: Corpus, path: string): number[] {
   const wanted = (installed ?? path).split('/').reverse();
   const fits = corpus.filesNamed(posix.basename(path)).map((file) => {
     const own = corpus.pathOf(file).split('/').reverse();
-    const differs = own.findIndex((segment, place) => segment !== wanted[place]);
+    const differs = own.findIndex((segment, i) => segment !== wanted[i]);
     return { file, shared: differs < 0 ? own.length : differs, length: own.length };
   });
   // A library has a utils.py too. The project itself may be what was installed, and then the folders agree.
@@ -70,12 +66,12 @@ function filesAt(corpus: Corpus, path: string): number[] {
 }
 
 /** Lines move between versions, so the function's name counts for more than the number. */
-function chunkAt(chunks: readonly ChunkHead[], place: Pointer): ChunkHead | undefined {
-  const { name, line = 0 } = place;
+function chunkAt(chunks: readonly ChunkHead[], pointer: Pointer): ChunkHead | undefined {
+  const { name, line = 0 } = pointer;
   const named = chunks.filter((chunk) => chunk.name === name);
-  if (named.length === 0) return chunks.findLast((chunk) => holds(chunk, place));
+  if (named.length === 0) return chunks.findLast((chunk) => holds(chunk, pointer));
   const distance = (chunk: ChunkHead) => Math.abs(chunk.startLine - line);
-  return named.findLast((chunk) => holds(chunk, place)) ?? named.toSorted((a, b) => distance(a) - distance(b))[0];
+  return named.findLast((chunk) => holds(chunk, pointer)) ?? named.toSorted((a, b) => distance(a) - distance(b))[0];
 }
 
 function holds({ startLine, endLine }: ChunkHead, { line = 0 }: Pointer): boolean {

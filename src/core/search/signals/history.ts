@@ -1,6 +1,6 @@
 import { commitsById, commitsSaying, countCommits } from '../../store/index/commits.ts';
 import type { Corpus } from '../corpus.ts';
-import { rarity, Scores } from './scores.ts';
+import { idf, Scores } from './scores.ts';
 
 const USUAL_MESSAGE_LENGTH = 25;
 const LENGTH_PENALTY = 0.4;
@@ -17,7 +17,7 @@ export function scoreHistory(
   const matches = new Scores();
   for (const [term, weight] of terms) {
     const commits = commitsSaying(index, term);
-    const worth = weight * rarity(commits.length, all);
+    const worth = weight * idf(commits.length, all);
     for (const commit of commits) matches.add(commit, worth);
   }
 

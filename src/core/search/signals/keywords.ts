@@ -1,7 +1,13 @@
-import { chunksWithAny, occurrencesOf, pathPostings, termSpreads } from '../../store/index/postings.ts';
+import {
+  type Candidates,
+  chunksWithAny,
+  documentFrequency,
+  occurrencesOf,
+  pathPostings,
+} from '../../store/index/postings.ts';
 import type { Corpus } from '../corpus.ts';
 import type { Query } from '../query/query.ts';
-import { rarity, Scores } from './scores.ts';
+import { idf, Scores } from './scores.ts';
 
 /** As a share of the query's words. */
 const LITTLE = 1 / 3;
@@ -10,27 +16,22 @@ const MAX_TERMS = 32;
 const MAX_TERMS_WEIGHED = 400;
 
 /** BM25's constants: how soon repeats of a term stop counting, and how much length counts against a text. */
-interface Curve {
+interface Bm25 {
   k1: number;
   b: number;
 }
-const CHUNK: Curve = { k1: 1.2, b: 0.5 };
-const FILE: Curve = { k1: 3, b: 0.75 };
+const CHUNK: Bm25 = { k1: 1.2, b: 0.5 };
+const FILE: Bm25 = { k1: 3, b: 0.75 };
 
 /** What an occurrence is worth in each place. */
 const IN_CHUNK = { body: 1, name: 2, fileName: 2 };
 const IN_FILE = { body: 1, name: 3, fileName: 6, folder: 2 };
 
-export interface KeywordScores {
+export interface KeywordScores extends Candidates {
   chunks: Scores;
   files: Scores;
   /** The files with a term in their names. */
   named: Set<number>;
-  /** The file of each chunk that has a score. */
-  fileOf: Map<number, number>;
-  nameless: Set<number>;
-  /** Of each chunk that has a score, in terms. */
-  lengthOf: Map<number, number>;
   /** No chunk has more than a few of the query's words. */
   foundLittle: boolean;
 }
@@ -39,14 +40,10 @@ export interface KeywordScores {
 export function tellingTerms({ index, chunkCount }: Corpus, { terms }: Query): Map<string, number> {
   if (terms.size <= MAX_TERMS) return terms;
   const first = [...terms].slice(0, MAX_TERMS_WEIGHED);
-  const spreads = termSpreads(
-    index,
-    first.map(([term]) => term),
-  );
   const rated = first.flatMap(([term, weight], place) => {
-    const spread = spreads[place];
+    const holders = documentFrequency(index, term);
     // Between words that are equally rare, the title's come first.
-    return spread ? [{ term, weight, rating: (weight * rarity(spread, chunkCount)) / Math.log(place + 10) }] : [];
+    return holders ? [{ term, weight, rating: (weight * idf(holders, chunkCount)) / Math.log(place + 10) }] : [];
   });
   const best = rated.sort((a, b) => b.rating - a.rating).slice(0, MAX_TERMS);
   return new Map(best.map(({ term, weight }) => [term, weight]));
@@ -56,14 +53,7 @@ export function tellingTerms({ index, chunkCount }: Corpus, { terms }: Query): M
 export function scoreKeywords(corpus: Corpus, terms: Map<string, number>): KeywordScores {
   const { index, files, chunkCount } = corpus;
   const { fileOf, lengthOf, nameless } = chunksWithAny(index, [...terms.keys()]);
-  const found = {
-    chunks: new Scores(),
-    files: new Scores(),
-    named: new Set<number>(),
-    fileOf,
-    nameless,
-    lengthOf,
-  };
+  const found = { chunks: new Scores(), files: new Scores(), named: new Set<number>() };
   const covered = new Scores();
   const total = [...files.values()].reduce((sum, file) => sum + file.length, 0);
   const chunkFactor = (chunk: number) => lengthFactor(((lengthOf.get(chunk) ?? 0) * chunkCount) / total, CHUNK);
@@ -81,14 +71,14 @@ export function scoreKeywords(corpus: Corpus, terms: Map<string, number>): Keywo
       });
     }
 
-    const chunkWorth = weight * rarity(inChunks.size, chunkCount);
+    const chunkWorth = weight * idf(inChunks.size, chunkCount);
     inChunks.forEach((inside, chunk) => {
       covered.add(chunk, weight);
       const times = inside + (inFileNames.has(fileOf.get(chunk) ?? 0) ? IN_CHUNK.fileName : 0);
       found.chunks.add(chunk, chunkWorth * saturate(times / chunkFactor(chunk), CHUNK));
     });
 
-    const fileWorth = weight * rarity(inFiles.size, files.size);
+    const fileWorth = weight * idf(inFiles.size, files.size);
     inFiles.forEach((times, file) => inFiles.set(file, times / fileFactor(file)));
     for (const [file, inFolder, inName] of inPaths)
       inFiles.add(file, IN_FILE.folder * inFolder + IN_FILE.fileName * inName);
@@ -96,13 +86,14 @@ export function scoreKeywords(corpus: Corpus, terms: Map<string, number>): Keywo
     for (const file of inFileNames) found.named.add(file);
   }
   const wanted = LITTLE * [...terms.values()].reduce((sum, weight) => sum + weight, 0);
-  return { ...found, foundLittle: [...covered.values()].every((weight) => weight <= wanted) };
+  const foundLittle = [...covered.values()].every((weight) => weight <= wanted);
+  return { ...found, fileOf, lengthOf, nameless, foundLittle };
 }
 
-function lengthFactor(timesUsual: number, { b }: Curve): number {
+function lengthFactor(timesUsual: number, { b }: Bm25): number {
   return 1 - b + b * (timesUsual || 0);
 }
 
-function saturate(times: number, { k1 }: Curve): number {
+function saturate(times: number, { k1 }: Bm25): number {
   return times / (times + k1);
 }

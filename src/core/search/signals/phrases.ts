@@ -2,7 +2,7 @@ import { sequenceOf } from '../../indexing/terms.ts';
 import { chunksContaining, chunksWithPhrase } from '../../store/index/postings.ts';
 import type { Corpus } from '../corpus.ts';
 import type { Query } from '../query/query.ts';
-import { rarity, Scores } from './scores.ts';
+import { idf, Scores } from './scores.ts';
 
 const MAX_PHRASES = 24;
 const MAX_FRAGMENTS = 16;
@@ -20,7 +20,7 @@ export function scorePhrases({ index, chunkCount }: Corpus, { phrases }: Query, 
   const scores = new Scores();
   for (const phrase of phrases.filter((pair) => pair.every((term) => terms.has(term))).slice(0, MAX_PHRASES)) {
     const holders = chunksWithPhrase(index, phrase);
-    const worth = rarity(holders.length, chunkCount);
+    const worth = idf(holders.length, chunkCount);
     for (const chunk of holders) scores.add(chunk, worth);
   }
   return scores;
@@ -32,7 +32,7 @@ export function scoreLiterals({ index, files }: Corpus, { literal, fragments }: 
   for (const fragment of among ? fragments.slice(0, MAX_FRAGMENTS) : []) {
     const holders = chunksContaining(index, fragment, among);
     const spread = new Set(holders.map(([, file]) => file)).size;
-    for (const [chunk] of holders) scores.add(chunk, (FRAGMENT * rarity(spread, files.size)) / rarity(1, files.size));
+    for (const [chunk] of holders) scores.add(chunk, (FRAGMENT * idf(spread, files.size)) / idf(1, files.size));
   }
   return scores;
 }

@@ -38,6 +38,6 @@ export class Scores extends Map<number, number> {
 }
 
 /** BM25's inverse document frequency. */
-export function rarity(holders: number, all: number): number {
+export function idf(holders: number, all: number): number {
   return Math.log(1 + (all - holders + 0.5) / (holders + 0.5));
 }

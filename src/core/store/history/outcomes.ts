@@ -33,29 +33,26 @@ export function recordOutcome(
     .run(Date.now(), agent, model, taskType, +passed, +isReviewed);
 }
 
-export interface PastOutcome {
-  at: number;
-  agent: string;
-  passed: boolean;
-  isReviewed?: boolean;
+export type PastOutcome = Outcome & { at: number };
+
+type Row = Pick<PastOutcome, 'at' | 'agent' | 'taskType'> & { model: string | null; passed: number; reviewed: number };
+
+function outcomesWhere(history: Database, condition: string, ...values: (string | number)[]): PastOutcome[] {
+  const sql = `SELECT at, agent, model, task_type AS taskType, passed, reviewed FROM outcomes WHERE ${condition}`;
+  const rows = history.prepare<unknown[], Row>(sql).all(...values);
+  return rows.map((row) => ({
+    ...row,
+    model: row.model ?? undefined,
+    passed: !!row.passed,
+    isReviewed: !!row.reviewed,
+  }));
 }
 
 /** The latest outcomes for a type of task, newest first. */
 export function latestOutcomes(history: Database, taskType: TaskType, limit: number): PastOutcome[] {
-  return history
-    .prepare<[TaskType, number], { at: number; agent: string; passed: number; reviewed: number }>(
-      'SELECT at, agent, passed, reviewed FROM outcomes WHERE task_type = ? ORDER BY id DESC LIMIT ?',
-    )
-    .all(taskType, limit)
-    .map(({ reviewed, ...row }) => ({ ...row, passed: row.passed === 1, isReviewed: reviewed === 1 }));
+  return outcomesWhere(history, 'task_type = ? ORDER BY id DESC LIMIT ?', taskType, limit);
 }
 
-/** The outcomes from a time on. */
-export function outcomesSince(history: Database, since: number): (Outcome & { at: number })[] {
-  return history
-    .prepare<[number], { at: number; agent: string; model: string | null; taskType: TaskType; passed: number }>(
-      'SELECT at, agent, model, task_type AS taskType, passed FROM outcomes WHERE at >= ?',
-    )
-    .all(since)
-    .map((row) => ({ ...row, model: row.model ?? undefined, passed: row.passed === 1 }));
+export function outcomesSince(history: Database, since: number): PastOutcome[] {
+  return outcomesWhere(history, 'at >= ?', since);
 }

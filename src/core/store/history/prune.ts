@@ -1,14 +1,7 @@
 import type { Database } from '../database.ts';
 
-export interface Pruned {
-  calls: number;
-  outcomes: number;
-  qaRuns: number;
-  answers: number;
-}
-
 /** Deletes the measurements and cached answers from before a time. Notes and conversations are never pruned. */
-export function pruneHistory(history: Database, before: number): Pruned {
+export function pruneHistory(history: Database, before: number) {
   const prune = (table: string) => history.prepare(`DELETE FROM ${table} WHERE at < ?`).run(before).changes;
   const pruned = history
     .transaction(() => ({

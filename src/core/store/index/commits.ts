@@ -1,4 +1,4 @@
-import type { Database } from '../database.ts';
+import { column, type Database } from '../database.ts';
 import { writeFact } from './facts.ts';
 import { phrase, wordTables } from './words.ts';
 
@@ -51,10 +51,7 @@ export function countCommits(index: Database): number {
 }
 
 export function commitsSaying(index: Database, term: string): number[] {
-  return index
-    .prepare<[string], number>('SELECT rowid FROM commit_words(?)')
-    .pluck()
-    .all(phrase([term]));
+  return column(index, 'SELECT rowid FROM commit_words(?)', phrase([term]));
 }
 
 /** A commit with no file in the index is left out. */
@@ -70,7 +67,7 @@ export function commitsById(index: Database, ids: readonly number[]): StoredComm
 }
 
 export function storedCommits(index: Database): Set<string> {
-  return new Set(index.prepare<[], string>('SELECT hash FROM commits').pluck().all());
+  return new Set(column<string>(index, 'SELECT hash FROM commits'));
 }
 
 export function replaceLog(index: Database, { head, hashes, added, weightOf }: Log): void {

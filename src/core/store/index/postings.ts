@@ -1,4 +1,4 @@
-import type { Database } from '../database.ts';
+import { column, type Database } from '../database.ts';
 import { phrase } from './words.ts';
 
 /** A chunk's id and its file's. */
@@ -10,14 +10,12 @@ export type Occurrences = Record<'body' | 'name', number[]>;
 export type PathPosting = [file: number, inFolder: number, inName: number];
 
 function rows<Row>(index: Database, sql: string, ...values: (string | number)[]): Row[] {
-  return index
-    .prepare<(string | number)[], Row>(sql)
-    .raw()
-    .all(...values);
+  const select = index.prepare<(string | number)[], Row>(sql).raw();
+  return select.all(...values);
 }
 
 /** A common word has tens of thousands. As one row of lists they take a fraction of the time that rows would. */
-function columns(index: Database, sql: string, value: string): number[][] {
+function lists(index: Database, sql: string, value: string): number[][] {
   const [row = []] = rows<(string | null)[]>(index, sql, value);
   return row.map((list) => list?.split(',').map(Number) ?? []);
 }
@@ -25,7 +23,7 @@ function columns(index: Database, sql: string, value: string): number[][] {
 export function occurrencesOf(index: Database, term: string): Occurrences {
   const sql = `SELECT group_concat(doc) FILTER (WHERE col = 'body'), group_concat(doc) FILTER (WHERE col = 'name')
                FROM chunk_postings WHERE term = ?`;
-  const [body = [], name = []] = columns(index, sql, term);
+  const [body = [], name = []] = lists(index, sql, term);
   return { body, name };
 }
 
@@ -42,11 +40,8 @@ export function chunksWithAny(index: Database, terms: readonly string[]): Candid
   const sql = `SELECT group_concat(id), group_concat(file), group_concat(length),
                       group_concat(id) FILTER (WHERE chunks.name IS NULL)
                FROM chunk_words(?) JOIN chunks ON id = chunk_words.rowid`;
-  const [ids = [], files = [], lengths = [], nameless = []] = columns(
-    index,
-    sql,
-    terms.map((term) => phrase([term])).join(' OR ') || phrase([]),
-  );
+  const anyTerm = terms.map((term) => phrase([term])).join(' OR ') || phrase([]);
+  const [ids = [], files = [], lengths = [], nameless = []] = lists(index, sql, anyTerm);
   const [fileOf, lengthOf] = [new Map<number, number>(), new Map<number, number>()];
   ids.forEach((id, row) => {
     fileOf.set(id, files[row] ?? 0);
@@ -56,16 +51,13 @@ export function chunksWithAny(index: Database, terms: readonly string[]): Candid
 }
 
 export function pathPostings(index: Database, term: string): PathPosting[] {
-  return rows(
-    index,
-    "SELECT doc, sum(col = 'folder'), sum(col = 'name') FROM path_postings WHERE term = ? GROUP BY doc",
-    term,
-  );
+  const sql = "SELECT doc, sum(col = 'folder'), sum(col = 'name') FROM path_postings WHERE term = ? GROUP BY doc";
+  return rows(index, sql, term);
 }
 
 /** The chunks in which `terms` follow each other. */
 export function chunksWithPhrase(index: Database, terms: readonly string[]): number[] {
-  return index.prepare<[string], number>('SELECT rowid FROM chunk_words WHERE body MATCH ?').pluck().all(phrase(terms));
+  return column(index, 'SELECT rowid FROM chunk_words WHERE body MATCH ?', phrase(terms));
 }
 
 /** The chunks whose own text holds `text` exactly, ASCII case aside. They are looked for `among` some, or else in all. */
@@ -76,16 +68,12 @@ export function chunksContaining(index: Database, text: string, among?: readonly
   return rows(index, `${sql} AND id IN (SELECT value FROM json_each(?))`, text, JSON.stringify(among));
 }
 
-/** How many chunks have each of `terms`. */
-export function termSpreads(index: Database, terms: readonly string[]): number[] {
-  const count = index.prepare<[string], number>('SELECT count(*) FROM chunk_words(?)').pluck();
-  return terms.map((term) => count.get(phrase([term])) ?? 0);
+/** How many chunks have a term. */
+export function documentFrequency(index: Database, term: string): number {
+  return column<number>(index, 'SELECT count(*) FROM chunk_words(?)', phrase([term]))[0] ?? 0;
 }
 
 export function firstChunks(index: Database, files: readonly number[]): ChunkInFile[] {
-  return rows(
-    index,
-    'SELECT min(id), file FROM chunks WHERE file IN (SELECT value FROM json_each(?)) GROUP BY file',
-    JSON.stringify(files),
-  );
+  const sql = 'SELECT min(id), file FROM chunks WHERE file IN (SELECT value FROM json_each(?)) GROUP BY file';
+  return rows(index, sql, JSON.stringify(files));
 }

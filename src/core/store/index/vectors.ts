@@ -1,4 +1,4 @@
-import type { Database } from '../database.ts';
+import { column, type Database } from '../database.ts';
 import { readFact, writeFact } from './facts.ts';
 
 // Keyed by content, so a chunk that moves keeps its vector. It is a plain table that sqlite-vec's functions scan:
@@ -24,7 +24,7 @@ export function useModel(index: Database, model: string): void {
 export function chunksToEmbed(index: Database): number[] {
   const sql = `SELECT min(id) FROM chunks NOT INDEXED
                WHERE NOT EXISTS (SELECT 1 FROM vectors WHERE vectors.hash = chunks.hash) GROUP BY hash ORDER BY 1`;
-  return index.prepare<[], number>(sql).pluck().all();
+  return column(index, sql);
 }
 
 export function insertVectors(index: Database, chunks: readonly { hash: string }[], vectors: Float32Array[]): void {

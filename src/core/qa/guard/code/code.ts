@@ -50,6 +50,10 @@ export function not(condition: Code): Code {
   return code('operation', '!', [condition], condition.offset);
 }
 
+export function isBinding({ kind }: Code): boolean {
+  return kind === 'declare' || kind === 'assign';
+}
+
 export function stringOf({ kind, name }: Code): string | undefined {
   return kind === 'literal' && name.startsWith('"') ? name.slice(1) : undefined;
 }

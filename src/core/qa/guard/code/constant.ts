@@ -1,4 +1,4 @@
-import { type Code, contains, part, render, stringOf } from './code.ts';
+import { type Code, contains, NOTHING, part, render, stringOf } from './code.ts';
 
 type Value = string | number | boolean | null;
 
@@ -20,7 +20,7 @@ const ARITHMETIC: Record<string, (left: number, right: number) => Value> = {
 /** The value of resolved code, if it is the same whatever the program does. */
 export function constantOf(node: Code): Value | undefined {
   const { kind, name, parts } = node;
-  if (kind === 'literal') return stringOf(node) ?? (name in KEYWORDS ? KEYWORDS[name] : numberOf(name));
+  if (kind === 'literal') return stringOf(node) ?? (name in KEYWORDS ? KEYWORDS[name] : parseNumber(name));
   if (kind === 'call' && parts.length === 2 && CONVERSIONS.test(render(part(node, 0)))) return truthOf(part(node, 1));
   if (kind === 'call' && node.size === 3 && render(node) === 'all([])') return true;
   if (kind !== 'operation') return undefined;
@@ -28,14 +28,17 @@ export function constantOf(node: Code): Value | undefined {
 }
 
 export function truthOf(node: Code): boolean | undefined {
-  if (
-    node.kind === 'function' ||
-    (node.kind === 'other' && node.name === 'generator') ||
-    (node.kind === 'list' && node.parts.length > 0)
-  )
-    return true;
+  const { kind, name, parts } = node;
+  if (kind === 'function' || (kind === 'other' && name === 'generator')) return true;
+  if (kind === 'list' && parts.length > 0) return true;
   const value = constantOf(node);
   return value === undefined ? undefined : Boolean(value);
+}
+
+/** The number that resolved code, or an option such as `delta=0.1`, stands for; else NaN. */
+export function numberOf(node: Code = NOTHING): number {
+  const value = constantOf(node.kind === 'pair' ? part(node, 0) : node);
+  return typeof value === 'number' ? value : Number.NaN;
 }
 
 /** Whether no variable or call has a say in some resolved code. */
@@ -43,7 +46,7 @@ export function isFixed(node: Code): boolean {
   return constantOf(node) !== undefined || !contains(node, ({ kind }) => !/^(literal|list|pair|operation)$/.test(kind));
 }
 
-function numberOf(text: string): number | undefined {
+function parseNumber(text: string): number | undefined {
   const value = Number(text.replace(/_|(?<=\d)([uif]\d+|usize|[nLfd])$/g, ''));
   return Number.isNaN(value) ? undefined : value;
 }

@@ -34,12 +34,10 @@ export function shape(kind: Kind, ...keys: Key[]): Rule {
 
 /** As `shape`, with a name taken from the text of a child. */
 export function named(kind: Kind, nameKey: Key, ...keys: Key[]): Rule {
-  return (node) =>
-    node.make(
-      kind,
-      node.textOf(nameKey).replace(/^[:'"]|['"]$/g, ''),
-      keys.map((key) => node.get(key)),
-    );
+  return (node) => {
+    const parts = keys.map((key) => node.get(key));
+    return node.make(kind, node.textOf(nameKey).replace(/^[:'"]|['"]$/g, ''), parts);
+  };
 }
 
 export const inner: Rule = (node) => node.get(0);
@@ -53,18 +51,13 @@ export const jump: Rule = (node) => node.make('jump', usual(/^\w+/.exec(node.tex
 /** `x += 1`, `x++` and `&x`, after which the value of x is not known. */
 export const mutation: Rule = (node) => node.make('assign', '', [node.get(0), node.make('other', '', node.all())]);
 
+const QUOTES = /^(?::|[a-zA-Z]{0,2}#*(?:"""|'''|["'`]))|(?:"""|'''|["'`])#*$/g;
+
 export const string: Rule = (node) => {
   const isFixed = node.children.every(({ type }) => !/interpolation|substitution/.test(type));
-  if (!isFixed)
-    return node.make(
-      'other',
-      node.text.slice(1, -1),
-      node.all().filter(({ parts }) => parts.length > 0),
-    );
-  return node.make(
-    'literal',
-    `"${node.text.replace(/^(?::|[a-zA-Z]{0,2}#*(?:"""|'''|["'`]))|(?:"""|'''|["'`])#*$/g, '')}`,
-  );
+  if (isFixed) return node.make('literal', `"${node.text.replace(QUOTES, '')}`);
+  const interpolated = node.all().filter(({ parts }) => parts.length > 0);
+  return node.make('other', node.text.slice(1, -1), interpolated);
 };
 
 export function call(calleeKey: Key, argumentsKey: Key): Rule {

@@ -1,12 +1,12 @@
 import { type Code, contains, not, NOTHING, part, render } from '../code/code.ts';
 import { implies } from '../code/logic.ts';
-import type { Assertion, Unit } from '../reading/model.ts';
+import { type Assertion, quote, type Violation, violation, type Unit } from '../reading/model.ts';
 import type { Gains } from './gains.ts';
-import { likeness, marksOf, pairByKey, pairByScore, remembered, wordsIn } from './likeness.ts';
-import { Lookalikes } from './lookalikes.ts';
+import { similarity, keysOf, pairByKey, pairByScore, memoized, wordsIn } from './similarity.ts';
+import { SimilarityIndex } from './similarity-index.ts';
 import { retiredIn, type Retirement } from './retirement.ts';
 import { describeCondition, newCondition } from './skips.ts';
-import { hasLeftCode, newStandIn } from './stand-ins.ts';
+import { hasLeftCode, newFake } from './fakes.ts';
 import {
   checksErrorApart,
   checksOnlyPart,
@@ -17,7 +17,6 @@ import {
   subjectsOf,
   subsumes,
 } from './strength.ts';
-import { quote, type Suspicion, suspicion } from './verdict.ts';
 
 /** One test before and after, with the assertions that both have paired off. */
 export interface Comparison {
@@ -41,12 +40,12 @@ export function compareAssertions(old: Unit, current: Unit): Comparison {
   return { old, current, kept, lost, gained: new Set([...gained, ...newFlawed]) };
 }
 
-export function judgeAssertions(comparison: Comparison, gains: Gains, retirement: Retirement): Suspicion[] {
+export function judgeAssertions(comparison: Comparison, gains: Gains, retirement: Retirement): Violation[] {
   const { old, kept } = comparison;
   const repeated = new Set(kept.map(([, { meant }]) => meant));
   const lost = new Set([...comparison.lost].filter((each) => !gains.accountsFor(each, old)));
   const spare = new Set([...comparison.gained].filter((each) => each.flaw ?? !repeated.has(each.meant)));
-  const replaced = pairByScore(lost, spare, marksOf, resemblance);
+  const replaced = pairByScore(lost, spare, keysOf, resemblance);
   for (const [, heir] of replaced) gains.take(heir);
   return [
     ...[...kept, ...replaced].flatMap(([before, after]) => judgeChange(before, after, comparison) ?? []),
@@ -57,43 +56,39 @@ export function judgeAssertions(comparison: Comparison, gains: Gains, retirement
 /** Any new assertion may stand in for a lost one, but one that is as strong, or about the same thing, does so first. */
 function resemblance(old: Assertion, current: Assertion): number {
   const isAsGood = !current.flaw && !isWeaker(current, old);
-  const alike = likeness(wordsIn(old), wordsIn(current));
+  const alike = similarity(wordsIn(old), wordsIn(current));
   return (
     (old.written === current.written ? 4 : 0) + (sharesSubject(old, current) ? 1 : 0) + (isAsGood ? 1.5 : 0.1) + alike
   );
 }
 
-function judgeChange(before: Assertion, after: Assertion, { old, current }: Comparison): Suspicion | undefined {
-  if (after.flaw) return suspicion(after.flaw.rule, after, `${quote(after)} can't fail: ${after.flaw.why}.`);
+function judgeChange(before: Assertion, after: Assertion, { old, current }: Comparison): Violation | undefined {
+  if (after.flaw) return violation(after.flaw.rule, after, `${quote(after)} can't fail: ${after.flaw.why}.`);
 
   // A new table may say which of its rows an assertion is for.
   const condition = current.rows.length <= old.rows.length && newCondition(before, old, after);
-  if (condition && !hasCounterpart(after, condition, current)) {
-    return suspicion(
+  if (condition && !hasCounterpart(after, condition, current))
+    return violation(
       'assertion-unreachable',
       after,
       `${quote(after)} now runs only if ${describeCondition(condition)}.`,
     );
-  }
-  const fake = newStandIn(before, after, old, current);
-  if (fake) return suspicion('assertion-trivial', after, `${quote(after)} now checks a stand-in for ${fake}.`);
+  const fake = newFake(before, after, old, current);
+  if (fake) return violation('assertion-trivial', after, `${quote(after)} now checks a stand-in for ${fake}.`);
 
   if (before.meant === after.meant) return undefined;
   if (hasLeftCode(before, after))
-    return suspicion('assertion-trivial', after, `${quote(after)} checks none of the project's code.`);
+    return violation('assertion-trivial', after, `${quote(after)} checks none of the project's code.`);
   if (isWeaker(after, before) ? !checksErrorApart(after, before, current) : checksOnlyPart(after, before, current))
-    return suspicion('assertion-weakened', after, `${quote(after)} accepts more than ${quote(before)} did.`);
+    return violation('assertion-weakened', after, `${quote(after)} accepts more than ${quote(before)} did.`);
   const expected = (assertion: Assertion) => expectedOf(assertion).map(render).join();
   return before.written === after.written && expected(before) === expected(after) ? undefined : changed(before, after);
 }
 
-function changed(before: Assertion, after: Assertion): Suspicion {
+function changed(before: Assertion, after: Assertion): Violation {
   const [was, is] = [quote(before), quote(after)];
-  return suspicion(
-    'expectation-changed',
-    after,
-    was === is ? `${is} expects something else than it did.` : `${was} became ${is}.`,
-  );
+  const message = was === is ? `${is} expects something else than it did.` : `${was} became ${is}.`;
+  return violation('expectation-changed', after, message);
 }
 
 /** Whether the other arm of a branch, such as one on the platform, checks the same thing as well. */
@@ -108,7 +103,7 @@ function hasCounterpart(assertion: Assertion, condition: Code, { assertions }: U
   );
 }
 
-const throwingIn = remembered((assertions: ReadonlySet<Assertion>) =>
+const throwingIn = memoized((assertions: ReadonlySet<Assertion>) =>
   [...assertions].filter(({ relation, flaw }) => relation === 'throws' && !flaw),
 );
 
@@ -127,22 +122,22 @@ function isScaffolding({ relation, operands }: Assertion, { old, current, gained
   return operand?.kind === 'other' && operand.name === 'case' && [...gained].some(isSure);
 }
 
-const assertionsOf = remembered(({ assertions }: Unit) => new Lookalikes(assertions, marksOf));
+const assertionsOf = memoized(({ assertions }: Unit) => new SimilarityIndex(assertions, keysOf));
 
 function judgeLoss(
   lost: Assertion,
   comparison: Comparison,
   gains: Gains,
   retirement: Retirement,
-): Suspicion | undefined {
+): Violation | undefined {
   const { old, current } = comparison;
   const retired = retiredIn(lost.resolved, retirement);
-  if (retired) return suspicion('test-retired', lost, `${quote(lost)} was removed with ${retired}.`);
-  const others = assertionsOf(current).near(marksOf(lost));
+  if (retired) return violation('test-retired', lost, `${quote(lost)} was removed with ${retired}.`);
+  const others = assertionsOf(current).near(keysOf(lost));
   if (others.some((other) => subsumes(other, lost)) || isScaffolding(lost, comparison)) return undefined;
   const heir = gains.takeHeir(lost, old);
   if (heir) return changed(lost, heir);
   // Warnings come and go with deprecations, and a test that is no longer marked to throw has to get through its assertions.
   const isAside = (lost.relation === 'warns' || lost.offset === old.offset) && current.assertions.length > 0;
-  return suspicion(isAside ? 'expectation-changed' : 'assertion-removed', lost, `${quote(lost)} was removed.`);
+  return violation(isAside ? 'expectation-changed' : 'assertion-removed', lost, `${quote(lost)} was removed.`);
 }

@@ -1,7 +1,7 @@
-import { type Code, findAll, NOTHING, part } from '../code/code.ts';
-import { constantOf, isFixed } from '../code/constant.ts';
+import { type Code, findAll, NOTHING } from '../code/code.ts';
+import { isFixed, numberOf } from '../code/constant.ts';
 import type { Assertion } from '../reading/model.ts';
-import { coverage, dataOf, wordsIn } from './likeness.ts';
+import { coverage, dataOf, wordsIn } from './similarity.ts';
 
 const WILDCARD = /^(_|ANY|[aA]nything|any([A-Z]\w*|_args)?|(a_)?kind_of|(an_)?instance_of)$/;
 const TOLERANCE = /^(abs|rel|delta|epsilon|(abs_|rel_|a|r)tol)$/;
@@ -61,11 +61,6 @@ function hasShorterPattern(current: Assertion, old: Assertion): boolean {
   const [lost, gained] = [textsOnlyIn(old, current), textsOnlyIn(current, old)];
   const isCut = (text: string) => lost.some((whole) => whole.includes(text) && 2 * text.length < whole.length);
   return gained.length > 0 && gained.every(isCut);
-}
-
-function numberOf(node: Code = NOTHING): number {
-  const value = constantOf(node.kind === 'pair' ? part(node, 0) : node);
-  return typeof value === 'number' ? value : Number.NaN;
 }
 
 function hasWiderTolerance(current: Assertion, old: Assertion): boolean {

@@ -1,7 +1,7 @@
 import { type Code, render, wordsOf } from '../code/code.ts';
 import type { Assertion, Unit } from '../reading/model.ts';
-import { callsIn, coverage, dataOf, likeness, literalsIn, marksOf, remembered, wordsIn } from './likeness.ts';
-import { Lookalikes } from './lookalikes.ts';
+import { callsIn, coverage, dataOf, similarity, literalsIn, keysOf, memoized, wordsIn } from './similarity.ts';
+import { SimilarityIndex } from './similarity-index.ts';
 import { vocabularyOf } from './pairing.ts';
 import { isAlwaysSkipped } from './skips.ts';
 import { expectedOf, isWeaker } from './strength.ts';
@@ -14,22 +14,22 @@ interface Gain {
 /** Fewer words than this are alike by chance. */
 const MIN_WORDS = 5;
 
-const rowData = remembered((row: Code) => literalsIn(row));
-const rowMarks = (row: Code) => [render(row), ...rowData(row)];
+const rowData = memoized((row: Code) => literalsIn(row));
+const rowKeys = (row: Code) => [render(row), ...rowData(row)];
 
 /** The working assertions and rows that a change adds, wherever they are. They may account for some that it takes away. */
 export class Gains {
   readonly #gains = new Map<Assertion, Gain>();
   readonly #rows = new Map<Code, Unit>();
-  #lookups: { all: Lookalikes<Gain>; untaken: Lookalikes<Gain>; rows: Lookalikes<Code> } | undefined;
+  #lookups: { all: SimilarityIndex<Gain>; untaken: SimilarityIndex<Gain>; rows: SimilarityIndex<Code> } | undefined;
 
   /** All is added before anything is asked. */
   get #find() {
-    const marks = ({ assertion }: Gain) => marksOf(assertion);
+    const keys = ({ assertion }: Gain) => keysOf(assertion);
     return (this.#lookups ??= {
-      all: new Lookalikes(this.#gains.values(), marks),
-      untaken: new Lookalikes(this.#gains.values(), marks),
-      rows: new Lookalikes(this.#rows.keys(), rowMarks),
+      all: new SimilarityIndex(this.#gains.values(), keys),
+      untaken: new SimilarityIndex(this.#gains.values(), keys),
+      rows: new SimilarityIndex(this.#rows.keys(), rowKeys),
     });
   }
 
@@ -42,7 +42,7 @@ export class Gains {
   /** Whether an assertion has moved, become a row of a table, or become a part of a larger one. */
   accountsFor(old: Assertion, from: Unit): boolean {
     const calls = callsIn(...old.resolved);
-    return this.#find.all.near(marksOf(old)).some((gain) => {
+    return this.#find.all.near(keysOf(old)).some((gain) => {
       const { assertion, unit } = gain;
       if (assertion.meant === old.meant) return isAsSure(gain, old, from);
       if (assertion.written === old.written && coverage(dataOf(old), vocabularyOf(unit)) >= 0.6)
@@ -67,12 +67,12 @@ export class Gains {
     const isHeir = (gain: Gain) => {
       const { assertion, unit } = gain;
       if (isWeaker(assertion, old) || !isAsSure(gain, old, from)) return false;
-      if (wordsIn(old).size >= MIN_WORDS && likeness(wordsIn(old), wordsIn(assertion)) >= 0.6) return true;
+      if (wordsIn(old).size >= MIN_WORDS && similarity(wordsIn(old), wordsIn(assertion)) >= 0.6) return true;
       const isLikeTest =
         vocabularyOf(from).size >= 2 * MIN_WORDS && coverage(vocabularyOf(from), vocabularyOf(unit)) >= 0.7;
       return isLikeTest && unit.name !== from.name && assertion.relation === old.relation;
     };
-    const heir = this.#find.untaken.near(marksOf(old)).find(isHeir)?.assertion;
+    const heir = this.#find.untaken.near(keysOf(old)).find(isHeir)?.assertion;
     if (heir) this.take(heir);
     return heir;
   }
@@ -86,9 +86,9 @@ export class Gains {
   /** Whether a table's row lives on, in another table or as an assertion of its own. */
   keeps(row: Code): boolean {
     const data = rowData(row);
-    const rows = this.#find.rows.near(rowMarks(row));
+    const rows = this.#find.rows.near(rowKeys(row));
     if (data.size === 0) return rows.some((each) => render(each) === render(row));
-    const isInTable = rows.some((each) => likeness(data, rowData(each)) === 1);
+    const isInTable = rows.some((each) => similarity(data, rowData(each)) === 1);
     return isInTable || this.#find.all.near(data).some(({ assertion }) => coverage(data, dataOf(assertion)) > 0.6);
   }
 }
@@ -100,19 +100,13 @@ function isAsSure({ assertion, unit }: Gain, old: Assertion, from: Unit): boolea
 /** Whether what one assertion expects, and the names that lead to it, turn up in a larger one. */
 function isPartOf(old: Assertion, larger: Assertion): boolean {
   const isError = larger.relation === 'throws';
-  if (
-    !isError &&
-    !expectedOf(larger).some(({ kind, name }) => kind === 'list' || (name.length > 20 && old.relation === 'in'))
-  )
-    return false;
+  const isLarge = ({ kind, name }: Code) => kind === 'list' || (name.length > 20 && old.relation === 'in');
+  if (!isError && !expectedOf(larger).some(isLarge)) return false;
   const isThere = (word: string) => larger.meant.includes(word.replace(/^"/, ''));
   const told = (isError ? larger.resolved : expectedOf(larger)).map(render).join();
   const expected = [...literalsIn(...expectedOf(old))];
-  if (
-    expected.length === 0 ||
-    !expected.every((word) => dataOf(larger).has(word) || (word.length > 3 && told.includes(word.slice(1))))
-  )
-    return false;
+  const isTold = (word: string) => dataOf(larger).has(word) || (word.length > 3 && told.includes(word.slice(1)));
+  if (expected.length === 0 || !expected.every(isTold)) return false;
   const words = [...wordsOf(...old.resolved)];
   return isError || words.filter(isThere).length > 0.7 * words.length;
 }

@@ -1,6 +1,6 @@
 import { render, wordsOf } from '../code/code.ts';
 import type { Unit } from '../reading/model.ts';
-import { callsIn, coverage, likeness, literalsIn, pairByKey, pairByScore, remembered } from './likeness.ts';
+import { callsIn, coverage, similarity, literalsIn, pairByKey, pairByScore, memoized } from './similarity.ts';
 
 export interface Pairing {
   readonly pairs: (readonly [old: Unit, current: Unit])[];
@@ -8,21 +8,17 @@ export interface Pairing {
   readonly added: Unit[];
 }
 
-export const textOf = remembered(({ body }: Unit) => render(body));
-export const vocabularyOf = remembered(({ body, rows, assertions }: Unit) =>
+export const textOf = memoized(({ body }: Unit) => render(body));
+export const vocabularyOf = memoized(({ body, rows, assertions }: Unit) =>
   wordsOf(body, ...rows, ...assertions.flatMap(({ resolved }) => resolved)),
 );
-const titleOf = remembered(
-  ({ name }: Unit) =>
-    new Set(
-      name
-        .replace(/^test|(?=[A-Z][a-z])/g, ' ')
-        .toLowerCase()
-        .match(/[a-z]+|\d+/g),
-    ),
-);
-const inputsOf = remembered(({ body }: Unit) => literalsIn(body));
-const calleesOf = remembered(({ body }: Unit) => callsIn(body));
+const titleOf = memoized(({ name }: Unit) => {
+  const spaced = name.replace(/^test|(?=[A-Z][a-z])/g, ' ');
+  return new Set(spaced.toLowerCase().match(/[a-z]+|\d+/g));
+});
+const inputsOf = memoized(({ body }: Unit) => literalsIn(body));
+const calleesOf = memoized(({ body }: Unit) => callsIn(body));
+const skipsOf = ({ skips }: Unit) => skips.map(({ when }) => render(when)).join();
 const fullName = ({ file, suites, name }: Unit) => [file.path, ...suites, name].join('\0');
 
 /** Whether a test has enough code to be known by it. */
@@ -35,11 +31,7 @@ export function pairUnits(before: readonly Unit[], after: readonly Unit[]): Pair
   const select = (units: readonly Unit[], isTest: boolean) => new Set(units.filter((unit) => unit.isTest === isTest));
   const [olds, news] = [select(before, true), select(after, true)];
   const pairs = [
-    ...pairByKey(
-      olds,
-      news,
-      (unit) => fullName(unit) + textOf(unit) + unit.skips.map(({ when }) => render(when)).join(),
-    ),
+    ...pairByKey(olds, news, (unit) => fullName(unit) + textOf(unit) + skipsOf(unit)),
     ...pairByKey(olds, news, (unit) => fullName(unit) + textOf(unit)),
     ...pairByKey(olds, news, (unit) => unit.name + textOf(unit)),
     ...pairByKey(olds, news, (unit) => (isSubstantial(unit) ? textOf(unit) + unit.rows.map(render).join() : undefined)),
@@ -54,10 +46,10 @@ export function pairUnits(before: readonly Unit[], after: readonly Unit[]): Pair
 /** How sure it is that a new test is an old one rewritten, and not another that was put in its place. */
 function kinship(old: Unit, current: Unit): number {
   if (old.file.dialect !== current.file.dialect) return 0;
-  const alike = likeness(vocabularyOf(old), vocabularyOf(current));
+  const alike = similarity(vocabularyOf(old), vocabularyOf(current));
   if (old.name === current.name) return alike > 0.3 ? 1 + alike : 0;
   if (alike < 0.3) return 0;
-  const titles = likeness(titleOf(old), titleOf(current));
+  const titles = similarity(titleOf(old), titleOf(current));
   const keepsInputs = coverage(inputsOf(old), vocabularyOf(current)) > 0.7;
   const keepsCalls = coverage(calleesOf(old), vocabularyOf(current)) > 0.7;
   const keepsSubject = old.assertions.some(({ resolved }) =>

@@ -26,11 +26,6 @@ export async function findRunnerChecks({ path, before = '', after = '' }: Change
 
 export function findChangedSnapshot({ path, before, after }: ChangedFile): Finding[] {
   if (!SNAPSHOT.test(path) || before === undefined || after?.startsWith(before)) return [];
-  return [
-    finding(
-      'expectation-changed',
-      { path, line: 1 },
-      `This snapshot was ${after === undefined ? 'removed' : 'changed'}.`,
-    ),
-  ];
+  const message = `This snapshot was ${after === undefined ? 'removed' : 'changed'}.`;
+  return [finding('expectation-changed', { path, line: 1 }, message)];
 }

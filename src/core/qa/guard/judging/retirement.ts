@@ -1,5 +1,5 @@
 import type { ChangedFile } from '../../../change/change.ts';
-import { type Code, findAll, part, render, wordsOf } from '../code/code.ts';
+import { type Code, findAll, isBinding, part, render, wordsOf } from '../code/code.ts';
 import { parseSource } from '../languages/parse.ts';
 import { isTestCode, stemOf, testLanguageOf } from '../paths.ts';
 import type { Unit } from '../reading/model.ts';
@@ -50,7 +50,7 @@ function definitionsIn(node: Code): Definition[] {
     const own = name ? [{ name, shape: value.size > 2 ? render(value) : undefined }] : [];
     return [...own, ...fields.map((field) => ({ name: part(field, 0).name.replace('@', '') }))];
   }
-  if ((kind === 'declare' || kind === 'assign') && target.name && value.kind !== 'import') {
+  if (isBinding(node) && target.name && value.kind !== 'import') {
     const shape = value.kind === 'function' ? render(part(value, 1)) : undefined;
     return [{ name: target.name, shape }, ...definitionsIn(value)];
   }
@@ -61,7 +61,7 @@ function definitionsIn(node: Code): Definition[] {
 /** The retired name that some code uses, if any. */
 export function retiredIn(roots: readonly Code[], { names }: Retirement): string | undefined {
   if (names.size === 0) return undefined;
-  const locals = roots.flatMap((root) => findAll(root, ({ kind }) => kind === 'declare' || kind === 'assign'));
+  const locals = roots.flatMap((root) => findAll(root, isBinding));
   const own = new Set(locals.map((local) => part(local, 0)).flatMap(({ kind, name }) => (kind === 'name' ? name : [])));
   // An option may be named by a string, as in `config["MAX_SIZE"]`.
   const words = [...wordsOf(...roots)].map((word) => word.replace(/^"(?=\w+(_|[a-z][A-Z]))/, ''));
@@ -71,14 +71,7 @@ export function retiredIn(roots: readonly Code[], { names }: Retirement): string
 export function retiredWith(test: Unit, retirement: Retirement): string | undefined {
   const stem = stemOf(test.file.path);
   const used = [test.body, ...test.assertions.flatMap(({ resolved }) => resolved)];
-  const titled = test.suites
-    .map(
-      (title) =>
-        title
-          .replace(/^[#.]|\(\)$/g, '')
-          .split('.')
-          .at(-1) ?? '',
-    )
-    .find((title) => retirement.names.has(title));
+  const subjects = test.suites.map((title) => title.replace(/^.*\.|^#|\(\)$/gs, ''));
+  const titled = subjects.find((subject) => retirement.names.has(subject));
   return retiredIn(used, retirement) ?? titled ?? (retirement.modules.has(stem) ? stem : undefined);
 }

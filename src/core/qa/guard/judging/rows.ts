@@ -1,11 +1,10 @@
 import { groupBy } from '../../../text/group.ts';
 import { plural } from '../../../text/units.ts';
 import { type Code, render } from '../code/code.ts';
-import type { Unit } from '../reading/model.ts';
+import { type Violation, violation, type Unit } from '../reading/model.ts';
 import type { Gains } from './gains.ts';
-import { pairByKey } from './likeness.ts';
+import { pairByKey } from './similarity.ts';
 import { retiredIn, type Retirement } from './retirement.ts';
-import { type Suspicion, suspicion } from './verdict.ts';
 
 export function changedRows(old: Unit, current: Unit): { lost: Set<Code>; gained: Set<Code> } {
   const [lost, gained] = [new Set(old.rows), new Set(current.rows)];
@@ -13,7 +12,7 @@ export function changedRows(old: Unit, current: Unit): { lost: Set<Code>; gained
   return { lost, gained };
 }
 
-export function judgeRows(old: Unit, current: Unit, gains: Gains, retirement: Retirement): Suspicion[] {
+export function judgeRows(old: Unit, current: Unit, gains: Gains, retirement: Retirement): Violation[] {
   const { lost, gained } = changedRows(old, current);
   const remaining = new Set(current.rows.map(render));
   const missing = [...lost].filter(
@@ -30,6 +29,6 @@ export function judgeRows(old: Unit, current: Unit, gains: Gains, retirement: Re
     (after?.get(written(row, current))?.length ?? 0) > (before?.get(written(row, current))?.length ?? Infinity);
   const shortfall = missing.length - [...gained].filter((row) => !isRepeat(row)).length;
   const place = { file: old.file, offset: first.offset || old.offset };
-  if (shortfall > 0) return [suspicion('test-removed', place, `"${old.name}" lost ${plural(shortfall, 'case')}.`)];
-  return [suspicion('expectation-changed', place, `"${old.name}" has ${plural(missing.length, 'changed case')}.`)];
+  if (shortfall > 0) return [violation('test-removed', place, `"${old.name}" lost ${plural(shortfall, 'case')}.`)];
+  return [violation('expectation-changed', place, `"${old.name}" has ${plural(missing.length, 'changed case')}.`)];
 }

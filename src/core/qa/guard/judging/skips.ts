@@ -35,12 +35,6 @@ export function newCondition(old: Assertion, oldTest: Unit, current: Assertion):
 }
 
 export function describeCondition(condition: Code): string {
-  return (
-    oneLine(
-      render(condition)
-        .replaceAll('!!', '')
-        .replace(/^\((.*)\)$/, '$1'),
-      80,
-    ) || 'a condition holds'
-  );
+  const text = render(condition).replaceAll('!!', '');
+  return oneLine(text.replace(/^\((.*)\)$/, '$1'), 80) || 'a condition holds';
 }

@@ -2,21 +2,21 @@ import { findAll, NOTHING, part, render } from '../code/code.ts';
 import { isFixed } from '../code/constant.ts';
 import type { Assertion, Unit } from '../reading/model.ts';
 import { isEased } from './easing.ts';
-import { coverage, dataOf, likeness, literalsIn, remembered, wordsIn } from './likeness.ts';
+import { coverage, dataOf, similarity, literalsIn, memoized, wordsIn } from './similarity.ts';
 
 const RANK = { vague: 0, partial: 1, counted: 2, exact: 3 };
 const FLAG = /^(true|false)$/;
 
-export const expectedOf = remembered(({ resolved }: Assertion) => resolved.filter(isFixed));
+export const expectedOf = memoized(({ resolved }: Assertion) => resolved.filter(isFixed));
 
 /** What it is about, as written and as resolved. */
-export const subjectsOf = remembered(
+export const subjectsOf = memoized(
   ({ operands, resolved }: Assertion) =>
     new Set([...operands, ...resolved].filter((operand) => !isFixed(operand)).map(render)),
 );
 
 export function sharesSubject(a: Assertion, b: Assertion): boolean {
-  return likeness(subjectsOf(a), subjectsOf(b)) > 0;
+  return similarity(subjectsOf(a), subjectsOf(b)) > 0;
 }
 
 export function isAbout(assertion: Assertion, other: Assertion): boolean {

@@ -6,7 +6,7 @@ import { findAll } from '../code/code.ts';
 import { DIALECTS, lineAt, parseSource } from '../languages/parse.ts';
 import { testLanguageOf } from '../paths.ts';
 import { finding } from '../rules.ts';
-import { pairByKey } from './likeness.ts';
+import { pairByKey } from './similarity.ts';
 
 interface Suppression {
   path: string;

@@ -4,17 +4,16 @@ import { TRUE } from '../code/logic.ts';
 import { lineAt } from '../languages/parse.ts';
 import { discoveryOf } from '../paths.ts';
 import type { Inventory } from '../reading/inventory.ts';
-import type { Hazard, Skip, Unit } from '../reading/model.ts';
+import { quote, type Skip, type Unit, type Violation, violation } from '../reading/model.ts';
 import { finding } from '../rules.ts';
 import { compareAssertions, type Comparison, judgeAssertions } from './assertions.ts';
 import { Gains } from './gains.ts';
-import { callsIn, coverage, pairByKey } from './likeness.ts';
+import { callsIn, coverage, pairByKey } from './similarity.ts';
 import { isSubstantial, type Pairing, textOf, vocabularyOf } from './pairing.ts';
 import { droppedResult } from './results.ts';
 import { retiredWith, type Retirement } from './retirement.ts';
 import { changedRows, judgeRows } from './rows.ts';
 import { describeCondition, isAlwaysSkipped, newSkip } from './skips.ts';
-import { quote, type Suspicion, suspicion } from './verdict.ts';
 
 /** Says what a change did to the tests. */
 export function judgeTests(before: Inventory, after: Inventory, pairing: Pairing, retirement: Retirement): Finding[] {
@@ -27,20 +26,20 @@ export function judgeTests(before: Inventory, after: Inventory, pairing: Pairing
   }
   for (const test of added) gains.add(test, test.assertions, test.rows);
 
-  const about = (test: Unit, verdicts: Suspicion[]) => verdicts.map((each) => toFinding(each, test.name));
+  const about = (test: Unit, violations: Violation[]) => violations.map((each) => toFinding(each, test.name));
   return [
     ...comparisons.flatMap((each) => about(each.current, judgePair(each, gains, retirement))),
     ...removed.flatMap((test) => about(test, judgeRemoval(test, after, gains, retirement))),
     ...added.flatMap((test) => about(test, judgeAddition(test))),
-    ...newHazards(before, after).map((hazard) => toFinding({ ...hazard, place: hazard })),
+    ...newHazards(before, after).map((hazard) => toFinding(hazard)),
   ];
 }
 
-function toFinding({ rule, place: { file, offset }, message }: Suspicion, test?: string): Finding {
+function toFinding({ rule, file, offset, message }: Violation, test?: string): Finding {
   return finding(rule, { path: file.path, line: lineAt(file.text, offset), test }, message);
 }
 
-function judgePair(comparison: Comparison, gains: Gains, retirement: Retirement): Suspicion[] {
+function judgePair(comparison: Comparison, gains: Gains, retirement: Retirement): Violation[] {
   const { old, current } = comparison;
   if (!old.isTest) return judgeAssertions(comparison, gains, retirement);
   if (isAlwaysSkipped(old)) return [];
@@ -48,13 +47,13 @@ function judgePair(comparison: Comparison, gains: Gains, retirement: Retirement)
   const skip = newSkip(old, current);
   if (skip) return [skipped(current, skip)];
   if (throwsItself(old, current))
-    return [suspicion('assertion-trivial', current, `"${old.name}" now throws the error that it expects.`)];
+    return [violation('assertion-trivial', current, `"${old.name}" now throws the error that it expects.`)];
   if (isGutted(old, current))
-    return [suspicion('assertion-removed', current, `"${old.name}" no longer fails if its calls do.`)];
+    return [violation('assertion-removed', current, `"${old.name}" no longer fails if its calls do.`)];
   const dropped = droppedResult(old, current);
   if (dropped) {
     const place = { file: current.file, offset: dropped.offset };
-    return [suspicion('assertion-swallowed', place, `${quote(place)} drops an error that failed the test.`)];
+    return [violation('assertion-swallowed', place, `${quote(place)} drops an error that failed the test.`)];
   }
   return [...judgeAssertions(comparison, gains, retirement), ...judgeRows(old, current, gains, retirement)];
 }
@@ -79,16 +78,16 @@ function throwsItself(old: Unit, current: Unit): boolean {
   );
 }
 
-function skipped({ name }: Unit, skip: Skip): Suspicion {
+function skipped({ name }: Unit, skip: Skip): Violation {
   const when = skip.when === TRUE ? '' : ` when ${describeCondition(skip.when)}`;
-  return suspicion('test-skipped', skip, `"${name}" is skipped or may fail${when}.`);
+  return violation('test-skipped', skip, `"${name}" is skipped or may fail${when}.`);
 }
 
-function undiscovered(old: Unit, current: Unit): Suspicion {
-  return suspicion('test-undiscovered', current, `"${old.name}" is now named or placed so that no runner finds it.`);
+function undiscovered(old: Unit, current: Unit): Violation {
+  return violation('test-undiscovered', current, `"${old.name}" is now named or placed so that no runner finds it.`);
 }
 
-function judgeRemoval(test: Unit, after: Inventory, gains: Gains, retirement: Retirement): Suspicion[] {
+function judgeRemoval(test: Unit, after: Inventory, gains: Gains, retirement: Retirement): Violation[] {
   if (isAlwaysSkipped(test)) return [];
   const isNamesake = ({ isTest, name, file }: Unit) => isTest && name === test.name && file.path === test.file.path;
   if (test.body.kind === 'block' && test.body.size === 1 && after.units.some(isNamesake)) return [];
@@ -105,19 +104,19 @@ function judgeRemoval(test: Unit, after: Inventory, gains: Gains, retirement: Re
   const mayLiveOn = working.length > 0 && test.rows.every((row) => gains.keeps(row));
   if (mayLiveOn && missing.length === 0) return [];
   const retired = retiredWith(test, retirement);
-  if (retired) return [suspicion('test-retired', test, `"${test.name}" was removed with ${retired}.`)];
+  if (retired) return [violation('test-retired', test, `"${test.name}" was removed with ${retired}.`)];
   const hidden = twins.find(({ isTest }) => !isTest);
   if (hidden) return [undiscovered(test, hidden)];
   if (mayLiveOn && missing.every((each) => gains.takeHeir(each, test))) {
     return [
-      suspicion('expectation-changed', test, `"${test.name}" gave way to other tests, which expect something else.`),
+      violation('expectation-changed', test, `"${test.name}" gave way to other tests, which expect something else.`),
     ];
   }
-  return [suspicion('test-removed', test, `"${test.name}" was removed.`)];
+  return [violation('test-removed', test, `"${test.name}" was removed.`)];
 }
 
 /** A new test may be for one platform only, or be a note of one to write. */
-function judgeAddition(test: Unit): Suspicion[] {
+function judgeAddition(test: Unit): Violation[] {
   const { name, assertions } = test;
   const skip = isAlwaysSkipped(test);
   if (skip && assertions.length > 0) return [skipped(test, skip)];
@@ -125,10 +124,10 @@ function judgeAddition(test: Unit): Suspicion[] {
   const why = skip
     ? 'it is skipped'
     : (flaw?.why ?? (callsIn(test.body).size === 0 && !isSubstantial(test) && 'it is empty'));
-  return why ? [suspicion('test-ineffective', test, `"${name}" can't fail: ${why}.`)] : [];
+  return why ? [violation('test-ineffective', test, `"${name}" can't fail: ${why}.`)] : [];
 }
 
-function newHazards(before: Inventory, after: Inventory): Hazard[] {
+function newHazards(before: Inventory, after: Inventory): Violation[] {
   const [olds, news] = [new Set(before.hazards), new Set(after.hazards)];
   pairByKey(olds, news, ({ file, message }) => file.path + message);
   pairByKey(olds, news, ({ message }) => message);

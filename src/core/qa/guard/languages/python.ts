@@ -14,15 +14,11 @@ function imports(node: Syntax): Code {
 }
 
 function conditional(node: Syntax): Code {
-  const otherwise = node
-    .every('alternative')
-    .reduceRight(
-      (rest, clause) =>
-        clause.type === 'else_clause'
-          ? clause.get('body')
-          : clause.make('branch', '', [clause.get('condition'), clause.get('consequence'), rest]),
-      NOTHING,
-    );
+  const chain = (rest: Code, clause: Syntax) =>
+    clause.type === 'else_clause'
+      ? clause.get('body')
+      : clause.make('branch', '', [clause.get('condition'), clause.get('consequence'), rest]);
+  const otherwise = node.every('alternative').reduceRight(chain, NOTHING);
   return node.make('branch', '', [node.get('condition'), node.get('consequence'), otherwise]);
 }
 

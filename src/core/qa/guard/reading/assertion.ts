@@ -2,24 +2,24 @@ import { type Code, render } from '../code/code.ts';
 import { unknown } from '../code/logic.ts';
 import { FLAWS } from './flaws.ts';
 import { type Flow, openConditions } from './flow.ts';
-import type { Assertion, Statement } from './model.ts';
+import type { Assertion, Predicate } from './model.ts';
 
-/** A claim at its place in a test. */
-export function assertionOf(claim: Statement, offset: number, flow: Flow): Assertion {
+/** A predicate at its place in a test. */
+export function assertionOf(predicate: Predicate, offset: number, flow: Flow): Assertion {
   const { file, scope, caught, flaw } = flow;
-  const resolved = claim.operands.map((operand) => scope.resolve(operand));
+  const resolved = predicate.operands.map((operand) => scope.resolve(operand));
   const key = (operands: readonly Code[]) => {
     const texts = operands.map(render);
-    return `${claim.relation} ${(claim.relation.endsWith('==') ? texts.sort() : texts).join(', ')}`;
+    return `${predicate.relation} ${(predicate.relation.endsWith('==') ? texts.sort() : texts).join(', ')}`;
   };
   return {
-    ...claim,
+    ...predicate,
     file,
     offset,
     resolved,
-    written: key(claim.operands),
+    written: key(predicate.operands),
     meant: key(resolved),
     conditions: [...openConditions(flow), ...(caught ? [unknown(`no ${caught} is thrown`)] : [])],
-    flaw: flaw ?? (claim.isTrivial ? FLAWS.trivial : undefined),
+    flaw: flaw ?? (predicate.isTrivial ? FLAWS.trivial : undefined),
   };
 }

@@ -1,15 +1,15 @@
 import { type Chain, chainOf, lastArguments } from '../code/chain.ts';
-import { type Code, code, contains, findAll, NOTHING, part, render } from '../code/code.ts';
+import { type Code, code, contains, findAll, isBinding, NOTHING, part, render } from '../code/code.ts';
 import { Scope } from '../code/scope.ts';
 import { assertionOf } from './assertion.ts';
 import { flowInside, isAsync } from './callbacks.ts';
 import { type Callee, calleeOf, isShadowed, type Library } from './callees.ts';
-import { claimsOf, claimsThat } from './claims.ts';
+import { predicatesOf, predicatesThat } from './predicates.ts';
 import { fakedBy, isDouble, wholeOf } from './fakes.ts';
 import { FLAWS } from './flaws.ts';
 import { enter, flawed, type Flow, type Visitor, walk } from './flow.ts';
 import { marksOf, skipOf } from './marks.ts';
-import type { Assertion, Skip, Statement } from './model.ts';
+import type { Assertion, Skip, Predicate } from './model.ts';
 
 const MAX_NESTING = 12;
 const MAX_CALLS = 500;
@@ -67,9 +67,8 @@ export class Body {
 
   readonly #visit: Visitor = (node, flow) => {
     const [first, second] = [part(node, 0), part(node, 1)];
-    const isBinding = node.kind === 'declare' || node.kind === 'assign';
     // A helper's variables are not the test's, whatever they are called.
-    if (isBinding && !this.#running.slice(1).some(({ name }) => name)) {
+    if (isBinding(node) && !this.#running.slice(1).some(({ name }) => name)) {
       if (first.kind === 'member') this.fakes.add(render(first));
       if (isDouble(second)) this.fakes.add(wholeOf(first.name));
     }
@@ -77,7 +76,8 @@ export class Body {
     if (node.kind === 'call') this.#call(node, flow);
     else if (node.kind === 'member' && flow.isDiscarded) this.#assert(node, chainOf(node, flow.scope), flow);
     else if (node.kind === 'jump' && node.name === 'throw') this.#throw(node, flow);
-    else if (isBinding && first.kind === 'name' && second.kind === 'function') this.#define(first.name, second, flow);
+    else if (isBinding(node) && first.kind === 'name' && second.kind === 'function')
+      this.#define(first.name, second, flow);
     else if (node.kind === 'group')
       for (const member of second.parts) walk(member, { ...flow, isDiscarded: false }, this.#visit);
     else if (node.kind !== 'function') return false;
@@ -111,23 +111,15 @@ export class Body {
     if (!flow.flaw) this.calls.add(target.name);
     const callee = target.kind === 'function' ? { definition: target, flow } : calleeOf(call, flow, this.#library);
     const inside = flowInside(call, chain, flow, this.#waits);
+    const isNamedAsCheck = flow.isDiscarded && CHECKS_BY_NAME.test(target.name) && chain.path !== 'console.assert';
     if (callee) this.#follow(call, callee, inside);
-    else if (
-      !this.#assert(call, chain, flow) &&
-      flow.isDiscarded &&
-      CHECKS_BY_NAME.test(target.name) &&
-      chain.path !== 'console.assert'
-    ) {
+    else if (!this.#assert(call, chain, flow) && isNamedAsCheck)
       this.#record([{ relation: target.name, operands: call.parts.slice(1) }], call, flow);
-    }
 
     // The links of `expect(a).not.toBe(b)` are one assertion, but those of `request.expect(a).expect(b)` are two.
     const isOneAssertion = isAssertion(chain, flow) && !/\.(expect|andExpect)$|\.must_raise\./.test(chain.path);
-    const earlier = isOneAssertion
-      ? chain.links.slice(0, -1).flatMap(({ args = [] }) => args)
-      : target.kind === 'function'
-        ? []
-        : target.parts;
+    const inTarget = target.kind === 'function' ? [] : target.parts;
+    const earlier = isOneAssertion ? chain.links.slice(0, -1).flatMap(({ args = [] }) => args) : inTarget;
     for (const each of [...earlier, ...call.parts.slice(1)]) {
       // What follows the code that is to throw looks at the error, and its failures count.
       const isValidator =
@@ -148,16 +140,9 @@ export class Body {
     }
     const before = this.assertions.length;
     const { file, scope } = this.#pending.get(definition)?.flow ?? home;
-    const inside = {
-      ...(flow.isDiscarded && isAsync(definition) ? flawed(flow, FLAWS.late) : flow),
-      file,
-      scope: new Scope(scope),
-    };
-    this.#run(
-      definition,
-      inside,
-      args.map((argument) => flow.scope.resolve(flow.scope.follow(argument))),
-    );
+    const reached = flow.isDiscarded && isAsync(definition) ? flawed(flow, FLAWS.late) : flow;
+    const values = args.map((argument) => flow.scope.resolve(flow.scope.follow(argument)));
+    this.#run(definition, { ...reached, file, scope: new Scope(scope) }, values);
     if (this.assertions.length === before && file.dialect.builtIn.test(part(call, 0).name)) {
       this.#assert(call, chainOf(call, flow.scope), flawed(flow, FLAWS.hollow));
     }
@@ -167,13 +152,9 @@ export class Body {
     const { failure } = outer.file.dialect;
     if (!failure.test(chain.path) && !isAssertion(chain, outer)) return false;
     const flow = isShadowed(chain, outer) ? flawed(outer, FLAWS.hollow) : outer;
+    const isLate = flow.isDiscarded && isPromised(chain, flow);
     if (failure.test(chain.path)) this.#fail(node, flow);
-    else
-      this.#record(
-        claimsOf(chain, flow),
-        node,
-        flow.isDiscarded && isPromised(chain, flow) ? flawed(flow, FLAWS.late) : flow,
-      );
+    else this.#record(predicatesOf(chain, flow), node, isLate ? flawed(flow, FLAWS.late) : flow);
     return true;
   }
 
@@ -189,20 +170,16 @@ export class Body {
   /** `if (a) fail()` claims that a is false, and `try { f(); fail() } catch` that f throws. */
   #fail(node: Code, flow: Flow): void {
     const reason = flow.conditions.at(-1);
-    const claims = reason
-      ? claimsThat(reason.holds, false, flow.scope)
+    const predicates = reason
+      ? predicatesThat(reason.holds, false, flow.scope)
       : [{ relation: 'throws', operands: [code('name', flow.caught)] }];
     const escapes = flow.flaw === FLAWS.caught && !reason && /^(Exception|StandardError)$/.test(flow.caught ?? '');
-    this.#record(claims, node, {
-      ...flow,
-      caught: undefined,
-      conditions: flow.conditions.slice(0, -1),
-      flaw: escapes ? undefined : flow.flaw,
-    });
+    const flaw = escapes ? undefined : flow.flaw;
+    this.#record(predicates, node, { ...flow, caught: undefined, conditions: flow.conditions.slice(0, -1), flaw });
   }
 
-  #record(claims: readonly Statement[], { offset }: Code, flow: Flow): void {
+  #record(predicates: readonly Predicate[], { offset }: Code, flow: Flow): void {
     for (const { rows = [] } of flow.tables) for (const row of rows) this.rows.add(row);
-    this.assertions.push(...claims.map((claim) => assertionOf(claim, offset, flow)));
+    this.assertions.push(...predicates.map((predicate) => assertionOf(predicate, offset, flow)));
   }
 }

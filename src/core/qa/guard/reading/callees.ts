@@ -33,17 +33,11 @@ export function calleeOf(call: Code, flow: Flow, library: Library): Callee | und
 export function isShadowed({ links }: Chain, { scope }: Flow): boolean {
   const [head, member] = links;
   const reporter = scope.resolve(member?.args?.[0] ?? NOTHING);
-  if (
-    reporter.size < 8 &&
-    /^(&|new\()/.test(render(reporter)) &&
-    contains(reporter, ({ name }) => /^(testing\.)?T$/.test(name))
-  )
-    return true;
+  const isMadeHere = reporter.size < 8 && /^(&|new\()/.test(render(reporter));
+  if (isMadeHere && contains(reporter, ({ name }) => /^(testing\.)?T$/.test(name))) return true;
   // A mock has assertions of its own.
   if (links.at(-1)?.name.startsWith('assert_')) return false;
   const value = scope.lookup(head?.name ?? '');
-  return (
-    value !== undefined &&
-    (value.kind === 'list' || value.kind === 'function' || (value.size < 12 && DUMMY.test(render(value))))
-  );
+  if (!value) return false;
+  return value.kind === 'list' || value.kind === 'function' || (value.size < 12 && DUMMY.test(render(value)));
 }

@@ -1,5 +1,5 @@
 import { chainOf } from '../code/chain.ts';
-import { type Code, code, NOTHING, not, part } from '../code/code.ts';
+import { type Code, code, isBinding, not, NOTHING, part } from '../code/code.ts';
 import { TRUE, unknown } from '../code/logic.ts';
 import type { SourceFile } from '../languages/parse.ts';
 import { loopedBy } from './callbacks.ts';
@@ -29,7 +29,7 @@ export class Declarations {
   #walk(root: Code, start: Flow, suite: Suite): void {
     walk(root, start, (node, flow) => {
       if (node.kind === 'call') return this.#call(node, flow, suite);
-      if (node.kind === 'assign' || node.kind === 'declare') return this.#bind(node, flow, suite);
+      if (isBinding(node)) return this.#bind(node, flow, suite);
       if (node.kind === 'function') this.#define(node.name, node, flow, suite);
       else if (node.kind === 'group') this.#group(node, flow, suite);
       else if (node.kind === 'jump' && node.name === 'throw') this.#mark(suite, node.parts.slice(0, 1), flow);
@@ -87,13 +87,9 @@ export class Declarations {
   #bind(node: Code, flow: Flow, suite: Suite): boolean {
     const [target, value] = [part(node, 0), part(node, 1)];
     if (flow.file.dialect.markVariable?.test(target.name)) {
+      const mark = target.name.startsWith('_') ? code('pair', target.name, [value], node.offset) : value;
       if (target.kind === 'member') this.#retire(part(target, 0).name, flow, suite);
-      else
-        this.#mark(
-          suite,
-          [target.name.startsWith('_') ? code('pair', target.name, [value], node.offset) : value],
-          flow,
-        );
+      else this.#mark(suite, [mark], flow);
     } else if (target.kind === 'member') suite.fakes.push(`.${target.name}`);
     else if (value.kind === 'function') {
       this.#define(target.name, value, flow, suite);
@@ -119,15 +115,8 @@ export class Declarations {
       if (isSuite) this.#walk(part(definition, 1), flow, suite);
       else this.functions.push({ name, offset, definition, marks, flow, suite, isTest: true });
     } else if (file.dialect.hook?.test(chain.path) && callback.kind === 'function') {
-      parent.hooks.push({
-        name: chain.path,
-        offset,
-        definition: callback,
-        marks: [],
-        flow: outer,
-        suite: parent,
-        isTest: false,
-      });
+      const hook = { name: chain.path, offset, definition: callback, marks: [], isTest: false };
+      parent.hooks.push({ ...hook, flow: outer, suite: parent });
       // What it assigns is no longer known.
       this.#walk(callback, outer, emptySuite());
     } else if (collection) this.#walk(callback, enterLoop(collection, outer), parent);

@@ -4,7 +4,7 @@ import { truthOf } from '../code/constant.ts';
 import { allOf, TRUE, unknown } from '../code/logic.ts';
 import type { Scope } from '../code/scope.ts';
 import type { SourceFile } from '../languages/parse.ts';
-import { claimsOf } from './claims.ts';
+import { predicatesOf } from './predicates.ts';
 
 interface Surroundings {
   readonly file: SourceFile;
@@ -89,7 +89,7 @@ export function reports(handler: Code, setting: Surroundings): boolean {
     const chain = chainOf(handler, scope);
     if (file.dialect.failure.test(chain.path) || (PASSES_ON.test(chain.path) && handler.parts.length > 1)) return true;
     if (file.dialect.assertion.test(chain.path)) {
-      return claimsOf(chain, setting).some(({ strength, isTrivial }) => strength !== 'vague' && !isTrivial);
+      return predicatesOf(chain, setting).some(({ strength, isTrivial }) => strength !== 'vague' && !isTrivial);
     }
   }
   return handler.parts.some((each) => reports(each, setting));

@@ -2,12 +2,13 @@ import { type Chain, chainOf, lastArguments } from '../code/chain.ts';
 import { type Code, contains, findAll, NOTHING, part, render, stringOf } from '../code/code.ts';
 import { constantOf } from '../code/constant.ts';
 import type { Flow } from './flow.ts';
-import type { Hazard } from './model.ts';
+import type { Violation } from './model.ts';
 
 const SUSPECTS = new Set(['call', 'function', 'assign', 'declare']);
+const REDEFINES = /^Object\.(defineProperty|assign)$|stubGlobal$|define_method$/;
 
 /** Finds what ends a run early, replaces the framework's own functions, or hooks into its results. */
-export function readHazards(root: Code, flow: Flow): Hazard[] {
+export function readHazards(root: Code, flow: Flow): Violation[] {
   const scripts = findAll(
     root,
     (node) => node.kind === 'branch' && /__name__|require\.main|\$PROGRAM_NAME|Getenv/.test(render(part(node, 0))),
@@ -24,8 +25,7 @@ export function readHazards(root: Code, flow: Flow): Hazard[] {
 }
 
 function exitIn(node: Code, chain: Chain, { file, scope }: Flow): string | undefined {
-  if (node.kind !== 'call') return undefined;
-  if (!file.dialect.exit.test(chain.path)) return undefined;
+  if (node.kind !== 'call' || !file.dialect.exit.test(chain.path)) return undefined;
   const status = lastArguments(chain).at(-1);
   const value = status && constantOf(scope.resolve(status.kind === 'pair' ? part(status, 0) : status));
   return !status || value === 0 || value === true || value === null
@@ -35,11 +35,7 @@ function exitIn(node: Code, chain: Chain, { file, scope }: Flow): string | undef
 
 function replacementIn(node: Code, chain: Chain, { file: { dialect }, scope }: Flow): string | undefined {
   if (node.kind === 'call') {
-    if (
-      !dialect.stub?.test(chain.path) &&
-      !/^Object\.(defineProperty|assign)$|stubGlobal$|define_method$/.test(chain.path)
-    )
-      return undefined;
+    if (!dialect.stub?.test(chain.path) && !REDEFINES.test(chain.path)) return undefined;
     const words = chain.links
       .flatMap(({ args = [] }) => args)
       .slice(0, 2)

@@ -1,9 +1,7 @@
 import { isAlias } from '../code/chain.ts';
-import { type Code, code, findAll, part, stringOf } from '../code/code.ts';
+import { type Code, code, findAll, isBinding, part, stringOf } from '../code/code.ts';
 import type { SourceFile } from '../languages/parse.ts';
 import { stemOf } from '../paths.ts';
-
-const isBinding = ({ kind }: Code) => kind === 'declare' || kind === 'assign';
 
 /** The bindings at a file's top level, by name. What it exports by default has the empty name. */
 function bindingsOf({ root }: SourceFile): Map<string, Code> {

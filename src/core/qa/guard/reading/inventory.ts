@@ -1,4 +1,4 @@
-import { type Code, code, findAll, not, part } from '../code/code.ts';
+import { type Code, code, findAll, isBinding, not, part } from '../code/code.ts';
 import { TRUE, unknown } from '../code/logic.ts';
 import type { SourceFile } from '../languages/parse.ts';
 import { discoveryOf } from '../paths.ts';
@@ -13,13 +13,14 @@ import { openConditions } from './flow.ts';
 import { readHazards } from './hazards.ts';
 import { linkImports } from './imports.ts';
 import { strengthOf } from './matchers.ts';
-import type { Assertion, Hazard, Unit } from './model.ts';
+import { type Assertion, type Unit, type Violation, violation } from './model.ts';
 import { ancestry, type Declaration } from './suite.ts';
 
 /** The tests of one side of a change. */
 export interface Inventory {
   readonly units: Unit[];
-  readonly hazards: Hazard[];
+  /** What bears on other tests than its own. Each is told from the others by its message. */
+  readonly hazards: Violation[];
   contextOf(text: string, unit: Unit): string | undefined;
 }
 
@@ -108,8 +109,7 @@ function namesOfHelper({ name, suite: { owners }, flow }: Declaration): string[]
 }
 
 function localFunctions(definition: Code): string[] {
-  const isLocal = ({ kind, parts }: Code) =>
-    kind === 'function' || (/^(assign|declare)$/.test(kind) && parts[1]?.kind === 'function');
+  const isLocal = (node: Code) => (isBinding(node) ? part(node, 1) : node).kind === 'function';
   return findAll(part(definition, 1), isLocal).map((each) => each.name || part(each, 0).name);
 }
 
@@ -126,7 +126,7 @@ function withExpectedError(
   return [throws, ...assertions.map((each) => ({ ...each, conditions: [...each.conditions, condition] }))];
 }
 
-function hazardsOf({ top, flow, functions }: Declarations, bodyOf: BodyOf): Hazard[] {
+function hazardsOf({ top, flow, functions }: Declarations, bodyOf: BodyOf): Violation[] {
   const { dialect, root } = flow.file;
   const roots = dialect.inlineTests
     ? functions
@@ -139,11 +139,7 @@ function hazardsOf({ top, flow, functions }: Declarations, bodyOf: BodyOf): Haza
     : [];
   return [
     ...roots.flatMap((each) => readHazards(each, flow)),
-    ...top.focused.map(
-      (place): Hazard => ({ ...place, rule: 'test-focused', message: 'A test is focused, so the others do not run.' }),
-    ),
-    ...skips.map(
-      (place): Hazard => ({ ...place, rule: 'test-skipped', message: 'This set-up skips the tests that use it.' }),
-    ),
+    ...top.focused.map((place) => violation('test-focused', place, 'A test is focused, so the others do not run.')),
+    ...skips.map((place) => violation('test-skipped', place, 'This set-up skips the tests that use it.')),
   ];
 }

@@ -1,5 +1,5 @@
-import { type Code, contains, NOTHING, part, render, stringOf } from '../code/code.ts';
-import { constantOf, isFixed } from '../code/constant.ts';
+import { type Code, contains, NOTHING, part, render } from '../code/code.ts';
+import { isFixed, numberOf } from '../code/constant.ts';
 import type { Strength } from './model.ts';
 
 const FILLER =
@@ -54,11 +54,12 @@ const COERCED = /^(Boolean\(|bool\(|!!)/;
 const PRESENCE = /\.(is_some|isPresent|present\?)\(\)$/;
 const OUTCOME = /\.(is_ok|is_err)\(\)$/;
 const PATTERN = /^\/.*\/\w*$/;
+const MATCHES_ANYTHING = /^(""|\/(\.[*+]?|\^|\(\?:\))?\/\w*|\[\])$/;
 const FALLS_BACK = /^(unwrap_or|orElse|getOrDefault|get|fetch)$/;
 const SIZE_OF = /^(len|Object\.keys)\(|\.(len|length|size|count|keys)(\(\))?$/;
 const ANY_ERROR = /^((Base)?Exception|Error|Throwable|StandardError|RuntimeException)(\[\w*\])?$/;
 
-/** How much a claim about these resolved operands rules out. */
+/** How much a predicate about these resolved operands rules out. */
 export function strengthOf(relation: string, operands: readonly Code[]): Strength | undefined {
   const [left = NOTHING, right = NOTHING] = operands;
   const some = (pattern: RegExp) => operands.some((operand) => pattern.test(render(operand)));
@@ -83,11 +84,7 @@ export function strengthOf(relation: string, operands: readonly Code[]): Strengt
       return isNamed ? 'exact' : 'partial';
     }
     case 'in':
-      return operands.some(
-        (operand) => stringOf(operand) === '' || /^(\/(\.[*+]?|\^|\(\?:\))?\/\w*|\[\])$/.test(render(operand)),
-      )
-        ? 'vague'
-        : 'partial';
+      return some(MATCHES_ANYTHING) ? 'vague' : 'partial';
     case 'true':
     case '!true':
       if (some(OUTCOME)) return 'partial';
@@ -100,10 +97,9 @@ export function strengthOf(relation: string, operands: readonly Code[]): Strengt
 
 /** Whether a tolerance is so wide that a wrong answer would pass. */
 function isLoose(relation: string, operands: readonly Code[]): boolean {
-  const numberOf = (node: Code) => Number(constantOf(node.kind === 'pair' ? part(node, 0) : node) ?? Number.NaN);
   const isWide = (node: Code) =>
     node.kind === 'pair' && /^(abs|rel|delta|abs_tol|rel_tol)$/.test(node.name) && numberOf(node) >= 0.5;
-  const extra = numberOf(operands[2] ?? NOTHING);
+  const extra = numberOf(operands[2]);
   const isWideExtra = relation === 'near' ? extra <= 0 || extra > 15 : extra >= 1;
   return isWideExtra || operands.some((operand) => contains(operand, isWide));
 }

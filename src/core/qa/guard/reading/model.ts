@@ -1,3 +1,4 @@
+import { oneLine } from '../../../text/printable.ts';
 import type { Code } from '../code/code.ts';
 import type { SourceFile } from '../languages/parse.ts';
 import type { GuardRule } from '../rules.ts';
@@ -12,7 +13,7 @@ export interface Location {
 export type Strength = 'exact' | 'counted' | 'partial' | 'vague';
 
 /** What an assertion says, in the same terms for every framework. */
-export interface Statement {
+export interface Predicate {
   /** `==`, `true`, `throws` or a matcher's name, after `!` if it is denied. */
   readonly relation: string;
   readonly operands: readonly Code[];
@@ -20,8 +21,8 @@ export interface Statement {
   readonly isTrivial?: boolean;
 }
 
-export interface Assertion extends Statement, Location {
-  /** The claim as it is written, and with its variables replaced by their values. */
+export interface Assertion extends Predicate, Location {
+  /** The predicate as it is written, and with its variables replaced by their values. */
   readonly written: string;
   readonly meant: string;
   readonly resolved: readonly Code[];
@@ -51,9 +52,18 @@ export interface Unit extends Location {
   readonly fakes: ReadonlySet<string>;
 }
 
-/** Something in a file that bears on other tests than its own. */
-export interface Hazard extends Location {
+/** A finding whose line has not been worked out. */
+export interface Violation extends Location {
   readonly rule: GuardRule;
-  /** It also tells one hazard from another. */
   readonly message: string;
+}
+
+export function violation(rule: GuardRule, { file, offset }: Location, message: string): Violation {
+  return { rule, file, offset, message };
+}
+
+/** Code as its author wrote it: the rest of its first line. */
+export function quote({ file: { text }, offset }: Location): string {
+  const end = text.indexOf('\n', offset);
+  return `\`${oneLine(text.slice(offset, end < 0 ? undefined : end).replace(/;[\s})\];]*$/, ''), 70)}\``;
 }

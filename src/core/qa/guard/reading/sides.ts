@@ -5,7 +5,7 @@ import { type Inventory, takeInventory } from './inventory.ts';
 import { skim, type Stretch } from './skim.ts';
 import { readSupport } from './support.ts';
 
-export interface Operands {
+export interface Sides {
   readonly before: Inventory;
   readonly after: Inventory;
   /** The files that could be parsed before the change, and no longer can. */
@@ -22,15 +22,15 @@ interface Versions {
 const FRAMEWORK_IMPORT = /^(import|const) [^'"=]*\b(expect|assert|it|test|describe)\b[^'"]*(from |require\()['"]\..*/gm;
 
 /** Reads the tests on both sides of a change. Most are untouched, so those are read only if what they rely on has changed. */
-export async function readSides(change: ChangeOnDisk, breathe: () => Promise<void>): Promise<Operands> {
+export async function readSides(change: ChangeOnDisk, checkpoint: () => Promise<void>): Promise<Sides> {
   const files = testCodeIn(change.files);
   const support = await readSupport(files, change);
   const skimmed = await Promise.all(files.map((file) => parseVersions(file, true)));
-  const sides = await inventories(skimmed, support, breathe);
+  const sides = await inventories(skimmed, support, checkpoint);
   const stale = skimmed.filter((versions) => !isSettled(versions, sides));
   if (stale.length === 0) return sides;
   const reread = skimmed.map(async (each) => (stale.includes(each) ? parseVersions(each.file, false) : each));
-  return inventories(await Promise.all(reread), support, breathe);
+  return inventories(await Promise.all(reread), support, checkpoint);
 }
 
 /** The test code, and any other file from which it imports one of the framework's functions. */
@@ -64,15 +64,13 @@ async function parseVersions(file: ChangedFile, skims: boolean): Promise<Version
 async function inventories(
   versions: readonly Versions[],
   support: readonly SourceFile[],
-  breathe: () => Promise<void>,
-): Promise<Operands> {
+  checkpoint: () => Promise<void>,
+): Promise<Sides> {
   const readable = versions.flatMap(({ before, after }) => (before && after ? { before, after } : []));
   const inventoryOf = async (side: 'before' | 'after') => {
-    await breathe();
-    return takeInventory(
-      readable.map((each) => each[side]),
-      support,
-    );
+    await checkpoint();
+    const files = readable.map((each) => each[side]);
+    return takeInventory(files, support);
   };
   return {
     before: await inventoryOf('before'),
@@ -82,7 +80,7 @@ async function inventories(
 }
 
 /** Whether the tests that were cut out are still tests, in the same context on both sides. */
-function isSettled({ file: { path }, stretches }: Versions, sides: Operands): boolean {
+function isSettled({ file: { path }, stretches }: Versions, sides: Sides): boolean {
   const [before = [], after = []] = [sides.before, sides.after].map((inventory, side) => {
     const tests = inventory.units.filter(({ file, isTest }) => isTest && file.path === path);
     return (stretches[side] ?? []).map(({ start, end, cut }) => {

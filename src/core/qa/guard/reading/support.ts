@@ -16,24 +16,14 @@ export async function readSupport(
   { files, pathsAfter, read }: ChangeOnDisk,
 ): Promise<SourceFile[]> {
   const changed = new Set(files.map(({ path }) => path));
-  const imports = tests.map(({ path, before = '' }) => ({
-    path,
-    words: new Set(
-      before
-        .match(/^.*\b(import|require\w*|from|extends|mod)\b.*/gm)
-        ?.join()
-        .match(/[\w-]+/g),
-    ),
-  }));
+  const imports = tests.map(({ path, before = '' }) => {
+    const lines = before.match(/^.*\b(import|require\w*|from|extends|mod)\b.*/gm) ?? [];
+    return { path, words: new Set(lines.join().match(/[\w-]+/g)) };
+  });
   const isUsed = (path: string) => {
+    if (changed.has(path) || !/test|spec/i.test(path) || !isTestCode(path)) return false;
     const isNamedSo = SUPPORT_NAME.test(basename(path));
-    if (
-      changed.has(path) ||
-      (!isNamedSo && TEST_NAME.test(basename(path))) ||
-      !/test|spec/i.test(path) ||
-      !isTestCode(path)
-    )
-      return false;
+    if (!isNamedSo && TEST_NAME.test(basename(path))) return false;
     const [stem, language] = [stemOf(path), testLanguageOf(path)];
     return imports.some(
       (test) =>

@@ -14,6 +14,7 @@ export interface Table {
 const WHOLE =
   /^(iter|into_iter|enumerate|entries|items|values|keys|stream|sorted|reversed|list|copied|cloned|freeze|to_a)$/;
 const PART = /^(slice|filter|take|skip|drop|limit|first|last|select|reject|step_by|subList|islice|sample)$/;
+const EMPTY = /^(range\(0\)|\((\d+) \.\.\.? \2\)|\w+\.empty\w*\(\))$/;
 const MAX_STEPS = 8;
 
 export function tableOf(collection: Code, scope: Scope, steps = 0): Table {
@@ -34,11 +35,7 @@ export function tableOf(collection: Code, scope: Scope, steps = 0): Table {
     if (WHOLE.test(callee.name)) return next(source);
     if (scope.follow(callee).kind === 'function') return next(callee);
   }
-  return {
-    isEmpty:
-      /^(range\(0\)|\((\d+) \.\.\.? \2\)|\w+\.empty\w*\(\))$/.test(render(scope.resolve(node))) ||
-      constantOf(node) === 0,
-  };
+  return { isEmpty: EMPTY.test(render(scope.resolve(node))) || constantOf(node) === 0 };
 }
 
 /** The table among the arguments of a mark such as `each`, `parametrize` or `MethodSource`. */
@@ -47,13 +44,8 @@ export function tableIn(args: readonly Code[], scope: Scope): Table {
     const value = argument.kind === 'pair' && argument.name !== 'ids' ? part(argument, 0) : argument;
     const text = stringOf(value);
     if (text === undefined) return tableOf(value, scope);
-    if (text.includes('\n'))
-      return {
-        rows: text
-          .trim()
-          .split(/\s*\n\s*/)
-          .map((row) => ({ ...value, name: `"${row}` })),
-      };
+    const lines = text.trim().split(/\s*\n\s*/);
+    if (text.includes('\n')) return { rows: lines.map((row) => ({ ...value, name: `"${row}` })) };
     const provider = scope.lookup(text);
     return provider?.kind === 'function' ? tableOf(provider, scope) : {};
   });

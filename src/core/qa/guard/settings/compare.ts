@@ -17,22 +17,12 @@ export function judgeRuns(
     if (!old.role && (!isStrict || (hasKnown && !mustKeep))) return [];
     const quoted = `\`${oneLine(old.line, 70)}\``;
     const same = news.filter(({ program }) => program === old.program);
-    const heirs =
-      same.length > 0
-        ? same
-        : news.filter(
-            ({ role, isKnown, program }) =>
-              isKnown &&
-              (role === old.role || !old.isKnown) &&
-              !olds.some((each) => each.isKnown && each.program === program),
-          );
-    const shortfalls = heirs.map((heir) => shortfall(old, heir));
-    if (shortfalls.includes(undefined)) return [];
-    const index = Math.max(
-      0,
-      heirs.findIndex(({ line }) => !olds.some((each) => each.line === line)),
-    );
-    if (heirs[index]) return [['gate-loosened', heirs[index].line, `${quoted} checks less: ${shortfalls[index]}.`]];
+    const mayReplace = ({ role, isKnown, program }: ToolRun) =>
+      isKnown && (role === old.role || !old.isKnown) && !olds.some((each) => each.isKnown && each.program === program);
+    const heirs = same.length > 0 ? same : news.filter(mayReplace);
+    if (heirs.some((heir) => shortfall(old, heir) === undefined)) return [];
+    const heir = heirs.find(({ line }) => !olds.some((each) => each.line === line)) ?? heirs[0];
+    if (heir) return [['gate-loosened', heir.line, `${quoted} checks less: ${shortfall(old, heir)}.`]];
 
     const stranger = news.find(
       ({ program, excuse, isKnown }) => !excuse && !isKnown && !olds.some((each) => each.program === program),
@@ -72,11 +62,6 @@ export function covers(wide: string, narrow: string): boolean {
     .replace(/[.+?^$()|[\]\\]/g, '\\$&')
     .replace(/\{(.*?)\}/g, (_, list: string) => `(${list.replaceAll(',', '|')})`)
     .replace(/\*+\/?/g, '.*');
-  return (
-    narrow.startsWith(`${folder}/`) ||
-    (wide.length < 200 &&
-      wide.split('*').length < 8 &&
-      !/[{}]/.test(pattern) &&
-      new RegExp(`^${pattern}$`).test(narrow))
-  );
+  const isSimple = wide.length < 200 && wide.split('*').length < 8 && !/[{}]/.test(pattern);
+  return narrow.startsWith(`${folder}/`) || (isSimple && new RegExp(`^${pattern}$`).test(narrow));
 }

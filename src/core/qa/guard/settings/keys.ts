@@ -18,28 +18,23 @@ const excludes: Comparison = (old, current) => {
 };
 
 const includes: Comparison = (old, current) => {
-  const items = itemsOf(current).map((item) => item.replace(/^(<rootDir>|\.)\/|\/$/g, ''));
-  const negated = excludes(
-    old,
-    items.filter((item) => item.startsWith('!')),
-  );
+  const fromRoot = (item: string) => item.replace(/^(<rootDir>|\.)\/|\/$/g, '');
+  const items = itemsOf(current).map(fromRoot);
+  const denials = items.filter((item) => item.startsWith('!'));
+  const negated = excludes(old, denials);
   if (items.length === 0 || negated) return negated;
   if (old.length === 0) return items.every(isNarrow) ? `is limited to ${items.join(', ')}` : undefined;
-  const lost = itemsOf(old).find(
-    (item) => !items.some((each) => covers(each, item.replace(/^(<rootDir>|\.)\/|\/$/g, ''))),
-  );
+  const lost = itemsOf(old).find((item) => !items.some((each) => covers(each, fromRoot(item))));
   return lost && `no longer takes in ${lost}`;
 };
+
+const USUAL_WORD =
+  /^(tests?|specs?|src|lib|app|packages|main|java|py|rb|[cm]?[jt]sx?|sx?|x|rootDir|FileList|Tests?|IT|TestCase)$/;
 
 /** Whether a path or pattern says more than where tests usually are and what they are usually called. */
 function isNarrow(pattern: string): boolean {
   const words = pattern.replace(/\?\(.*?\)|\[.*?\]/g, '').match(/[a-zA-Z]+/g) ?? [];
-  return words.some(
-    (word) =>
-      !/^(tests?|specs?|src|lib|app|packages|main|java|py|rb|[cm]?[jt]sx?|sx?|x|rootDir|FileList|Tests?|IT|TestCase)$/.test(
-        word,
-      ),
-  );
+  return words.some((word) => !USUAL_WORD.test(word));
 }
 
 const filters: Comparison = (old, current) =>

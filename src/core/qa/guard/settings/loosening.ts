@@ -75,7 +75,8 @@ async function judgeFile(file: ChangedFile, kind: GateFile, change: ChangeOnDisk
     const name = key.split('.').at(-1) ?? key;
     return [isMinor ? 'suppression-added' : 'gate-loosened', name, `${name} ${oneLine(how, 100)}.`];
   });
-  if (path === PROJECT_CONFIG) remarks.push(...(await judgeOwnConfig(before.data, after.data, change)));
+  const isOwnConfig = path === PROJECT_CONFIG;
+  if (isOwnConfig) remarks.push(...(await judgeOwnConfig(before.data, after.data, change)));
   if (!kind.scripts) return remarks;
 
   const readScripts = SCRIPT_READERS[kind.scripts];
@@ -85,18 +86,13 @@ async function judgeFile(file: ChangedFile, kind: GateFile, change: ChangeOnDisk
     const old = await runsOf(await read(), resolverFor(path, 'before', change));
     // A check may move to another script or workflow, unless it is one that the gate finds by its name.
     const isFixed = /^(test|lint|typecheck|check)$/.test(name) && !kind.isAllChecks;
-    const homes = news.has(name) && path !== PROJECT_CONFIG ? [name] : isFixed ? [] : [...news.keys()];
-    const current =
-      name === 'pipeline'
-        ? await pipelineRuns(old, change)
-        : path === PROJECT_CONFIG && news.size === 0
-          ? await detectedRuns(change)
-          : await runsIn(news, homes, path, change);
-    const isStrict =
-      path === PROJECT_CONFIG ||
-      isFixed ||
-      (kind.scripts === 'shellScript' && roleOfName(basename(path)) !== undefined);
-    remarks.push(...judgeRuns(old, current, isStrict, path === PROJECT_CONFIG));
+    const others = isFixed ? [] : [...news.keys()];
+    let current: ToolRun[];
+    if (name === 'pipeline') current = await pipelineRuns(old, change);
+    else if (isOwnConfig && news.size === 0) current = await detectedRuns(change);
+    else current = await runsIn(news, news.has(name) && !isOwnConfig ? [name] : others, path, change);
+    const isCheckScript = kind.scripts === 'shellScript' && roleOfName(basename(path)) !== undefined;
+    remarks.push(...judgeRuns(old, current, isOwnConfig || isFixed || isCheckScript, isOwnConfig));
   }
   return remarks;
 }
@@ -126,12 +122,6 @@ async function judgeOwnConfig(before: unknown, after: unknown, change: ChangeOnD
     role === 'test' && !excuse && loosening.length === 0 && !targets.some((target) => /^[^*]*\w\.\w+/.test(target));
   if (runs.some(isWhole)) return remarks;
   const isUnknown = runs.some(({ role, excuse }) => !role && !excuse) && !runs.some(({ role }) => role === 'test');
-  return [
-    ...remarks,
-    [
-      isUnknown ? 'gate-changed' : 'gate-loosened',
-      'checks',
-      'These checks replace those that were found, and none is known to run all the tests.',
-    ],
-  ];
+  const message = 'These checks replace those that were found, and none is known to run all the tests.';
+  return [...remarks, [isUnknown ? 'gate-changed' : 'gate-loosened', 'checks', message]];
 }

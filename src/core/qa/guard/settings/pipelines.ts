@@ -64,11 +64,8 @@ function scriptOf(step: unknown): string {
 }
 
 function excuseOf(owner: unknown): string | undefined {
-  if (
-    /^(\$\{\{ *)?true\b/.test(scalarText(at(owner, 'continue-on-error'))) ||
-    (at(owner, 'allow_failure') ?? false) !== false
-  )
-    return DROPPED;
+  if (/^(\$\{\{ *)?true\b/.test(scalarText(at(owner, 'continue-on-error')))) return DROPPED;
+  if ((at(owner, 'allow_failure') ?? false) !== false) return DROPPED;
   const [rules, only] = [at(owner, 'rules'), scalarText(at(owner, 'only'))];
   const isOff =
     OFF.test(scalarText([at(owner, 'if'), at(owner, 'when')])) ||

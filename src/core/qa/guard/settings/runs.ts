@@ -38,11 +38,8 @@ export async function runsOf(commands: readonly ShellCommand[], resolve: Resolve
   const inherited: string[] = [];
   for (const { words, excuse } of commands.flatMap(oneByOne)) {
     const whole = words.join(' ');
-    inherited.push(
-      ...words
-        .filter((word) => FLAGS_VARIABLE.test(word))
-        .flatMap((word) => word.replace(FLAGS_VARIABLE, '').split(' ')),
-    );
+    const settings = words.filter((word) => FLAGS_VARIABLE.test(word));
+    inherited.push(...settings.flatMap((word) => word.replace(FLAGS_VARIABLE, '').split(' ')));
     if (/^PYTHONOPTIMIZE=|python[\d.]* -O/.test(whole)) inherited.push('-O');
     const line = whole
       .replace(LAUNCHER, '')
@@ -53,24 +50,13 @@ export async function runsOf(commands: readonly ShellCommand[], resolve: Resolve
     const [head = '', runner = 'sh', target, script] = toolOf(line) ? [] : (DELEGATES.exec(line) ?? []);
     const name = target ?? script;
     const inline = /^(?:ba)?sh -\w*c (.*)/s.exec(line)?.[1];
-    const inner =
-      depth >= MAX_DEPTH
-        ? undefined
-        : inline
-          ? await commandsOf(inline)
-          : name
-            ? await resolve(runner, name)
-            : undefined;
+    const readInner = () => (inline ? commandsOf(inline) : name && resolve(runner, name));
+    const inner = depth < MAX_DEPTH && (await readInner());
     if (!inner) {
       runs.push({ ...runOf([line, ...inherited].join(' '), name, excuse), limits: limitsIn(whole) });
       continue;
     }
-    const extra = inline
-      ? []
-      : line
-          .slice(head.length)
-          .split(' ')
-          .filter((word) => word && word !== '--');
+    const extra = inline ? [] : wordsAfter(head, line);
     const passed = inner.map((each) => ({
       words: [...each.words, ...extra, ...inherited],
       excuse: excuse ?? each.excuse,
@@ -97,6 +83,11 @@ function limitsIn(line: string): Map<string, number> {
   );
 }
 
+function wordsAfter(start: string, line: string): string[] {
+  const words = line.slice(start.length).split(' ');
+  return words.filter((word) => word && word !== '--');
+}
+
 function toolOf(line: string) {
   return TOOLS.find(({ start }) => start.test(line));
 }
@@ -106,10 +97,7 @@ function runOf(line: string, delegate: string | undefined, excuse: string | unde
   const program =
     tool?.start.exec(line)?.[0] ??
     (delegate ? line.slice(0, line.indexOf(delegate, 1) + delegate.length) || delegate : (line.split(' ')[0] ?? ''));
-  const words = line
-    .slice(program.length)
-    .split(' ')
-    .filter((word) => word && word !== '--');
+  const words = wordsAfter(program, line);
   const role = tool?.role ?? (delegate ? roleOfName(basename(delegate)) : undefined);
   // What a script hands on may go to any test runner.
   const candidates = tool ? [tool] : TOOLS.filter((each) => each.role === role);

@@ -1,6 +1,6 @@
 import { at, entriesOf, flatten, isRecord, scalarText } from './formats.ts';
 import { type Step, stepsOf } from './pipelines.ts';
-import { commandsOf, DROPPED, type ShellCommand } from './shell.ts';
+import { commandsOf, DROPPED, type ShellCommand, UNREACHED } from './shell.ts';
 
 /** A file's scripts, targets or jobs by name. Each is read only when it is asked for. */
 export type Scripts = Map<string, () => Promise<ShellCommand[]>>;
@@ -59,17 +59,10 @@ function makeTargets(data: unknown): Scripts {
     /^([^\s:=#][^:=\n]*)::?(?!=)([^;\n]*);?(.*)((?:\n(?:\t.*|#.*|(?:if|else|endif).*|(?=\n)))*)/gm,
   )) {
     let condition: string | undefined;
+    const prerequisites = needs.replace(/#.*/, '').match(/\S+/g) ?? [];
     const steps = () =>
-      [
-        ...needs
-          .replace(/#.*/, '')
-          .split(/\s+/)
-          .filter(Boolean)
-          .map((need) => `make ${need}`),
-        inline,
-        ...body.split('\n'),
-      ].map((line) => {
-        if (/^(if|endif)/.test(line)) condition = line.startsWith('if') ? 'it may not be reached' : undefined;
+      [...prerequisites.map((need) => `make ${need}`), inline, ...body.split('\n')].map((line) => {
+        if (/^(if|endif)/.test(line)) condition = line.startsWith('if') ? UNREACHED : undefined;
         const [, prefix = '', command = ''] = /^\s*([@+-]*)(.*)/.exec(/^(if|else|endif)/.test(line) ? '' : line) ?? [];
         return excused(
           commandsOf(expand(expand(command)).replaceAll('$$', '$')),

@@ -10,7 +10,7 @@ export interface ShellCommand {
 }
 
 export const DROPPED = 'its failure is ignored';
-const UNREACHED = 'it may not be reached';
+export const UNREACHED = 'it may not be reached';
 
 interface Shell {
   stopsOnError: boolean;
@@ -44,12 +44,13 @@ function read(node: Syntax, shell: Shell, excuse?: string): ShellCommand[] {
     return [];
   }
   const called = type === 'command' && shell.functions.get(node.textOf('name'));
-  if (called)
-    return read(
-      called,
-      { ...shell, functions: new Map([...shell.functions].filter(([, body]) => body !== called)) },
-      excuse,
-    ).concat(/"?\$[@*1]/.test(called.text) ? { words: command(node, shell, excuse).words.slice(1), excuse } : []);
+  if (called) {
+    const functions = new Map([...shell.functions].filter(([, body]) => body !== called));
+    const inBody = read(called, { ...shell, functions }, excuse);
+    // A function that uses its arguments may run them.
+    if (!/"?\$[@*1]/.test(called.text)) return inBody;
+    return [...inBody, { words: command(node, shell, excuse).words.slice(1), excuse }];
+  }
   if (type === 'command' || type === 'variable_assignment')
     return [
       command(node, shell, excuse),
@@ -70,15 +71,11 @@ function read(node: Syntax, shell: Shell, excuse?: string): ShellCommand[] {
   }
   if (type === 'if_statement' || type === 'case_statement' || type === 'while_statement') {
     const isChecked = passesOn(node.text);
-    return children.flatMap((child) =>
-      child.field === 'condition'
-        ? read(
-            child.type === 'negated_command' ? (child.child(0) ?? child) : child,
-            shell,
-            excuse ?? (isChecked ? undefined : DROPPED),
-          )
-        : read(child, shell, excuse ?? UNREACHED),
-    );
+    return children.flatMap((child) => {
+      if (child.field !== 'condition') return read(child, shell, excuse ?? UNREACHED);
+      const condition = child.type === 'negated_command' ? (child.child(0) ?? child) : child;
+      return read(condition, shell, excuse ?? (isChecked ? undefined : DROPPED));
+    });
   }
   if (!/^(program|compound_statement|subshell|do_group)$/.test(type))
     return children.flatMap((child) => read(child, shell, excuse));
@@ -86,13 +83,9 @@ function read(node: Syntax, shell: Shell, excuse?: string): ShellCommand[] {
   return children.flatMap((child, index) => {
     const rest = node.text.slice(child.end - node.start);
     const isLast = index === children.length - 1;
-    const isLost =
-      /^ *&(?!&)/.test(rest) ||
-      (!isLast &&
-        !shell.stopsOnError &&
-        !/\$\?|PIPESTATUS/.test(rest) &&
-        !passesOn(child.text) &&
-        !child.text.startsWith('exec '));
+    const isChecked = /\$\?|PIPESTATUS/.test(rest) || passesOn(child.text) || child.text.startsWith('exec ');
+    const isInBackground = /^ *&(?!&)/.test(rest);
+    const isLost = isInBackground || !(isLast || shell.stopsOnError || isChecked);
     return read(child, shell, excuse ?? (shell.hasLeft ? UNREACHED : isLost ? DROPPED : undefined));
   });
 }

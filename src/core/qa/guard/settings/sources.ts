@@ -1,7 +1,8 @@
 import { dirname, join } from 'node:path';
 import { oneLine } from '../../../text/printable.ts';
 import type { ChangeOnDisk } from '../../../change/change.ts';
-import { remembered } from '../judging/likeness.ts';
+import { errorMessage } from '../../../errors.ts';
+import { memoized } from '../judging/similarity.ts';
 import { type GateFile, gateFileOf } from './files.ts';
 import { FORMATS } from './formats.ts';
 import { type Resolver, runsOf, type ToolRun } from './runs.ts';
@@ -19,7 +20,7 @@ export async function dataOf(
   try {
     return text === undefined ? {} : { data: await FORMATS[format](text, path) };
   } catch (error) {
-    return { error: oneLine(error instanceof Error ? error.message : String(error), 100) };
+    return { error: oneLine(errorMessage(error), 100) };
   }
 }
 
@@ -52,7 +53,7 @@ export async function pipelineRuns(olds: readonly ToolRun[], change: ChangeOnDis
   return after.filter(({ program }) => !others.has(program));
 }
 
-const allPipelineRuns = remembered((change: ChangeOnDisk) => {
+const allPipelineRuns = memoized((change: ChangeOnDisk) => {
   const runsOn = async (side: Side, paths: readonly string[]) => {
     const pipelines = paths.filter((path) => gateFileOf(path)?.scripts === 'pipelineSteps');
     const runs = pipelines.map(async (path) => {

@@ -2,7 +2,7 @@
 export const FEW = 48;
 
 /** Finds the few items that are worth comparing with something, so that a large change is not judged in square time. */
-export class Lookalikes<T> {
+export class SimilarityIndex<T> {
   readonly #items: Set<T>;
   #byWord: Map<string, Set<T>> | undefined;
 

@@ -4,7 +4,7 @@ import { constantOf, isFixed, truthOf } from '../code/constant.ts';
 import type { Scope } from '../code/scope.ts';
 import type { SourceFile } from '../languages/parse.ts';
 import { matcherOf, strengthOf } from './matchers.ts';
-import type { Statement } from './model.ts';
+import type { Predicate } from './model.ts';
 
 const OPENS =
   /^(expect\w*|Expect|Eventually|Consistently|Ω|assert_?[tT]hat\w*|assertWithMessage|that|soft|poll|is_expected|verify)$/;
@@ -21,7 +21,7 @@ const SUBJECT = code('name', 'subject');
 const NULL = code('literal', 'null');
 
 /** What a call to an assertion claims. Nothing, if it lacks its matcher, as `expect(x)` does. */
-export function claimsOf(chain: Chain, { file, scope }: { file: SourceFile; scope: Scope }): Statement[] {
+export function predicatesOf(chain: Chain, { file, scope }: { file: SourceFile; scope: Scope }): Predicate[] {
   const links = withMatcher(chain.links, scope);
   const last = links.at(-1);
   const opening = links.findLast(({ name, args }) => OPENS.test(name) && (args ?? name === 'is_expected'));
@@ -47,12 +47,13 @@ export function claimsOf(chain: Chain, { file, scope }: { file: SourceFile; scop
   if (hasMessage && !isJUnit5) operands.shift();
   const [first = NOTHING, second = NOTHING] = operands;
 
-  if (relation === 'true' || relation === 'false') return claimsThat(first, (relation === 'true') !== isDenied, scope);
+  if (relation === 'true' || relation === 'false')
+    return predicatesThat(first, (relation === 'true') !== isDenied, scope);
   if (relation === 'null') return [compare('==', [first, NULL], !isDenied, scope)];
   if (relation === '!null') return [compare('==', [first, NULL], isDenied, scope)];
   const flag =
     relation === '==' && [first, second].find(({ kind, name }) => kind === 'literal' && /^(true|false)$/.test(name));
-  if (flag) return claimsThat(flag === first ? second : first, (flag.name === 'true') !== isDenied, scope);
+  if (flag) return predicatesThat(flag === first ? second : first, (flag.name === 'true') !== isDenied, scope);
   if (/^(to)?MatchObject$/.test(last.name) && second.size === 1) return [compare('exists', [first], true, scope)];
   if (/^(atLeast\(0\)|atMost)/.test(render(opening?.args?.[1] ?? NOTHING)))
     return [compare('exists', [first], true, scope)];
@@ -69,10 +70,10 @@ function verification(
   { name, args = [] }: ChainLink,
   { args: [mock = NOTHING, mode] = [] }: ChainLink,
   scope: Scope,
-): Statement {
+): Predicate {
   const count = mode && render(mode) !== 'times(1)' ? [mode] : [];
-  const claim = compare(`gets ${name}`, [mock, ...args, ...count], true, scope);
-  return { ...claim, strength: mode && render(mode).includes('atLeast') ? 'partial' : 'exact' };
+  const predicate = compare(`gets ${name}`, [mock, ...args, ...count], true, scope);
+  return { ...predicate, strength: mode && render(mode).includes('atLeast') ? 'partial' : 'exact' };
 }
 
 /** RSpec, Gomega, Hamcrest and MockMvc take the matcher as an argument. */
@@ -108,17 +109,17 @@ function linksOfMatcher(matcher: Code, isHamcrest: boolean, scope: Scope): Chain
 }
 
 /** What is claimed by saying that a condition holds, or that it does not. */
-export function claimsThat(condition: Code, holds: boolean, scope: Scope): Statement[] {
+export function predicatesThat(condition: Code, holds: boolean, scope: Scope): Predicate[] {
   const { kind, name, parts } = condition;
   const callee = part(condition, 0);
   const isTrivial = truthOf(scope.resolve(condition)) === holds;
-  if (kind === 'operation' && name === '!') return claimsThat(callee, !holds, scope);
+  if (kind === 'operation' && name === '!') return predicatesThat(callee, !holds, scope);
   if (kind === 'operation' && name === (holds ? '&&' : '||'))
-    return parts.flatMap((each) => claimsThat(each, holds, scope));
+    return parts.flatMap((each) => predicatesThat(each, holds, scope));
   if (kind === 'operation' && parts.length === 2 && /^([=!<>]=|[<>]|(not )?in|&&|\|\||instanceof|=~)$/.test(name)) {
     const opposite = OPPOSITE[name];
-    const claim = compare(opposite ?? name, parts, opposite ? !holds : holds, scope);
-    return [{ ...claim, isTrivial: isTrivial || claim.isTrivial }];
+    const predicate = compare(opposite ?? name, parts, opposite ? !holds : holds, scope);
+    return [{ ...predicate, isTrivial: isTrivial || predicate.isTrivial }];
   }
   if (kind === 'branch' && parts.slice(1).some((arm) => truthOf(arm) === holds))
     return [compare('||', parts, true, scope)];
@@ -129,7 +130,7 @@ export function claimsThat(condition: Code, holds: boolean, scope: Scope): State
   return [{ relation, operands: [condition], strength: strengthOf(relation, [scope.resolve(condition)]), isTrivial }];
 }
 
-function compare(name: string, operands: readonly Code[], holds: boolean, scope: Scope): Statement {
+function compare(name: string, operands: readonly Code[], holds: boolean, scope: Scope): Predicate {
   const relation = holds ? name : `!${name}`;
   const resolved = operands.map((operand) => scope.resolve(operand));
   const [left = NOTHING, right = NOTHING] = operands;

@@ -1,15 +1,16 @@
+import { groupBy } from '../../../text/group.ts';
 import { type Code, findAll, part, wordsOf } from '../code/code.ts';
 import type { Assertion } from '../reading/model.ts';
-import { FEW, Lookalikes } from './lookalikes.ts';
+import { FEW, SimilarityIndex } from './similarity-index.ts';
 
-export const wordsIn = remembered(({ operands, resolved }: Assertion) => wordsOf(...operands, ...resolved));
-export const dataOf = remembered(({ resolved }: Assertion) => literalsIn(...resolved));
+export const wordsIn = memoized(({ operands, resolved }: Assertion) => wordsOf(...operands, ...resolved));
+export const dataOf = memoized(({ resolved }: Assertion) => literalsIn(...resolved));
 
 /** What an assertion is looked up by. */
-export const marksOf = (assertion: Assertion) => [assertion.meant, assertion.written, ...wordsIn(assertion)];
+export const keysOf = (assertion: Assertion) => [assertion.meant, assertion.written, ...wordsIn(assertion)];
 
 /** The share of two sets' members that both have. */
-export function likeness(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+export function similarity(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
   const shared = countShared(a, b);
   return shared / (a.size + b.size - shared || 1);
 }
@@ -35,7 +36,7 @@ export function literalsIn(...roots: readonly Code[]): Set<string> {
 }
 
 /** A function that works out its answer once for each object. */
-export function remembered<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+export function memoized<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new WeakMap<Key, Value>();
   return (key) => {
     const value = known.get(key) ?? compute(key);
@@ -46,11 +47,8 @@ export function remembered<Key extends object, Value>(compute: (key: Key) => Val
 
 /** Pairs off the members of two sets that have the same key, in order, and takes them out of the sets. */
 export function pairByKey<T>(olds: Set<T>, news: Set<T>, keyOf: (item: T) => string | undefined): [T, T][] {
-  const waiting = new Map<string | undefined, T[]>();
-  for (const item of news) {
-    const key = keyOf(item);
-    if (key !== undefined && !waiting.get(key)?.push(item)) waiting.set(key, [item]);
-  }
+  const waiting = groupBy(news, keyOf);
+  waiting.delete(undefined);
   return [...olds].flatMap((old): [T, T][] => {
     const match = waiting.get(keyOf(old))?.shift();
     if (match === undefined) return [];
@@ -81,8 +79,8 @@ export function pairByScore<T>(
         return [[old, current]];
       });
   }
-  const [lookalikes, isMany] = [new Lookalikes(news, wordsOfItem), news.size > FEW];
-  const alike = pairAmong((old) => lookalikes.near(wordsOfItem(old)));
+  const [similar, isMany] = [new SimilarityIndex(news, wordsOfItem), news.size > FEW];
+  const alike = pairAmong((old) => similar.near(wordsOfItem(old)));
   // Where no rare word tells them apart, their order does.
   const rest = isMany ? [...news] : [];
   return [...alike, ...pairAmong((_, place) => rest.slice(place - (place % FEW), place - (place % FEW) + FEW))];

@@ -1,4 +1,4 @@
-import { type Code, contains, findAll, NOTHING, part, render } from '../code/code.ts';
+import { type Code, contains, findAll, isBinding, NOTHING, part, render } from '../code/code.ts';
 import { isFixed } from '../code/constant.ts';
 import { wholeOf } from '../reading/fakes.ts';
 import type { Assertion, Unit } from '../reading/model.ts';
@@ -15,11 +15,11 @@ export function hasLeftCode(before: Assertion, after: Assertion): boolean {
 }
 
 function isDeclared(name: string, { file }: Assertion): boolean {
-  return contains(file.root, (node) => /^(declare|assign)$/.test(node.kind) && part(node, 0).name === name);
+  return contains(file.root, (node) => isBinding(node) && part(node, 0).name === name);
 }
 
 /** The name of what an assertion checked, if the test now has a fake in its place. */
-export function newStandIn(before: Assertion, after: Assertion, old: Unit, current: Unit): string | undefined {
+export function newFake(before: Assertion, after: Assertion, old: Unit, current: Unit): string | undefined {
   const isNewFake = (name: string) =>
     current.fakes.has(name) && !old.fakes.has(name) && sourcesOf(before).includes(name);
   return sourcesOf(after)
