@@ -3,7 +3,7 @@ import { launch } from './launch.ts';
 import { PRESETS } from './presets.ts';
 import type { Agent } from './registry.ts';
 import { Session } from './session.ts';
-import { scratchPlace } from './workplace.ts';
+import { scratchPlace } from './placement.ts';
 
 export interface Checkup {
   /** The name and version that the agent gives. */

@@ -5,11 +5,11 @@ import { agentEnvironment } from './environment.ts';
 import { notInstalled } from './failures.ts';
 import { behindProxy, type Meter, METER_VARIABLE, startsProxy } from './meter.ts';
 import type { Agent } from './registry.ts';
-import type { Workplace } from './workplace.ts';
+import type { Placement } from './placement.ts';
 
 export async function launch(
   agent: Agent,
-  place: Workplace,
+  place: Placement,
   meter?: Meter,
   variables?: Readonly<Record<string, string>>,
 ): Promise<Connection> {

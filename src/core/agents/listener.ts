@@ -12,7 +12,7 @@ import type { Listener } from './connection.ts';
 import { confine } from './files.ts';
 import type { PermissionHandler } from './permissions.ts';
 import { lentToolOf } from './lent-server.ts';
-import type { Workplace } from './workplace.ts';
+import type { Placement } from './placement.ts';
 
 const MAX_FILE_BYTES = 16 * MB;
 const INVALID_PARAMS = -32602;
@@ -25,7 +25,7 @@ export function listenerFor(
   turn: Turn,
   activity: Activity,
   permissions: PermissionHandler,
-  place: Workplace,
+  place: Placement,
 ): Listener {
   const { folder, equipped, bounds } = place;
   function refuse(kind: 'read' | 'edit', path: string, reason: string): never {

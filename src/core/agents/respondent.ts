@@ -18,7 +18,7 @@ import type { Agent } from './registry.ts';
 import type { Session } from './session.ts';
 import { takeSlot } from './slots.ts';
 import { pathsTouched, readTreeState, type TreeState } from './tree-state.ts';
-import { projectPlace, scratchPlace, type Workplace } from './workplace.ts';
+import { projectPlace, scratchPlace, type Placement } from './placement.ts';
 import { announceWriter, hasHadWriter } from './writers.ts';
 
 const MAX_NAMED_WRITES = 20;
@@ -61,7 +61,7 @@ export class AgentRespondent implements Respondent {
     meter?.remove();
   }
 
-  private placeFor({ request: { folder, policy, stage } }: Turn): Workplace {
+  private placeFor({ request: { folder, policy, stage } }: Turn): Placement {
     const { agent } = this;
     if (agent.remote && (folder === undefined || stage !== 'ask')) {
       throw new InputError(
@@ -72,7 +72,7 @@ export class AgentRespondent implements Respondent {
     return folder === undefined ? scratchPlace(agent) : projectPlace(agent, folder, policy);
   }
 
-  private async enclose(place: Workplace, turn: Turn): Promise<Workplace> {
+  private async enclose(place: Placement, turn: Turn): Promise<Placement> {
     if (place.policy !== 'sandbox') return place;
     if (this.agent.remote)
       throw new InputError(
@@ -85,7 +85,7 @@ export class AgentRespondent implements Respondent {
   }
 
   /** An agent can write without asking. So unless all is allowed, Polaris looks before and after. */
-  private async watchedAnswer(turn: Turn, place: Workplace): Promise<StopReason> {
+  private async watchedAnswer(turn: Turn, place: Placement): Promise<StopReason> {
     const permissions = new PermissionHandler(turn, place.policy, place.folder, this.standingApprovals);
     const started = Date.now();
     const before = allowsAll(place.policy) || this.agent.remote ? undefined : await readTreeState(place.folder);
@@ -106,7 +106,7 @@ export class AgentRespondent implements Respondent {
     }
   }
 
-  private async converse(turn: Turn, place: Workplace, permissions: PermissionHandler): Promise<StopReason> {
+  private async converse(turn: Turn, place: Placement, permissions: PermissionHandler): Promise<StopReason> {
     const { folder, memory, system } = turn.request;
     const prompt = system ? withInstructionsFirst(system, turn.request.prompt) : turn.request.prompt;
     const session = (this.connection?.open && this.session) || (await this.start(turn, place));
@@ -116,7 +116,7 @@ export class AgentRespondent implements Respondent {
     return session.prompt(folder === undefined ? barePrompt(prompt) : recap + prompt, turn, permissions);
   }
 
-  private async start(turn: Turn, place: Workplace): Promise<Session> {
+  private async start(turn: Turn, place: Placement): Promise<Session> {
     await this.close();
     this.meter = meterFor(this.agent);
     this.connection = await launch(this.agent, place, this.meter, turn.request.env);
@@ -140,7 +140,7 @@ export class AgentRespondent implements Respondent {
 
 async function reportForbiddenWrites(
   turn: Turn,
-  place: Workplace,
+  place: Placement,
   permissions: PermissionHandler,
   before: TreeState,
   started: number,

@@ -18,7 +18,7 @@ import { PRESETS } from './presets.ts';
 import { continuedSessionReply, modelUsed, newSessionReply, promptReply, type SessionReply } from './replies.ts';
 import { typedFailureIn } from './typed-failure.ts';
 import { usageOf } from './usage.ts';
-import type { Workplace } from './workplace.ts';
+import type { Placement } from './placement.ts';
 
 /** How long an agent gets to stop its own commands after a cancel. A signal that comes first can orphan them. */
 const CANCEL_GRACE = 2 * SECOND;
@@ -35,7 +35,7 @@ export class Session {
 
   private constructor(
     private readonly connection: Connection,
-    private readonly place: Workplace,
+    private readonly place: Placement,
     readonly abilities: Abilities,
     readonly id: string,
     readonly offers: SessionReply,
@@ -46,7 +46,7 @@ export class Session {
   /** Shakes hands, then continues the session `earlierId` if the agent can, else starts a new one. */
   static async open(
     connection: Connection,
-    place: Workplace,
+    place: Placement,
     signal: AbortSignal,
     earlierId?: string,
   ): Promise<Session> {

@@ -5,7 +5,7 @@ import { type Changes, countChange, noChanges } from './changes.ts';
 import type { IndexRun } from './events.ts';
 import { findIndex, type OpenIndex, withIndex } from './open.ts';
 import { readSource } from './read-source.ts';
-import { survey } from './survey.ts';
+import { scan } from './scan.ts';
 
 const USUAL_THRESHOLD = 5;
 
@@ -37,9 +37,9 @@ export async function peekDrift(context: Context, run: IndexRun): Promise<Drift 
 }
 
 async function compare(context: Context, { index, root }: Omit<OpenIndex, 'lockFile'>, run: IndexRun): Promise<Drift> {
-  const { suspects, gone, indexed } = await survey(index, root, run);
+  const { dirty, gone, indexed } = await scan(index, root, run);
   const changes = noChanges();
-  for (const suspect of suspects) countChange(changes, suspect.known, readSource(root, suspect));
+  for (const file of dirty) countChange(changes, file.known, readSource(root, file));
   for (const file of gone) countChange(changes, file, undefined);
 
   const { added, changed, removed } = changes;

@@ -6,7 +6,7 @@ import { ifReadable } from '../text/files.ts';
 import { isNotebook, readNotebook } from './chunking/notebook.ts';
 import { isParsed, languageOf } from './languages.ts';
 import { skipContent, skipUnread } from './skip-rules.ts';
-import type { Suspect } from './survey.ts';
+import type { DirtyFile } from './scan.ts';
 
 export interface Source extends FileState {
   /** Empty if the file is skipped. */
@@ -18,7 +18,7 @@ export function digest(text: string): string {
 }
 
 /** Reads a file unless a rule says to skip it. `root` is a real path. */
-export function readSource(root: string, { path, stats, stamp }: Suspect): Source {
+export function readSource(root: string, { path, stats, stamp }: DirtyFile): Source {
   const skip = (skipped: string) => ({ path, stamp, hash: skipped, skipped, text: '' });
   const unread = skipUnread(path, stats);
   if (unread) return skip(unread);

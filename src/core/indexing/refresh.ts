@@ -12,7 +12,7 @@ import type { Embedder } from './embedding/types.ts';
 import type { IndexRun } from './events.ts';
 import { ifGitWorks } from './list-files.ts';
 import { type OpenIndex, withIndex } from './open.ts';
-import { type Survey, survey } from './survey.ts';
+import { type Scan, scan } from './scan.ts';
 import { enableVectors, updateVectors } from './vectors.ts';
 
 export interface IndexReport extends Changes {
@@ -31,7 +31,7 @@ export interface RefreshOptions extends IndexRun {
 export type PendingEmbedder = Embedder | undefined | Promise<Embedder | undefined>;
 
 /** How the project stands now. */
-interface Present extends Survey {
+interface Present extends Scan {
   head: string | undefined;
 }
 
@@ -96,14 +96,14 @@ async function update(
 
 async function look({ index, root }: OpenIndex, run: IndexRun): Promise<Present> {
   const [found, head] = await Promise.all([
-    survey(index, root, run),
+    scan(index, root, run),
     ifGitWorks(root, () => resolveCommit(root, 'HEAD')),
   ]);
   return { ...found, head };
 }
 
-function filesDiffer({ suspects, gone }: Survey): boolean {
-  return suspects.length > 0 || gone.length > 0;
+function filesDiffer({ dirty, gone }: Scan): boolean {
+  return dirty.length > 0 || gone.length > 0;
 }
 
 function asWriter<T>({ lockFile }: OpenIndex, { signal, onEvent }: IndexRun, work: () => Promise<T>): Promise<T> {

@@ -6,13 +6,13 @@ import type { IndexRun } from './events.ts';
 import { type ListedFile, listFiles } from './list-files.ts';
 
 /** A file that may differ from what the index holds. */
-export interface Suspect extends ListedFile {
+export interface DirtyFile extends ListedFile {
   stamp: string;
   known: FileState | undefined;
 }
 
-export interface Survey {
-  suspects: Suspect[];
+export interface Scan {
+  dirty: DirtyFile[];
   gone: FileState[];
   /** How many files the index has chunks of. */
   indexed: number;
@@ -22,19 +22,19 @@ export interface Survey {
 const TICK = 2 * SECOND;
 
 /** Compares the project's files with the index by size and times alone. Nothing is read. */
-export async function survey(index: Database, root: string, run: IndexRun): Promise<Survey> {
+export async function scan(index: Database, root: string, run: IndexRun): Promise<Scan> {
   const now = Date.now();
   const listed = await listFiles(root, run);
   const states = fileStates(index);
   const unseen = new Map(states.map((state) => [state.path, state]));
-  const suspects: Suspect[] = [];
+  const dirty: DirtyFile[] = [];
   for (const file of listed) {
     const known = unseen.get(file.path);
     const stamp = stampOf(file.stats, now);
-    if (!stamp || stamp !== known?.stamp) suspects.push({ ...file, stamp, known });
+    if (!stamp || stamp !== known?.stamp) dirty.push({ ...file, stamp, known });
     unseen.delete(file.path);
   }
-  return { suspects, gone: [...unseen.values()], indexed: states.filter(({ skipped }) => !skipped).length };
+  return { dirty, gone: [...unseen.values()], indexed: states.filter(({ skipped }) => !skipped).length };
 }
 
 /** The change time is there because tools such as `cp -p` and `tar` set the modification time back. */
