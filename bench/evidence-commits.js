@@ -1,9 +1,10 @@
 // Replays maintainers' commits that came with tests through `polaris-qa --prove`, with no config. See docs/evidence.md.
 //
-//   evidence-commits.js [--count N] [--cost N] CLONE…
+//   evidence-commits.js [--count N] [--cost N] [--reports FOLDER] CLONE…
 //
 // Each clone is set up as a contributor would have it. Its commits are checked out in it, and HEAD is put back at the
 // end. For the first commits of each, `--cost` also takes the CPU time of the checks alone, and of a second gate.
+// `--reports` keeps each commit's JSON report.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -17,24 +18,31 @@ const TEST = /(^|\/)(tests?|testing|__tests__|spec)\/|[._-](test|spec)s?\.|(^|\/
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { count: { type: 'string', default: '10' }, cost: { type: 'string', default: '0' } },
+  options: {
+    count: { type: 'string', default: '10' },
+    cost: { type: 'string', default: '0' },
+    reports: { type: 'string' },
+  },
 });
-if (positionals.length === 0) throw new Error('usage: evidence-commits.js [--count N] [--cost N] CLONE…');
+if (positionals.length === 0)
+  throw new Error('usage: evidence-commits.js [--count N] [--cost N] [--reports FOLDER] CLONE…');
 
 const home = mkdtempSync(join(tmpdir(), 'polaris-commits-'));
 const config = join(home, 'config.yaml');
 writeFileSync(config, 'embeddings: none\n');
 
-/** The latest commits that change both code and tests, whatever they say of themselves. */
+/** The latest commits that change code and add to its tests, whatever they say of themselves. */
 function commitsIn(clone, count) {
-  const log = git(clone, 'log', '--no-merges', '--min-parents=1', '-1000', '--name-only', '--format=%x00%h %s');
+  const log = git(clone, 'log', '--no-merges', '--min-parents=1', '-1000', '--numstat', '--format=%x00%h %s');
   const found = [];
-  for (const [title, ...paths] of log.split('\0').slice(1).map(lines)) {
+  for (const [title, ...rows] of log.split('\0').slice(1).map(lines)) {
     const [commit] = title.split(' ');
-    const code = paths.filter((path) => CODE.test(path));
+    const code = rows.map((row) => row.split('\t')).filter(([, , path]) => CODE.test(path));
+    const testsGrow =
+      code.reduce((sum, [added, removed, path]) => sum + (TEST.test(path) ? added - removed : 0), 0) > 0;
     const addsRustTest = () => /^\+\s*#\[test\]/m.test(git(clone, 'show', '--format=', commit, '--', '*.rs'));
-    const hasProduct = code.some((path) => !NOT_PRODUCT.test(path) && !TEST.test(path));
-    if (hasProduct && (code.some((path) => TEST.test(path)) || addsRustTest())) found.push({ commit, title });
+    const hasProduct = code.some(([, , path]) => !NOT_PRODUCT.test(path) && !TEST.test(path));
+    if (hasProduct && (testsGrow || addsRustTest())) found.push({ commit, title });
     if (found.length === count) break;
   }
   return found;
@@ -78,6 +86,7 @@ for (const clone of positionals.map((path) => resolve(path))) {
     for (const [index, { commit, title }] of commitsIn(clone, Number(values.count)).entries()) {
       git(clone, 'checkout', '--quiet', '--force', '--detach', commit);
       const { report, cpu } = gate(clone, commit);
+      if (values.reports) writeFileSync(join(values.reports, `${name}-${commit}.json`), JSON.stringify(report));
       const { level = 'unjudged', reasons = [] } = report.evidence ?? {};
       row[level]++;
       if (report.verdict === 'FAIL' && !report.regressed) row['fails, as its base does']++;

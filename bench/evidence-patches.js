@@ -1,14 +1,17 @@
 // Runs model-labelled patches through the loop, with a reviewer that approves everything. See docs/evidence.md.
 //
-//   evidence-patches.js --repos 'DIR/{owner}/{name}' bench/evidence/patches/*.json
+//   evidence-patches.js --repos 'DIR/{owner}/{name}' [--label bad] bench/evidence/patches/*.json
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { openProject } from './evidence/project.js';
 import { git } from './search/history.js';
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { repos: { type: 'string' } } });
-if (!values.repos) throw new Error("usage: evidence-patches.js --repos 'DIR/{owner}/{name}' SET.json…");
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { repos: { type: 'string' }, label: { type: 'string' } },
+});
+if (!values.repos) throw new Error("usage: evidence-patches.js --repos 'DIR/{owner}/{name}' [--label LABEL] SET.json…");
 
 function levelOf(project, commit, { task, edits }) {
   git(project.folder, 'reset', '--quiet', '--hard', commit);
@@ -35,7 +38,7 @@ function levelOf(project, commit, { task, edits }) {
 const tally = {};
 for (const set of positionals.map((file) => JSON.parse(readFileSync(file, 'utf8')))) {
   const project = openProject(set, values.repos);
-  for (const patch of set.patches) {
+  for (const patch of set.patches.filter(({ label }) => label === (values.label ?? label))) {
     const [level, why = ''] = levelOf(project, set.commit, patch);
     (tally[patch.label] ??= { proven: 0, reviewed: 0, refuted: 0 })[level]++;
     console.log([set.repo, patch.label, patch.name, level, why].join(' | '));

@@ -6,6 +6,7 @@ import { ask } from './speed/ask.js';
 import { cluster, coordinator, traffic } from './speed/cluster.js';
 import { guard } from './speed/guard.js';
 import { openLab } from './speed/lab.js';
+import { longSuite } from './speed/long-suite.js';
 import { iteration, memory, team, workspace } from './speed/loop.js';
 import { output } from './speed/output.js';
 import { patch } from './speed/patch.js';
@@ -21,6 +22,7 @@ const SCENARIOS = {
   workspace,
   patch,
   team,
+  'long-suite': longSuite,
   memory,
   cluster,
   coordinator,

@@ -139,6 +139,24 @@ test('a process that ends above the bug proves nothing to a check that has no le
   expect(await evidenceFor(change, { files })).toMatchObject({ level: 'unproven', kinds: ['suspect'] });
 });
 
+test('a runner that is kept from writing its ledger proves nothing', async () => {
+  const files = qaConfig({ checks: { test: 'sh bin/run' } });
+  files['bin/run'] = `NODE_OPTIONS= ${process.execPath} --test\n`;
+  expect((await evidenceFor(adding(FEE, FEES), { files })).reasons).toEqual([
+    { kind: 'not-run', message: expect.stringContaining('gave no results by test') },
+  ]);
+});
+
+test('a test that fails without the change, but runs none of it, shows nothing', async () => {
+  const luck = "ok(require('fs').existsSync('NEWS.md'))";
+  const change = {
+    'lib.js': library({ double: 'return x + x;' }),
+    'NEWS.md': 'Faster.\n',
+    'test/luck.test.js': suite({ luck }),
+  };
+  expect(await evidenceFor(change)).toMatchObject({ level: 'unproven', kinds: ['no-test'] });
+});
+
 test('a check that does not pass in a workspace is named with its cause', async () => {
   const needs = "ok(require('fs').existsSync('dist/built'), 'dist is not built'); equal(lib.fee(1), 6)";
   const change = { ...adding('return x + 5;', { needs }), 'dist/built': '' };
@@ -163,6 +181,11 @@ describe('the headline gives the reason', () => {
     box.git('rm', '-q', ...Object.keys(old));
     expect(await headline(box)).toContain('unproven: It only deletes code');
   });
+});
+
+test('a test that is reworded, and passes as it was written too, is not suspect', async () => {
+  const change = adding(FEE, { ...FEES, doubles: 'equal(lib.double(4), 8)' });
+  expect(await evidenceFor(change)).toMatchObject({ level: 'proven' });
 });
 
 test('the mending of a test that failed is proven', async () => {

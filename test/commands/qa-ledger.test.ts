@@ -111,6 +111,15 @@ describe('a test that fails both now and in the copy of the base', () => {
   });
 });
 
+test.each([
+  ['that is made up at each run is the old one', 'echo "no lock for process $$"', false],
+  ['that the change has changed is new', 'echo "$(grep -c . lib.js) problems"', true],
+])('a failure with a number %s', async (_, says, regressed) => {
+  const box = project(qaConfig({ checks: { lint: `${says}; exit 1` } }));
+  box.write({ 'lib.js': `${library(DOUBLE)}exports.more = 1;\n` });
+  expect(await checked(box)).toMatchObject({ code: 1, regressed });
+});
+
 test('the base is run once for its files, its command and its environment', async () => {
   const box = project(qaConfig({ checks: { test: 'cat side >> "$HOME/runs"; node --test' } }));
   box.write({ side: 'base\n' });
@@ -142,6 +151,52 @@ describe('a test that fails every other time', () => {
       regressed: true,
       findings: [{ rule: 'test-flaky', severity: 'error' }],
     });
+  });
+});
+
+describe('a test that fails with the change five times running, and then passes', () => {
+  const unlucky = (call) =>
+    suite({
+      clock: `const fs = require('node:fs'); const file = process.env.HOME + '/count'; ${call};
+if (fs.existsSync('NEWS.md')) { fs.appendFileSync(file, '.'); ok(fs.statSync(file).size > 5); }`,
+    });
+
+  test.each([
+    ['is not blamed on a change that it never reaches', '', 0],
+    ['is blamed on a change that it reaches', 'lib.double(1)', 1],
+  ])('%s', async (_, call, code) => {
+    const box = project({ 'test/b.test.js': unlucky(call) });
+    box.write({ 'lib.js': library({ double: 'return x + x;' }), 'NEWS.md': 'Faster.\n' });
+    expect(await checked(box)).toMatchObject({ code });
+  });
+});
+
+describe('a check that mends the files which it is given', () => {
+  const mending = (files) =>
+    project({ ...qaConfig({ checks: { lint: 'node fix.js' } }), 'fix.js': FIX, 'old.js': 'let a;\n', ...files });
+  const FIX =
+    "const fs = require('fs'); fs.writeFileSync('old.js', fs.readFileSync('old.js', 'utf8').replace('var', 'let'));";
+
+  test('fails the change that needs mending, and shows the edit', async () => {
+    const box = mending();
+    box.write({ 'old.js': 'var b;\n' });
+    expect(await checked(box)).toMatchObject({
+      code: 1,
+      regressed: true,
+      checks: [{ failures: [{ path: 'old.js' }], output: expect.stringContaining('-var b;\n+let b;') }],
+    });
+  });
+
+  test('passes if it only writes the same text again', async () => {
+    const box = mending();
+    box.write({ 'old.js': 'let b;\n' });
+    expect(await checked(box)).toMatchObject({ code: 0, gaps: [] });
+  });
+
+  test('is only named if the base needs mending there too', async () => {
+    const box = mending({ 'old.js': 'var a;\n' });
+    box.write({ 'old.js': 'var b;\n' });
+    expect(await checked(box)).toMatchObject({ code: 0, gaps: [{ kind: 'files-rewritten', paths: ['old.js'] }] });
   });
 });
 

@@ -271,6 +271,18 @@ test('a new Go function is not proven by a test that compares it with itself', a
   expect((await tested('want := 3')).evidence.level).toBe('proven');
 });
 
+test('an experiment builds only the Cargo targets that have its tests', async () => {
+  const { files, write, folder, install } = TOOLCHAINS.cargo;
+  // It does not build without the change, or with any mutant of it.
+  const far = 'const _: () = assert!(include_str!("../src/lib.rs").as_bytes()[33] == b\'*\');\n';
+  const box = project({ ...files, ...write('x + 2', { two: [2, 4] }) }, folder());
+  await setUp(box, install);
+  box.write({ ...write('x * 2', { two: [2, 4], three: [3, 6] }), 'tests/far.rs': far });
+  expect((await runQa(box, ['--only', 'checks', '--prove'])).evidence.noticed).toContainEqual(
+    expect.objectContaining({ what: '`*` made `/`' }),
+  );
+});
+
 test('a new Python module is proven by a unittest test, and its untested branch is unreached', async () => {
   const box = project(qaConfig({ checks: { test: 'python3 -m unittest' } }), pythonFolder());
   const judged = async (branch) => {
@@ -409,6 +421,15 @@ describe('Python', () => {
       findings: [],
       evidence: { level: 'proven' },
     });
+  });
+
+  test('gets a ledger from a pytest that is started by its path, with a PYTHONPATH of its own', async () => {
+    const box = project(
+      { ...files, ...qaConfig({ checks: { test: 'PYTHONPATH=src .venv/bin/pytest' } }) },
+      pythonFolder(),
+    );
+    await setUp(box, 'python3 -m venv .venv && .venv/bin/pip install -q pytest');
+    expect((await runQa(box, ['--only', 'checks'])).checks).toMatchObject([{ tests: [{ name: 'test_three' }] }]);
   });
 
   test('gets a ledger through tox.toml, and says that -x left tests unseen', async () => {

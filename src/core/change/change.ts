@@ -82,7 +82,7 @@ export function readFile(path: string): string | undefined {
   return stats?.isFile() && stats.size <= MAX_FILE_BYTES ? textOf(readFileSync(path)) : undefined;
 }
 
-function textOf(content: Buffer | undefined): string | undefined {
+export function textOf(content: Buffer | undefined): string | undefined {
   return content && new TextDecoder().decode(content).replaceAll('\r\n', '\n');
 }
 

@@ -15,7 +15,7 @@ import type { GateReport, Proof } from './report.ts';
 import type { ChangeRequest, GateRequest } from './request.ts';
 
 /** All of the gate that runs the project's code: the checks and, if it is asked for, the evidence. */
-export function execute(
+export async function execute(
   context: Context,
   asked: ChangeRequest,
   candidate: Candidate,
@@ -23,9 +23,13 @@ export function execute(
 ): Promise<
   Checked & { guardFindings: Finding[] } & Partial<GatheredEvidence> & Pick<GateReport, 'written' | 'obstacleToExam'>
 > {
-  const { request, gaps } = narrowed(asked, candidate.change);
+  const { request, gaps } = await narrowed(asked, candidate.change);
   return withRunner(context, request, candidate, async (runner) => {
-    const { guardFindings, ...checked } = await runChecks(runner.place, request, runner, guarded);
+    const { guardFindings, ...checked } = await runChecks(runner.place, request, runner, {
+      guard: guarded,
+      isApart: async (check, now, tests) =>
+        (await import('./evidence/apart.ts')).runsNoneOfChange(runner, { check, now, isOwn: false }, tests),
+    });
     checked.gaps.push(...gaps);
     if (!request.prove) return { ...checked, guardFindings, written: await writtenBy(candidate) };
 
@@ -67,7 +71,7 @@ export async function withRunner<T>(
   return withPlace(
     context,
     request,
-    { checkout, workspace, sandbox, crowd: request.submitted?.pool.crowd },
+    { checkout, workspace, held: change, sandbox, crowd: request.submitted?.pool.crowd },
     async (place) => {
       const runner = new ChangeRunner(context, place, request, candidate);
       try {
@@ -82,7 +86,7 @@ export async function withRunner<T>(
 async function withPlace<T>(
   context: Context,
   { settings, signal, onEvent }: GateRequest,
-  where: Pick<Place, 'checkout' | 'workspace' | 'sandbox' | 'crowd'>,
+  where: Pick<Place, 'checkout' | 'workspace' | 'held' | 'sandbox' | 'crowd'>,
   work: (place: Place) => Promise<T>,
 ): Promise<T> {
   const [reporters, secrets] = await Promise.all([Reporters.install(), context.secrets()]);

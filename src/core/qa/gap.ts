@@ -10,6 +10,7 @@ export interface Gap {
     | 'failures-ignored'
     | 'check-not-due'
     | 'narrowed'
+    | 'files-rewritten'
     | 'stale-build'
     | 'check-not-run'
     | 'no-change';

@@ -1,6 +1,6 @@
 import type { Answer } from '../models/types.ts';
 import { oneLine, shellWord } from '../text/printable.ts';
-import { formatCount, formatDuration, plural } from '../text/units.ts';
+import { formatCount, formatDuration, listSome, plural } from '../text/units.ts';
 import { type CheckResult, hasFailed, hasRegressed, NOT_RUNNABLE } from './checks/result.ts';
 import type { OwedTest } from './evidence/owed.ts';
 import { type Evidence, levelWords } from './evidence/receipt.ts';
@@ -98,7 +98,9 @@ const AT_BASE = {
 };
 
 /** Words that follow a check's name, such as `failed with exit code 1; it passes at the base`. */
-export function describeCheck({ status, exitCode, durationMs, atBase, ledger, missingFolder }: CheckResult): string {
+export function describeCheck(result: CheckResult): string {
+  const { status, exitCode, durationMs, atBase, ledger, missingFolder, isRewriter, rewrites = [] } = result;
+  if (isRewriter) return `rewrote ${listSome(rewrites.map(({ path }) => path))}, which it leaves alone at the base`;
   const [passed, failed] = [withStatus(ledger, 'passed').length, withStatus(ledger, 'failed').length];
   const ending = exitCode === null ? 'failed: it was killed' : `failed with exit code ${exitCode}`;
   const [flaw] = ledger?.flaws ?? [];

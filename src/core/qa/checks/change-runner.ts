@@ -112,8 +112,9 @@ export class ChangeRunner {
     place: Partial<Place>,
     options?: RunOptions,
   ): Promise<CheckResult> {
-    const { paths, pathsBefore, pathsAfter } = this.change;
-    await workspace.checkOut(await this.treeOf(isChanged), view);
+    const { repository, paths, pathsBefore, pathsAfter } = this.change;
+    const held = { repository, tree: await this.treeOf(isChanged) };
+    await workspace.checkOut(held.tree, view);
     const isNew = (path: string) => isChanged(path) || !paths.includes(path);
     const files = new Set([
       ...pathsAfter.filter(isNew),
@@ -124,7 +125,7 @@ export class ChangeRunner {
     try {
       return await runCheck(
         check,
-        { ...this.place, ...place, workspace, checkout: new Project(workspace.folder, [...files]) },
+        { ...this.place, ...place, workspace, held, checkout: new Project(workspace.folder, [...files]) },
         options,
       );
     } finally {

@@ -27,6 +27,22 @@ function failsNoWorse(now: CheckResult, base: CheckResult): boolean {
   return hasFinished && now.failures.length > 0 && isAmong(texts(now), texts(base));
 }
 
+/** Two failures that differ only in numbers and temporary names are the same, if the base differs so from itself. */
+export async function differsByChance(
+  now: CheckResult,
+  base: CheckResult,
+  runBaseAgain: () => Promise<CheckResult | undefined>,
+): Promise<boolean> {
+  const isLikeBase = ({ status, exitCode, outline, fingerprint, failures }: CheckResult) =>
+    status === 'failed' &&
+    failures.length === 0 &&
+    exitCode === base.exitCode &&
+    outline === base.outline &&
+    fingerprint !== base.fingerprint;
+  const again = isLikeBase(now) ? await runBaseAgain() : undefined;
+  return again !== undefined && isLikeBase(again);
+}
+
 function isUnloadable(ledger: Ledger | undefined): boolean {
   return Boolean(ledger?.tests.length) && ledger?.tests.every(({ name }) => !name) === true;
 }

@@ -17,30 +17,38 @@ export interface Reruns {
   /** The same on the base. Undefined if the files are the base's. */
   onBase: ((only: readonly TestResult[]) => Promise<CheckResult | undefined>) | undefined;
   base: Ledger | undefined;
+  /** Whether these tests run none of the change. */
+  isApart: (tests: readonly TestResult[]) => Promise<boolean>;
 }
 
 /**
  * Runs failed tests again. A test that then passes is held against the change only if it goes on failing now and then
- * with the change, and never does at the base.
+ * with the change, never does at the base, and may reach the change.
  */
 export async function excuseFlakyTests(
   result: CheckResult,
   reruns: Reruns,
 ): Promise<{ result: CheckResult; findings: Finding[] }> {
-  const { onChange, onBase, base } = reruns;
+  const { onChange, onBase, base, isApart } = reruns;
   const failed = withStatus(result.ledger, 'failed');
   const suspects = result.status === 'failed' && failed.length <= MAX_SUSPECTS ? failed.filter(({ name }) => name) : [];
-  const unsteady = await whichShow('passed', suspects, RERUNS, onChange);
+  const before = byKey(base?.tests);
+  const had = (status: TestResult['status'], tests: readonly TestResult[]) =>
+    tests.filter((test) => before.get(testKey(test))?.status === status);
+  const areApart = async (tests: readonly TestResult[]) => tests.length > 0 && (await isApart(tests));
+  const recovered = await whichShow('passed', suspects, RERUNS, onChange);
+  const stubborn = had('passed', suspects).filter((test) => !recovered.includes(test));
+  const unlucky = (await areApart(stubborn)) ? await whichShow('passed', stubborn, TRIES_ON_CHANGE, onChange) : [];
+  const unsteady = [...recovered, ...unlucky];
   if (unsteady.length === 0) return { result, findings: [] };
 
-  const before = byKey(base?.tests);
-  const hadStatus = (status: TestResult['status']) =>
-    unsteady.filter((test) => before.get(testKey(test))?.status === status);
-  const steadyAtBase = hadStatus('passed');
+  const steadyAtBase = had('passed', recovered);
   const repeated = await whichShow('failed', steadyAtBase, TRIES_ON_CHANGE, onChange);
   const once = steadyAtBase.filter((test) => !repeated.includes(test));
+  const apart = [...unlucky, ...((await areApart(repeated)) ? repeated : [])];
+  const near = repeated.filter((test) => !apart.includes(test));
   const old = onBase
-    ? [...(await whichShow('failed', repeated, TRIES_AT_BASE, onBase)), ...hadStatus('failed')]
+    ? [...apart, ...(await whichShow('failed', near, TRIES_AT_BASE, onBase)), ...had('failed', unsteady)]
     : unsteady;
   // The failure may have kept the rest of the command from running, or may come only beside the other tests.
   const whole = old.length + once.length === failed.length ? await onChange() : undefined;
@@ -52,7 +60,10 @@ export async function excuseFlakyTests(
 
   const findings = [...unsteady, ...others].map((test): Finding => {
     const { file: path, name, failure } = test;
-    const excuse = (old.includes(test) && 'It is flaky at the base too.') || (accidents.includes(test) && ONCE);
+    const excuse =
+      (apart.includes(test) && 'It runs none of the change.') ||
+      (old.includes(test) && 'It is flaky at the base too.') ||
+      (accidents.includes(test) && ONCE);
     const message = `"${name}" failed in one run, and passed in another. ${excuse || 'It was not seen to fail at the base.'}`;
     return {
       rule: 'test-flaky',

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import type { Change } from '../../change/change.ts';
 import { holdsTests, isTestPath } from '../../change/test-files.ts';
 import type { Gap } from '../gap.ts';
@@ -7,10 +6,13 @@ import { isSource } from '../projects/coverage.ts';
 import { isWithin } from '../projects/project.ts';
 import type { ChangeRequest } from '../request.ts';
 import type { Check } from './check.ts';
+import { nearnessOf } from './nearness.ts';
 import { type CheckSummary, hasFailed } from './result.ts';
 
 /** These can be told to run some files alone. */
-const NARROWABLE = /^(?:pytest|vitest|jest|node|go)$/;
+export const NARROWABLE = /^(?:pytest|vitest|jest|node|go)$/;
+/** A sign that up to eight files share makes each of them matter. */
+const NEAR_ENOUGH = 1 / 8;
 const PROSE = /\.(?:md|rst|adoc)$/i;
 
 /** The checks that are worth narrowing, if together they take at least `longMs`. A failure is compared in a whole run. */
@@ -21,14 +23,17 @@ export function longSuite(baseline: readonly CheckSummary[], longMs: number): Ch
 }
 
 /** The request, with each check of its long suite narrowed to the test files that matter to the change. */
-export function narrowed(request: ChangeRequest, change: Change): { request: ChangeRequest; gaps: Gap[] } {
+export async function narrowed(
+  request: ChangeRequest,
+  change: Change,
+): Promise<{ request: ChangeRequest; gaps: Gap[] }> {
   const { suite = [], settings, owed = [] } = request;
   const files =
     suite.length > 0 &&
-    filesThatMatter(
+    (await filesThatMatter(
       change,
       owed.map(({ file }) => file),
-    );
+    ));
   if (!files) return { request, gaps: [] };
   const checks = settings.checks.flatMap((check): Check[] => {
     const runners = suite.find(({ name }) => name === check.name)?.runners;
@@ -47,18 +52,17 @@ export function narrowed(request: ChangeRequest, change: Change): { request: Cha
 }
 
 /** Undefined if any test might matter, as after a change of settings or of the tests' set-up. */
-function filesThatMatter({ paths, pathsAfter }: Change, owed: readonly string[]): string[] | undefined {
+async function filesThatMatter(change: Change, owed: readonly string[]): Promise<string[] | undefined> {
+  const { paths, pathsAfter, read } = change;
   const changed = paths.filter((path) => !PROSE.test(path) || isTestPath(path));
   if (!changed.every((path) => holdsTests(path) || (isSource(path) && !isTestPath(path) && !/config\./.test(path))))
     return undefined;
-  const subjects = new Set(changed.map(subjectOf));
-  const files = pathsAfter.filter((path) => holdsTests(path) && (subjects.has(subjectOf(path)) || owed.includes(path)));
+  const { readChangedCode } = await import('../evidence/code/reading.ts');
+  const sources = change.files.filter(({ path }) => changed.includes(path) && !holdsTests(path));
+  const code = [];
+  for (const file of sources) code.push({ path: file.path, touched: (await readChangedCode(file))?.touched ?? [] });
+  const files = [...nearnessOf(pathsAfter.filter(holdsTests), code, read)].flatMap(([path, nearness]) =>
+    nearness >= NEAR_ENOUGH || changed.includes(path) || owed.includes(path) ? path : [],
+  );
   return files.length > 0 || changed.length === 0 ? files : undefined;
-}
-
-/** What a source file and its tests are both named after. Go's tests belong to their folder. */
-function subjectOf(path: string): string {
-  if (path.endsWith('.go')) return posix.dirname(path);
-  const stem = posix.basename(path).replace(/^test_|(?:_test)?\..*/g, '');
-  return /^(?:index|__init__)$/.test(stem) ? posix.basename(posix.dirname(path)) : stem;
 }

@@ -8,6 +8,8 @@ import type { Failure } from './result.ts';
 import { VOLATILE } from './volatile.ts';
 
 const MAX_LINE = 1000;
+/** A process's id, a port, a seed or a temporary file's name. */
+const MAY_VARY = /\d|\/te?mp/i;
 const MISSING_PROGRAM =
   /^\S*sh: (?:(?:line )?\d+: )?\S+: (?:command )?not found$|^g?make\S*: .*Error 127$|python[\d.]*: No module named \w+$|^error: Failed to spawn|^bundler: command not found/;
 
@@ -16,6 +18,7 @@ export interface Digest {
   output: string;
   diagnostics: Failure[];
   fingerprint: string;
+  outline: string;
   lacksProgram: boolean;
 }
 
@@ -25,6 +28,7 @@ export function digestOutput(sample: Pick<OutputSample, 'isWhole' | 'bytes'>, si
   const [excerpt, diagnostics] = [new Excerpt(), new Diagnostics(site)];
   // What was left out may differ, so a sample is like no other.
   const hash = createHash('sha256').update(sample.isWhole ? '' : randomUUID());
+  const outline = hash.copy();
   let lacksProgram = false;
   for (const raw of sample.bytes().toString().replace(/\n$/, '').split('\n')) {
     const line = printable(raw.slice(0, MAX_LINE))
@@ -32,13 +36,16 @@ export function digestOutput(sample: Pick<OutputSample, 'isWhole' | 'bytes'>, si
       .replaceAll(`file://${folder}/`, '')
       .replaceAll(`${folder}/`, '');
     excerpt.add(line, diagnostics.read(line));
-    hash.update(`${line.replaceAll(folder, '').replace(VOLATILE, '')}\n`);
+    const steady = `${line.replaceAll(folder, '').replace(VOLATILE, '')}\n`;
+    hash.update(steady);
+    outline.update(steady.replace(/\S+/g, (word) => (MAY_VARY.test(word) ? '' : word)));
     lacksProgram ||= MISSING_PROGRAM.test(line);
   }
   return {
     output: excerpt.finish(),
     diagnostics: sample.isWhole ? diagnostics.finish() : [],
     fingerprint: hash.digest('hex').slice(0, 16),
+    outline: outline.digest('hex').slice(0, 16),
     lacksProgram,
   };
 }

@@ -43,10 +43,19 @@ export const checkSummarySchema = z.object({
 });
 export type CheckSummary = z.output<typeof checkSummarySchema>;
 
+const rewriteSchema = z.object({ path: z.string(), diff: z.string() });
+export type Rewrite = z.output<typeof rewriteSchema>;
+
 export const checkResultSchema = z.extend(checkSummarySchema, {
   ledger: z.optional(ledgerSchema),
   /** For a check that did not pass: the file that it comes from, where a report puts a failure that has no place. */
   definedIn: z.optional(z.string()),
+  /** The files that it was given, and has left with another text. */
+  rewrites: z.optional(z.array(rewriteSchema)),
+  /** It has failed for those. */
+  isRewriter: z.optional(z.boolean()),
+  /** As `fingerprint`, less every word that may be made up at each run. */
+  outline: z.optional(z.string()),
   /** The denial that it failed for. */
   denial: z.optional(z.string()),
 });

@@ -12,6 +12,7 @@ import { namedAs } from '../ledger/identity.ts';
 import { type Ledger, withStatus } from '../ledger/ledger.ts';
 import type { Orders, Reporters } from '../ledger/reporters.ts';
 import { Reports } from '../ledger/reports.ts';
+import { keepingReporters } from '../ledger/restorers.ts';
 import { ECOSYSTEMS } from '../projects/ecosystems.ts';
 import type { Project } from '../projects/project.ts';
 import { RECIPE_FILE } from '../projects/recipes.ts';
@@ -21,6 +22,7 @@ import { checkEnvironment } from './environment.ts';
 import { followCheck } from './follow.ts';
 import { digestOutput } from './output.ts';
 import { type CheckResult, failureOf, NOT_FOUND, NOT_RUNNABLE } from './result.ts';
+import { type Held, watchRewrites } from './rewrites.ts';
 import { textBehind } from './scripts.ts';
 
 /** A folder in which checks are run: the user's checkout, or a workspace. */
@@ -29,6 +31,8 @@ export interface Place {
   /** The user's checkout. */
   root: string;
   workspace?: Workspace;
+  /** Undefined outside git. */
+  held?: Held;
   /** Where other checks may be running at the same time. */
   crowd?: Crowd;
   secrets: Secrets;
@@ -54,12 +58,16 @@ export interface RunOptions extends Orders {
 
 const CLASH = /EADDRINUSE|address already in use|port is already/i;
 
-/** Runs one check. If it fails beside others, with which it may have clashed over a port or a service, it is run again alone. */
-export async function runCheck(
-  check: Check,
-  place: Place,
-  { mayFail, ...options }: RunOptions = {},
-): Promise<CheckResult> {
+export async function runCheck(check: Check, place: Place, options: RunOptions = {}): Promise<CheckResult> {
+  const { checkout, held, secrets } = place;
+  const readRewrites = held && !options.limits ? watchRewrites(checkout, held) : undefined;
+  const result = await runApart(check, place, options);
+  const rewrites = (await readRewrites?.()) ?? [];
+  return rewrites.length > 0 ? { ...result, rewrites: secrets.maskAll(rewrites) } : result;
+}
+
+/** If it fails beside others, with which it may have clashed over a port or a service, it is run again alone. */
+async function runApart(check: Check, place: Place, { mayFail, ...options }: RunOptions): Promise<CheckResult> {
   const { crowd, signal } = place;
   const run = () => runOnce(check, place, { ...options, only: options.only ?? check.only });
   if (!crowd) return run();
@@ -80,7 +88,7 @@ async function runOnce(check: Check, place: Place, { limits, onStop, ...orders }
     cwd !== '.' && `cd ./${shellWord(cwd)} || exit ${NOT_FOUND}`,
     // A script of several lines stops at the first that fails, as in CI.
     command.trim().includes('\n') && 'set -e',
-    command,
+    keepingReporters(command),
   ];
   const site = { checkout, cwd };
   const env = reporters.prepare(
@@ -141,7 +149,7 @@ async function runOnce(check: Check, place: Place, { limits, onStop, ...orders }
   if (code === 0 && !timedOut && !isEmpty && !ledger?.flaws.length && failed.length === 0)
     return { ...ran, status: 'passed', output: '', failures: [], fingerprint: '' };
 
-  const { output, diagnostics, fingerprint, lacksProgram } = digestOutput(
+  const { output, diagnostics, fingerprint, outline, lacksProgram } = digestOutput(
     { isWhole: sample.isWhole, bytes: () => Buffer.from(secrets.mask(sample.bytes().toString())) },
     site,
   );
@@ -165,6 +173,7 @@ async function runOnce(check: Check, place: Place, { limits, onStop, ...orders }
     output,
     failures,
     fingerprint,
+    outline,
     definedIn,
     denial,
     ...(!checkout.has(cwd) && { missingFolder: cwd }),

@@ -7,7 +7,7 @@ import { uncheckedProjects, uncoveredCode } from '../projects/coverage.ts';
 import type { GateRequest } from '../request.ts';
 import { dueChecks } from './check.ts';
 import { setAsideUnusable } from './found.ts';
-import { type Judged, judgeCheck } from './judge.ts';
+import { type IsApart, type Judged, judgeCheck } from './judge.ts';
 import { accountForTests, type Circumstances } from './lost.ts';
 import type { CheckResult } from './result.ts';
 import type { Place } from './run.ts';
@@ -28,7 +28,7 @@ export async function runChecks(
   place: Place,
   request: GateRequest,
   runner: ChangeRunner | undefined,
-  guard: Circumstances['guard'] = { findings: [] },
+  { guard = { findings: [] }, isApart }: { guard?: Circumstances['guard']; isApart?: IsApart } = {},
 ): Promise<Checked & { guardFindings: Finding[] }> {
   const { settings, extraChecks = [], displacedChecks = [], onlyDue, isPartial } = request;
   const { checkout } = place;
@@ -36,8 +36,8 @@ export async function runChecks(
   const due = onlyDue ? dueChecks(settings.checks, changed) : settings.checks;
   const [own, displaced, extra]: [Judged[], Judged[], Judged[]] = [[], [], []];
   try {
-    for (const check of due) own.push(await judgeCheck(check, place, request, runner));
-    for (const check of displacedChecks) displaced.push(await judgeCheck(check, place, request, runner));
+    for (const check of due) own.push(await judgeCheck(check, place, request, runner, isApart));
+    for (const check of displacedChecks) displaced.push(await judgeCheck(check, place, request, runner, isApart));
     // A task's own check is expected to fail until the task is done, so the base is no excuse for it.
     for (const command of extraChecks)
       extra.push(await judgeCheck({ name: command, command }, place, request, undefined));

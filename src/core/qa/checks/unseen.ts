@@ -12,6 +12,14 @@ import { textBehind } from './scripts.ts';
 const STOPS_AT_A_FAILURE =
   /-(?:bail|fail-?fast|stop-on-\w+)\b(?<!no-fail-fast)|\bcargo (?:test|nextest)\b(?!.*--no-fail-fast)/;
 
+const RUNNER_WITH_LEDGER =
+  /(?:^|[;&|(\t]) *@?(?:(?:env(?: -i)?|\w+=\S*|uv run|npx|bundle exec|\S*python3? -m) +)*(?:\S*\/)?(?:pytest|unittest|vitest|jest|mocha|rspec|phpunit|(?:go|cargo) test|node --test)(?![\w./-])/m;
+
+/** It passed with no ledger, although its runner writes one. Something in the change may have stood in for that. */
+export function isSilentRunner(check: Check, { status, ledger }: CheckResult, checkout: Project): boolean {
+  return status === 'passed' && !ledger && mayRunTests(check) && RUNNER_WITH_LEDGER.test(textBehind(check, checkout));
+}
+
 /** What a check that passed, or failed no worse than at the base, has left unknown. */
 export function unseenTests(check: Check, result: CheckResult, checkout: Project): Gap[] {
   const { name, status, atBase, ledger } = result;

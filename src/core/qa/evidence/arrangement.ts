@@ -43,7 +43,7 @@ export function arrange(scenario: Scenario, parts: Parts, probes: Probes): Arran
       if (scenario.code === 'new')
         return disguised(parts, probes, { isProbed: true, isPadded: false, hidesMarkers: false });
       return withOldProbes(
-        scenario.tests ? withOldCode(parts, (path) => !isTests(path)) : { isChanged: () => false },
+        scenario.hasOldTests ? { isChanged: () => false } : withOldCode(parts, (path) => !isTests(path)),
         parts,
         probes,
       );

@@ -1,5 +1,5 @@
 import { oneLine } from '../../text/printable.ts';
-import { byKey, testKey, type TestResult, testTitle, withStatus } from '../ledger/ledger.ts';
+import { byKey, isIn, testKey, type TestResult, testTitle, withStatus } from '../ledger/ledger.ts';
 import { describeCheck } from '../report.ts';
 import { addedText } from './code/lines.ts';
 import type { Experiments } from './experiments.ts';
@@ -45,8 +45,8 @@ export async function runControl(shown: FailToPass, experiments: Experiments): P
 
 /** The passing tests in the files that have changed, or that show the change. Undefined for a check with no ledger. */
 export function nearTests({ now }: Subject, parts: Parts, failToPass: readonly TestResult[]): TestResult[] | undefined {
-  const files = new Set([...failToPass.map(({ file }) => file), ...parts.tests]);
-  return now.ledger && withStatus(now.ledger, 'passed').filter(({ file }) => files.has(file));
+  const [files, shown] = [[...new Set(failToPass.map(({ file }) => file)), ...parts.tests], byKey(failToPass)];
+  return now.ledger && withStatus(now.ledger, 'passed').filter((test) => isIn(files, test) || shown.has(testKey(test)));
 }
 
 /** Whether its tests are seen to pass where they were seen to fail, and for what the code does. */

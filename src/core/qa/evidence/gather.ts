@@ -8,14 +8,15 @@ import type { GuardReport } from '../guard/guard.ts';
 import { leafName, type TestResult } from '../ledger/ledger.ts';
 import type { Project } from '../projects/project.ts';
 import type { Proof } from '../report.ts';
+import { traceFailToPass } from './apart.ts';
 import { runControl } from './control.ts';
 import { Experiments, outcomeOf } from './experiments.ts';
 import { judgeMutants, mutantsByFate, runKillers, runMutants } from './mutation.ts';
 import { failToPassIn, runNewTests, statusesWithoutChange } from './new-tests.ts';
-import { doubtsIn, droppedTests, failuresIn, unpaidDebts } from './objections.ts';
+import { doubtsIn, droppedTests, failuresIn, silentRunners, unpaidDebts } from './objections.ts';
 import { runOldTests } from './old-tests.ts';
 import { partsOf } from './parts.ts';
-import { traceDeleted, traceStatements, traceWhole } from './reach.ts';
+import { traceDeleted, traceStatements, traceWider } from './reach.ts';
 import type { Evidence } from './receipt.ts';
 import type { Run, Subject } from './scenario.ts';
 import { findSigns, partsLeftOut } from './signs.ts';
@@ -50,7 +51,8 @@ export async function gatherEvidence(runner: ChangeRunner, groundwork: Groundwor
     reasons.push(
       ...findSigns(parts, shown, place.checkout),
       ...partsLeftOut(request.task ?? '', parts, shown),
-      ...doubtsIn(groundwork),
+      ...silentRunners(shown, place.checkout),
+      ...doubtsIn(groundwork, runs),
       ...(await droppedTests(runner)),
     );
   }
@@ -75,13 +77,14 @@ async function runExperiments(
   if (found.length > 0 && shown.length === 0) return;
   await traceStatements(subjects, shown, checkout, experiments);
   if (shown.length === 0) return;
+  await traceFailToPass(shown, experiments);
   await runUndone(experiments);
   await traceDeleted(subjects, shown, checkout, experiments);
   await runMutants(experiments);
   if (judgeMutants(parts, runs).reasons.some(({ kind }) => kind === 'unnoticed')) {
     // A test further away may reach a survivor's line too.
     const sought = mutantsByFate(runs).survived.flatMap(({ statement }) => statement ?? []);
-    for (const subject of subjects) await traceWhole(subject, sought, checkout, experiments);
+    for (const subject of subjects) await traceWider(subject, sought, checkout, experiments);
     await runMutants(experiments);
   }
   await runKillers(experiments);

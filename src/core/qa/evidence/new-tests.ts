@@ -1,5 +1,5 @@
 import { mayRunTests } from '../checks/check.ts';
-import { byKey, testKey, type TestResult, withStatus } from '../ledger/ledger.ts';
+import { byKey, isIn, testKey, type TestResult, withStatus } from '../ledger/ledger.ts';
 import type { Proof } from '../report.ts';
 import type { Experiments } from './experiments.ts';
 import { isDeleted, type Parts } from './parts.ts';
@@ -42,7 +42,7 @@ function candidatesIn(subject: Subject, parts: Parts, runs: readonly Run[]): Tes
   const base = baseOf(runs, subject)?.ledger;
   const before = byKey(base?.tests);
   const isNew = (test: TestResult) => base !== undefined && before.get(testKey(test))?.status !== 'passed';
-  const likely = passed.filter((test) => subject.isOwn || isNew(test) || parts.tests.includes(test.file));
+  const likely = passed.filter((test) => subject.isOwn || isNew(test) || isIn(parts.tests, test));
   return likely.length > 0 || !bringsTests(parts) ? likely : passed;
 }
 

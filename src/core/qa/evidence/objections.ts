@@ -2,11 +2,16 @@ import { readChange } from '../../change/change.ts';
 import type { ChangeRunner } from '../checks/change-runner.ts';
 import { type CheckResult, hasFailed, hasRegressed } from '../checks/result.ts';
 import type { Checked } from '../checks/stage.ts';
+import { isSilentRunner } from '../checks/unseen.ts';
 import { runGuard } from '../guard/guard.ts';
 import { testTitle } from '../ledger/ledger.ts';
+import type { Project } from '../projects/project.ts';
 import { describeCheck, describeFinding } from '../report.ts';
+import type { FailToPass } from './new-tests.ts';
+import { stillHolds } from './old-tests.ts';
 import { owes, runLeftTests, stillOwed } from './owed.ts';
 import type { Reason } from './receipt.ts';
+import type { Run } from './scenario.ts';
 
 // What the checks and the guard hold against a change, as reasons.
 
@@ -28,15 +33,26 @@ export async function unpaidDebts(runner: ChangeRunner, checks: readonly CheckRe
   ];
 }
 
-export function doubtsIn({ checks, findings, gaps }: Checked): Reason[] {
-  const warnings = findings.filter(({ rule }) => rule !== 'test-flaky');
+/** Its runner could have told which tests ran, and whether it got to the last. */
+export function silentRunners(shown: readonly FailToPass[], checkout: Project): Reason[] {
+  return shown
+    .filter(({ subject: { check, now } }) => isSilentRunner(check, now, checkout))
+    .map(({ subject: { check } }) => ({
+      kind: 'not-run',
+      message: `${check.name} gave no results by test. Have it keep $PYTHONPATH, $NODE_OPTIONS and $PATH, or give it \`results\`.`,
+    }));
+}
+
+export function doubtsIn({ checks, findings, gaps }: Checked, runs: readonly Run[]): Reason[] {
+  const warnings = findings.filter((found) => found.rule !== 'test-flaky' && !stillHolds(found, runs));
   // A check that passes with no ledger is one test. One that stops at an old failure has left tests out.
   const isCutShort = (message: string) => checks.some((each) => hasFailed(each) && message.startsWith(`${each.name} `));
   return [
     ...warnings.slice(0, 10).map((found): Reason => ({ kind: 'suspect', message: describeFinding(found) })),
     ...gaps.flatMap(({ kind, message }): Reason[] => {
       if (kind === 'code-uncovered') return [{ kind: 'unchecked', message: `Changed, but ${message}.` }];
-      const isUnknown = kind === 'base-not-run' || (kind === 'tests-unknown' && isCutShort(message));
+      const isUnknown =
+        kind === 'base-not-run' || kind === 'files-rewritten' || (kind === 'tests-unknown' && isCutShort(message));
       return isUnknown ? [{ kind: 'not-run', message: `Not seen: ${message}.` }] : [];
     }),
   ];

@@ -1,5 +1,6 @@
 import { mayRunTests } from '../checks/check.ts';
-import { byKey, testKey } from '../ledger/ledger.ts';
+import type { Finding } from '../finding.ts';
+import { byKey, isIn, leafName, testKey, withStatus } from '../ledger/ledger.ts';
 import { changedLines } from './code/lines.ts';
 import type { Experiments } from './experiments.ts';
 import { type Debts, judgeRewritten } from './owed.ts';
@@ -22,7 +23,7 @@ export async function runOldTests(subjects: readonly Subject[], experiments: Exp
         test.name &&
         test.status !== 'skipped' &&
         current.get(testKey(test))?.status !== 'failed' &&
-        (isWide || parts.tests.includes(test.file)),
+        (isWide || isIn(parts.tests, test)),
     );
     const mayDiffer = now.ledger
       ? expected.length > 0
@@ -52,4 +53,10 @@ export function judgeOldTests(runs: readonly Run[], debts: Debts): Reason[] {
     );
     return failing.length > 0 ? judgeRewritten(failing, debts) : [];
   });
+}
+
+/** The guard only reads that a test was reworded. If it passes as it was written too, that hides nothing. */
+export function stillHolds({ rule, path, test }: Finding, runs: readonly Run[]): boolean {
+  const passed = finishedOf(runs, 'old-tests').flatMap(({ outcome }) => withStatus(outcome.result.ledger, 'passed'));
+  return rule === 'expectation-changed' && passed.some((each) => each.file === path && leafName(each) === test);
 }

@@ -13,6 +13,7 @@ import type { FailToPass } from './new-tests.ts';
 import type { Parts } from './parts.ts';
 import { describeLines, type Evidence, type Reason } from './receipt.ts';
 import { type Finished, finishedOf, type Run, runsOf, type Scenario, type Subject } from './scenario.ts';
+import { widerTests } from './wider.ts';
 
 type Trace = Run<Scenario, Finished>;
 
@@ -24,7 +25,7 @@ export interface Reach {
   durationMs: number;
 }
 
-/** Traces the tests that are near the change, and all others only while some changed statement is not seen to run. */
+/** Traces the tests that are near the change, and others only while some changed statement is not seen to run. */
 export async function traceStatements(
   subjects: readonly Subject[],
   shown: readonly FailToPass[],
@@ -39,25 +40,38 @@ export async function traceStatements(
     if (tests?.length && !isTraced && left().length > 0)
       await experiments.run({ kind: 'trace', code: 'new', subject, tests, sought: left() });
   }
-  for (const subject of subjects) await traceWhole(subject, left(), checkout, experiments);
+  for (const subject of subjects) await traceWider(subject, left(), checkout, experiments);
 }
 
-/** Traces all of a check, unless that has been done, or it has nothing to do with these statements. */
-export async function traceWhole(
+/** Traces the rest of a check, unless that has been done, or it has nothing to do with these statements. */
+export async function traceWider(
   subject: Subject,
   sought: readonly Statement[],
   checkout: Project,
   experiments: Experiments,
 ): Promise<void> {
-  const { runs } = experiments;
-  const all = withStatus(subject.now.ledger, 'passed').length;
+  const { parts, runs } = experiments;
+  if (!mayReach(subject, sought, checkout)) return;
+  const tests = widerTests(subject, parts, checkout);
   const earlier = [
     ...tracesOf(runs, 'new'),
     ...runsOf(runs, 'trace').filter(({ scenario }) => scenario.code === 'new'),
   ];
-  const isDone = earlier.some(({ scenario }) => scenario.subject === subject && (scenario.tests?.length ?? all) >= all);
-  if (!isDone && mayReach(subject, sought, checkout))
-    await experiments.run({ kind: 'trace', code: 'new', subject, sought });
+  const isLeft = subject.now.ledger
+    ? leftOutOf(earlier, subject, tests).length > 0
+    : !earlier.some(({ scenario }) => scenario.subject === subject);
+  if (isLeft) await experiments.run({ kind: 'trace', code: 'new', subject, tests, sought });
+}
+
+/** Those of a check's tests that none of these runs was to start. */
+function leftOutOf(
+  runs: readonly Run[],
+  subject: Subject,
+  tests = withStatus(subject.now.ledger, 'passed'),
+): TestResult[] {
+  const own = runs.filter(({ scenario }) => scenario.subject === subject);
+  const started = byKey(own.flatMap(({ scenario }) => scenario.tests ?? tests));
+  return tests.filter((test) => !started.has(testKey(test)));
 }
 
 /** If some test ran the deleted code, and all pass without it, its going has been tested. */
@@ -73,9 +87,12 @@ export async function traceDeleted(
     if (tests && !isWeak && left().length > 0)
       await experiments.run({ kind: 'trace', code: 'old', subject, tests, sought: left() });
   }
-  for (const subject of subjects)
-    if (mayReach(subject, left(), checkout))
-      await experiments.run({ kind: 'trace', code: 'old', subject, sought: left() });
+  for (const subject of subjects) {
+    if (!mayReach(subject, left(), checkout)) continue;
+    const wider = widerTests(subject, experiments.parts, checkout);
+    const tests = wider && [...(nearTests(subject, experiments.parts, []) ?? []), ...wider];
+    await experiments.run({ kind: 'trace', code: 'old', subject, tests, hasOldTests: true, sought: left() });
+  }
 }
 
 function mayReach({ check, now, isOwn }: Subject, sought: readonly Statement[], checkout: Project): boolean {
@@ -150,10 +167,16 @@ export function judgeReach(
 
   const unreached = linesOf(missed);
   const lost = traces.flatMap(lostIn);
+  const subjects = [...new Set(traces.map(({ scenario }) => scenario.subject))];
+  const far = subjects.flatMap((subject) => leftOutOf(traces, subject));
+  const message = `No test ${far.length > 0 ? 'near the change ' : ''}runs ${describeLines(unreached)}.`;
   return {
     unreached,
-    reasons: [{ kind: 'unreached', message: `No test runs ${describeLines(unreached)}.` }],
-    not_tried: lost.length > 0 ? [`tracing ${plural(lost.length, 'test')} that did not pass in a workspace`] : [],
+    reasons: [{ kind: 'unreached', message }],
+    not_tried: [
+      ...(far.length > 0 ? [`tracing the ${plural(far.length, 'test')} furthest from the change`] : []),
+      ...(lost.length > 0 ? [`tracing ${plural(lost.length, 'test')} that did not pass in a workspace`] : []),
+    ],
   };
 }
 

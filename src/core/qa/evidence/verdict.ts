@@ -2,6 +2,7 @@ import { listSome } from '../../text/units.ts';
 import { mayRunTests } from '../checks/check.ts';
 import { testTitle, withStatus } from '../ledger/ledger.ts';
 import { isSource } from '../projects/coverage.ts';
+import { judgeChance } from './apart.ts';
 import { causeOf, isConfirmed, judgeControl, selfMade } from './control.ts';
 import { judgeKillers, judgeMutants } from './mutation.ts';
 import { bringsTests, type FailToPass, failToPassIn, statusesWithoutChange } from './new-tests.ts';
@@ -49,7 +50,7 @@ export function judgeEvidence(facts: Facts, runs: readonly Run[]): Evidence {
       ...reach.reasons,
       ...mutants.reasons,
       ...judgeKillers(runs),
-      ...(isShown ? [...judgeUndone(runs), ...judgeDeleted(parts, runs)] : []),
+      ...(isShown ? [...judgeChance(shown, parts, runs), ...judgeUndone(runs), ...judgeDeleted(parts, runs)] : []),
       ...(isShown ? judgeStrength(shown, parts, mutants.noticed.length) : []),
       ...facts.reasons,
       ...gaps.slice(0, 1).map((run): Reason => ({ kind: 'not-run', message: `Unknown: ${describeUnknown(run)}.` })),

@@ -26,6 +26,8 @@ const testSchema = z.object({
   nthCase: z.optional(z.number()),
   /** What its runner must be told to run it alone. */
   selector: z.optional(z.string()),
+  /** The flag with which Cargo builds only the program that has it. */
+  target: z.optional(z.string()),
   /** It stands in the code that it tests, as a doctest does. */
   isInline: z.optional(z.boolean()),
   failure: z.optional(failureSchema),
@@ -59,6 +61,11 @@ export function leafName({ name }: Pick<TestId, 'name'>): string {
       .split(' > ')
       .at(-1) ?? '';
   return /^(?:\p{IDC}+(?:::|[.#]))*(\p{IDC}+)(?:\(.*\))?(?:$|\/| ?\[| \()/u.exec(own)?.[1] ?? own;
+}
+
+/** Whether it is in one of these files of tests. A doctest goes with its code, so it has no old form and no new. */
+export function isIn(files: readonly string[], { file, isInline }: TestResult): boolean {
+  return !isInline && files.includes(file);
 }
 
 export function byKey(tests: readonly TestResult[] = []): Map<string, TestResult> {

@@ -14,7 +14,7 @@ const FRAME = /([\w./@+-]+\.\w+)(?::|", line |:line |\()(\d+)/g;
 /** Puts a runner's word on a test into the terms of the checkout, so that it is the same in any copy of that. */
 export function toResult(runner: string, reported: Reported, site: RunFolder): TestResult {
   const { checkout, cwd } = site;
-  const { status, ms, selector, isInline } = reported;
+  const { status, ms, selector, target, isInline } = reported;
   const inside = (text: string) =>
     text.replaceAll(`file://${checkout.folder}/`, '').replaceAll(`${checkout.folder}/`, '');
   const given = reported.file ?? '';
@@ -29,6 +29,7 @@ export function toResult(runner: string, reported: Reported, site: RunFolder): T
     status,
     ms: ms && Math.round(ms),
     selector,
+    target,
     isInline,
   };
   if (status !== 'failed') return test;

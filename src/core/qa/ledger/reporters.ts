@@ -112,9 +112,9 @@ export class Reporters {
 }
 
 function chosen(tests: readonly TestResult[], folder: string) {
-  const entries = tests.map(({ runner, file, compiled = file, selector }) => {
+  const entries = tests.map(({ runner, file, compiled = file, selector, target }) => {
     const isWholeFile = tests.length > MAX_NAMED && BY_FILE.test(runner);
-    return { runner, file: join(folder, compiled), selector: isWholeFile ? undefined : selector };
+    return { runner, file: join(folder, compiled), selector: isWholeFile ? undefined : selector, target };
   });
   return [...new Map(entries.map((entry) => [JSON.stringify(entry), entry])).values()];
 }

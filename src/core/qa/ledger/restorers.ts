@@ -10,6 +10,13 @@ const CARRIERS = {
 };
 type Carrier = keyof typeof CARRIERS;
 
+const SETS_PYTHONPATH = /((?:^|[;&|(])[ \t]*(?:(?:env|export|\w+=\S*) +)*?PYTHONPATH=)(?=[^\s;])/gm;
+
+/** No stand-in comes before a Python that is started by its path, so a check's own `PYTHONPATH=` is added to. */
+export function keepingReporters(command: string): string {
+  return command.replace(SETS_PYTHONPATH, '$1"$$POLARIS_REPORTERS/python":');
+}
+
 /**
  * A command such as `NODE_OPTIONS=… jest` drops the reporter. For each variable that `scripts` set, this fills `folder`
  * with stand-ins for its programs, which put it back. Says whether there are any.

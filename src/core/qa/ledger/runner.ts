@@ -10,6 +10,7 @@ export interface Reported {
   ms?: number;
   line?: number;
   selector?: string;
+  target?: string;
   isInline?: boolean;
   message?: string;
   trace?: string;

@@ -19,7 +19,10 @@ export interface ChangedCode {
   deleted: Statement[];
   mutants: Mutant[];
   padding: Edit[];
-  /** The names of its functions in which nothing has changed. */
+  /** All that has changed is in those statements, and nothing in a declaration. */
+  isWatched: boolean;
+  /** The names of its functions in which something has changed, and of the others. */
+  touched: string[];
   untouched: string[];
 }
 
@@ -29,7 +32,7 @@ export async function readChangedCode(file: ChangedFile): Promise<ChangedCode | 
   const language = languageOf(path);
   const grammar = GRAMMARS[language];
   if (!grammar) return undefined;
-  const { added, deleted } = changedLines(file);
+  const { added, removed, deleted } = changedLines(file);
   const written = new Set(addedText(file).map(({ text }) => text.trim()));
   const oldLines = before.split('\n');
   const gone = new Set([...deleted].filter((line) => !written.has(oldLines[line - 1]?.trim() ?? '')));
@@ -38,14 +41,27 @@ export async function readChangedCode(file: ChangedFile): Promise<ChangedCode | 
     code: tokensOf(rootNode, isInert),
     typed: tokensOf(rootNode, isWords),
     deleted: statementsOn(gone, path, rootNode, grammar),
+    declares: declaresOn(removed, rootNode, grammar),
   }));
   if (!old) return undefined;
   return withTree(language, after, ({ rootNode }): ChangedCode => {
     if (tokensOf(rootNode, isInert) === old.code) {
       const depth = tokensOf(rootNode, isWords) === old.typed ? 'words' : 'types';
-      return { path, depth, statements: [], deleted: [], mutants: [], padding: [], untouched: [] };
+      return {
+        path,
+        depth,
+        statements: [],
+        deleted: [],
+        mutants: [],
+        padding: [],
+        isWatched: false,
+        touched: [],
+        untouched: [],
+      };
     }
     const statements = statementsOn(added, path, rootNode, grammar);
+    const functions = functionsIn(rootNode, grammar);
+    const isTouched = (each: Node) => spansAny(each, added) || (deleted.size > 0 && !before.includes(each.text));
     return {
       path,
       depth: 'code',
@@ -54,10 +70,9 @@ export async function readChangedCode(file: ChangedFile): Promise<ChangedCode | 
       deleted: file.after === undefined ? [] : old.deleted,
       mutants: mutantsOn(added, path, rootNode, grammar, statements),
       padding: paddingOn(added, after, rootNode, grammar),
-      untouched: functionsIn(rootNode, grammar).flatMap((each) => {
-        const isTouched = spansAny(each, added) || (deleted.size > 0 && !before.includes(each.text));
-        return (!isTouched && nameOf(each)?.match(/\w+$/)) || [];
-      }),
+      isWatched: statements.length > 0 && !old.declares && !declaresOn(added, rootNode, grammar),
+      touched: namesOf(functions.filter(isTouched)),
+      untouched: namesOf(functions.filter((each) => !isTouched(each))),
     };
   });
 }
@@ -71,4 +86,15 @@ function tokensOf(node: Node, isLeftOut: (node: Node) => boolean): string {
 
 function functionsIn(node: Node, grammar: Grammar): Node[] {
   return grammar.functions.test(node.type) ? [node] : node.namedChildren.flatMap((each) => functionsIn(each, grammar));
+}
+
+function namesOf(functions: readonly Node[]): string[] {
+  return functions.flatMap((each) => nameOf(each)?.match(/\w+$/) ?? []);
+}
+
+/** Whether these lines have code outside all functions, in a language that can't hold a probe there. */
+function declaresOn(lines: ReadonlySet<number>, node: Node, grammar: Grammar): boolean {
+  const isPassedOver = isWords(node) || grammar.functions.test(node.type) || /^(?:import|use)_/.test(node.type);
+  if (grammar.erasesTypes || isPassedOver || !spansAny(node, lines)) return false;
+  return node.childCount === 0 ? node.isNamed : node.children.some((child) => declaresOn(lines, child, grammar));
 }

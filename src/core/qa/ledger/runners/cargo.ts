@@ -18,16 +18,24 @@ export const cargo: Runner = {
     const programs = report.split(/^(?= +(?:Running|Doc-tests) )/m).filter((part) => PROGRAM.test(part));
     const tests = programs.flatMap((part) => {
       const [, entry, program = ''] = PROGRAM.exec(part) ?? [];
+      const target = targetOf(entry ?? '', program);
       return resultsIn(part).map(({ name, ...test }): Reported => {
         const [, file, item = '', line] = /^(\S+) - (.*?) ?\(line (\d+)\)$/.exec(name) ?? [];
-        if (file) return { ...test, file, name: `doctest ${item}`.trim(), selector: item || file, line: Number(line) };
-        return { ...test, ...locate(program, name, entry), name, selector: name };
+        if (!file) return { ...test, ...locate(program, name, entry), name, selector: name, target };
+        const doctest = { name: `doctest ${item}`.trim(), selector: item || file, target: '--doc', isInline: true };
+        return { ...test, ...doctest, file, line: Number(line) };
       });
     });
     const isCutShort = programs.some((part) => /^running \d/m.test(part) && !/^test result: /m.test(part));
     return { tests: [...unbuilt, ...tests], flaws: isCutShort ? [ENDED_EARLY] : [] };
   },
 };
+
+/** A program's file has `_` where its target may have `-`. */
+function targetOf(entry: string, program: string): string | undefined {
+  if (entry.startsWith('tests/')) return `--test=${program.replaceAll('_', '?')}`;
+  return entry === 'src/lib.rs' ? '--lib' : /^src\/(?:main\.rs|bin\/)/.test(entry) ? '--bins' : undefined;
+}
 
 function resultsIn(output: string): Reported[] {
   const said = new Map(
