@@ -120,6 +120,16 @@ test.each([
   expect(await checked(box)).toMatchObject({ code: 1, regressed });
 });
 
+test("an old failure is not said to have stopped an example's tests, which the check never runs", async () => {
+  const box = project({
+    ...qaConfig({ checks: { test: 'node --test test/a.test.js' } }),
+    'lib.js': library({ double: 'return 0;' }),
+    'examples/shop/a.test.js': suite(DOUBLES),
+  });
+  box.write({ 'README.md': 'New.\n' });
+  expect(await checked(box)).toMatchObject({ regressed: false, gaps: [] });
+});
+
 test('the base is run once for its files, its command and its environment', async () => {
   const box = project(qaConfig({ checks: { test: 'cat side >> "$HOME/runs"; node --test' } }));
   box.write({ side: 'base\n' });

@@ -4,6 +4,7 @@ import { listSome } from '../../text/units.ts';
 import type { Gap } from '../gap.ts';
 import { discoveryOf, SUREST } from '../guard/paths.ts';
 import { withStatus } from '../ledger/ledger.ts';
+import { isForeignTest } from '../projects/foreign.ts';
 import { isWithin, type Project } from '../projects/project.ts';
 import { type Check, mayRunTests } from './check.ts';
 import type { CheckResult } from './result.ts';
@@ -46,6 +47,7 @@ function whyCutShort(check: Check, { ledger }: CheckResult, checkout: Project): 
     (path) =>
       endings.has(extname(path)) &&
       !files.has(path) &&
+      !isForeignTest(path) &&
       isWithin(check.cwd ?? '.', path) &&
       discoveryOf(path) === SUREST,
   );

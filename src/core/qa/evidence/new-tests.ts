@@ -1,3 +1,4 @@
+import { MINUTE } from '../../text/units.ts';
 import { mayRunTests } from '../checks/check.ts';
 import { byKey, isIn, testKey, type TestResult, withStatus } from '../ledger/ledger.ts';
 import type { Proof } from '../report.ts';
@@ -8,6 +9,9 @@ import { baseOf, type Finished, finishedOf, type Run, type ScenarioOf, type Subj
 /** The failure of a test that only asks for something that is not there. */
 const IS_ABSENT =
   /ImportError|ModuleNotFound|NameError|NoMethodError|has no attribute|unexpected keyword|is not (?:a function|defined|a constructor)|Cannot find module|not provide an export|undefined (?:function|method)/;
+
+/** The workspace may have to build all from nothing. */
+const PATIENCE = { times: 3, leastMs: 3 * MINUTE };
 
 /** What a check shows of a change. */
 export interface FailToPass {
@@ -28,7 +32,9 @@ export async function runNewTests(subjects: readonly Subject[], experiments: Exp
       ? tests.length > 0
       : now.status === 'passed' &&
         (isOwn || baseOf(runs, subject)?.status === 'failed' || (bringsTests(parts) && mayRunTests(check)));
-    if (mayShow) await experiments.run({ kind: 'new-tests', subject, tests });
+    // A test of a hang does hang on the old code, and must leave time for the other experiments.
+    const timeoutMs = Math.max(PATIENCE.times * now.durationMs, PATIENCE.leastMs);
+    if (mayShow) await experiments.run({ kind: 'new-tests', subject, tests }, timeoutMs);
   }
 }
 

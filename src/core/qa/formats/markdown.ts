@@ -54,6 +54,8 @@ function shortTable(headings: string[], rows: string[][]): string {
 }
 
 function folded(summary: string, text: string, language = 'text'): string {
-  const title = oneLine(summary, 200).replace(/[<>&@]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+  const title = oneLine(summary, 200)
+    .replace(/[<>&]/g, (sign) => `&#${sign.charCodeAt(0)};`)
+    .replaceAll('@', '@<!-- -->');
   return `<details><summary>${title}</summary>\n\n${fenced(printable(text), language)}\n\n</details>`;
 }

@@ -4,7 +4,7 @@ import which from 'which';
 import { atAnyDepth, matchesAny } from '../../text/glob.ts';
 import { shellWord } from '../../text/printable.ts';
 import type { Convention, Ecosystem } from './ecosystem.ts';
-import { isForeign } from './foreign.ts';
+import { isForeignTest } from './foreign.ts';
 import { isWithin, type Project } from './project.ts';
 import { pytestSetting, statedTargets } from './stated.ts';
 
@@ -41,7 +41,7 @@ export const python: Ecosystem = {
 };
 
 export function isPythonTest(path: string): boolean {
-  return /(?:^|\/)(?:test_[^/]*|[^/]*_test)\.py$/.test(path) && !isForeign(dirname(path).replace(/\btests?\b/g, 'x'));
+  return /(?:^|\/)(?:test_[^/]*|[^/]*_test)\.py$/.test(path) && !isForeignTest(path);
 }
 
 /** The tests of the projects inside it are theirs to run. */
@@ -133,7 +133,8 @@ export function lacksLinter(project: Project, command: string): boolean {
   return tool !== undefined && !locate(project, tool);
 }
 
-function locate(project: Project, program: string): string | null {
+/** Where a check would find a program: in the project's venv, or on PATH. */
+export function locate(project: Project, program: string): string | null {
   const venv = findVenv(...project.lineage);
   const path = [venv && join(venv, 'bin'), process.env.PATH].filter(Boolean).join(':');
   return which.sync(program, { path, nothrow: true });

@@ -26,7 +26,6 @@ export function surveyProjects(checkout: Project): Surveyed[] {
     const ecosystems = ECOSYSTEMS.filter((ecosystem) => homes.get(ecosystem)?.includes(path));
     // A makefile inside a project is one of its parts.
     if (ecosystems.length === 0 && outer.some(({ checks }) => checks.length > 0)) continue;
-    const recipes = recipeChecks(project);
     const conventional = ecosystems.flatMap((ecosystem) => {
       const inner = (homes.get(ecosystem) ?? []).flatMap((home) =>
         home !== path && isWithin(path, home) ? relative(path, home) : [],
@@ -37,6 +36,7 @@ export function surveyProjects(checkout: Project): Surveyed[] {
         .map((check) => ({ ...check, ecosystem }));
     });
     // A makefile's target is the project's own word on how its tools are to be run. So is a script in package.json.
+    const recipes = recipeChecks(project, conventional);
     const scripts = conventional.filter(({ ecosystem }) => ecosystem === node);
     const rest = conventional.filter(
       (check) => !scripts.includes(check) && !recipes.some(({ role }) => role === check.role),

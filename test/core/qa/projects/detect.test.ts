@@ -97,6 +97,11 @@ test.each([
     { 'go.mod': '', Makefile: 'lint := no\nall check: x\r\n\tgo test\r\n' },
     ['make check', 'go vet ./...'],
   ],
+  [
+    'the usual command, where make would start a wrapper that is not installed',
+    { 'go.mod': '', Makefile: 'test:\n\t# All.\n\t@richgo test\n' },
+    ['go vet ./...', 'go test ./...'],
+  ],
   ['a target named like a folder', { Makefile: 'test:\n\t./run\n', 'test/a': '' }, ['make --always-make test']],
   ['a phony one', { Makefile: '.PHONY: all test\ntest:\n\t./run\n', 'test/a': '' }, ['make test']],
   ['RSpec', { Gemfile: '', 'spec/a_spec.rb': '' }, ['bundle exec rspec']],
