@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { expect, test } from 'vitest';
 import { addAgent } from '../support/agents.ts';
@@ -293,3 +294,19 @@ test.runIf(process.platform === 'linux')('without bubblewrap nothing is run, and
     expect(await box.run(words)).toMatchObject({ code: 3, stderr: expect.stringContaining('install bubblewrap') });
   expect([box.exists(`${box.home}/ran`), box.worker.turns()]).toEqual([false, []]);
 });
+
+test.runIf(process.platform === 'linux')(
+  "a login's sockets are out of reach, and a version manager's programs beside them are not",
+  async () => {
+    const box = sandbox({ tools: ['bwrap'] });
+    const runtime = mkdtempSync('/var/tmp/polaris-login-');
+    const server = createServer().listen(`${runtime}/bus`);
+    box.onTestFinished(() => (server.close(), rmSync(runtime, { recursive: true })));
+    box.write({ [`${runtime}/fnm_multishells/1/bin/tool`]: '#!/bin/sh\necho managed\n' });
+    Object.assign(box.env, { XDG_RUNTIME_DIR: runtime, PATH: `${runtime}/fnm_multishells/1/bin:${box.env.PATH}` });
+    addAgent(box, 'looker', ({ shell }) => shell('tool; ls "$XDG_RUNTIME_DIR"'));
+    box.configure({ sandbox: { write: [`${box.base}/agents`] } });
+    const { stdout } = await ends(box.run(['polaris-ask', 'looker', '--policy', 'sandbox', 'Look']));
+    expect(stdout.trim()).toBe('managed\nfnm_multishells');
+  },
+);

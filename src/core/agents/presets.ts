@@ -15,6 +15,8 @@ export interface Preset {
   keys?: readonly string[];
   /** Where it keeps its sign-in and history, from the home folder. */
   homes: readonly string[];
+  /** If `variable` is set and none of `keys` is, it signs in through that `folder` of a cloud's. */
+  clouds?: readonly { variable: string; folder: string; keys: readonly string[] }[];
   /** On macOS its sign-in is in the Keychain, where it also saves each renewal. */
   usesKeychain?: boolean;
   /** What in the first of those names commands, and which it can do without writing. */
@@ -35,6 +37,8 @@ export interface Preset {
   /** It is not offered reading through Polaris. */
   readsFilesItself?: boolean;
 }
+
+const VERTEX = { folder: '.config/gcloud', keys: ['GOOGLE_APPLICATION_CREDENTIALS', 'GOOGLE_API_KEY'] };
 
 export const PRESETS: Record<PresetName, Preset> = {
   claude: {
@@ -61,8 +65,12 @@ export const PRESETS: Record<PresetName, Preset> = {
     ],
     keys: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'],
     homes: ['.claude', '.claude.json'],
+    clouds: [
+      { variable: 'CLAUDE_CODE_USE_BEDROCK', folder: '.aws', keys: ['AWS_BEARER_TOKEN_BEDROCK', 'AWS_ACCESS_KEY_ID'] },
+      { variable: 'CLAUDE_CODE_USE_VERTEX', ...VERTEX },
+    ],
     usesKeychain: true,
-    runsLater: ['settings.json', 'hooks', 'skills', 'commands', 'agents', 'CLAUDE.md'],
+    runsLater: ['settings.json', 'hooks', 'plugins', 'skills', 'commands', 'agents', 'CLAUDE.md'],
     errorText: /^(?:You['’]ve hit your [\w -]*limit|Claude AI usage limit reached|API Error: |Prompt is too long$)/,
     homeVariables: ['CLAUDE_CONFIG_DIR'],
     // After each turn it would pay a model to suggest the next prompt, which Polaris never shows.
@@ -98,6 +106,7 @@ export const PRESETS: Record<PresetName, Preset> = {
     ],
     keys: ['GEMINI_API_KEY', 'GOOGLE_API_KEY'],
     homes: ['.gemini'],
+    clouds: [{ variable: 'GOOGLE_GENAI_USE_VERTEXAI', ...VERTEX }],
     runsLater: ['settings.json', 'extensions', 'commands', 'trustedFolders.json', 'GEMINI.md'],
     // In a folder that it does not trust, such as a worktree, it skips MCP servers and GEMINI.md.
     autoEnv: { GEMINI_CLI_TRUST_WORKSPACE: 'true' },
@@ -125,7 +134,7 @@ export const PRESETS: Record<PresetName, Preset> = {
     signIn: 'opencode auth login',
     retriesSilently: true,
     homes: ['.config/opencode', '.local/share/opencode', '.local/state/opencode', '.cache/opencode'],
-    runsLater: ['opencode.json', 'plugin', 'plugins'],
+    runsLater: ['opencode.json', 'opencode.jsonc', 'config.json', 'plugin', 'plugins'],
     // A project's own opencode.json could grant the permissions again.
     askingEnv: { OPENCODE_PERMISSION: '{"*":"ask"}', OPENCODE_DISABLE_PROJECT_CONFIG: '1' },
   },

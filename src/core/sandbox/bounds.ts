@@ -1,6 +1,5 @@
 import { constants, existsSync, realpathSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import which from 'which';
 import { PRESETS } from '../agents/presets.ts';
 import {
@@ -13,10 +12,12 @@ import {
 } from '../config/locations.ts';
 import type { SandboxSettings } from '../config/schema.ts';
 import { PRESET_NAMES, type PresetName } from '../config/vocabulary.ts';
+import { InputError } from '../errors.ts';
 import { gitFolder } from '../git/folder.ts';
 import { makeFolder } from '../store/make-folder.ts';
 import { mayAccess, readText } from '../text/files.ts';
 import { MB } from '../text/units.ts';
+import { fromHome, isInside, placesOf } from './places.ts';
 import { isMac } from './platform.ts';
 import { blankOf, holdsCredential, KEYCHAINS, SECRETS, TOOL_SETTINGS } from './secrets.ts';
 
@@ -41,39 +42,33 @@ export interface Tenant {
   writes?: readonly string[];
 }
 
-/** By the program that uses them: a variable that moves the cache, and where it is otherwise. */
-const CACHES: Record<string, [variable: string, ...places: string[]][]> = {
-  npm: [['npm_config_cache', '.npm/_cacache', '.npm/_logs']],
-  pnpm: [['', '.local/share/pnpm/store', '.cache/pnpm', 'Library/pnpm/store', 'Library/Caches/pnpm']],
-  yarn: [['YARN_CACHE_FOLDER', '.cache/yarn', '.yarn/berry', 'Library/Caches/Yarn']],
-  python3: [['PIP_CACHE_DIR', '.cache/pip', 'Library/Caches/pip']],
-  uv: [['UV_CACHE_DIR', '.cache/uv']],
-  go: [
-    ['GOCACHE', '.cache/go-build', 'Library/Caches/go-build'],
-    ['GOMODCACHE', 'go/pkg'],
-  ],
-  cargo: [['', '.cargo/registry', '.cargo/git']],
+/** From the home folder, by the program that uses them. */
+const CACHES: Record<string, string[]> = {
+  npm: ['.npm/_cacache', '.npm/_logs'],
+  pnpm: ['.local/share/pnpm/store', '.cache/pnpm', 'Library/pnpm/store', 'Library/Caches/pnpm'],
+  yarn: ['.cache/yarn', '.yarn/berry', 'Library/Caches/Yarn'],
+  python3: ['.cache/pip', 'Library/Caches/pip'],
+  uv: ['.cache/uv'],
+  go: ['.cache/go-build', 'Library/Caches/go-build', 'go/pkg/mod', 'go/pkg/sumdb'],
+  cargo: ['.cargo/registry', '.cargo/git'],
   java: [
-    [
-      '',
-      '.m2/repository',
-      '.m2/wrapper',
-      '.gradle/caches',
-      '.gradle/wrapper',
-      '.gradle/native',
-      '.gradle/daemon',
-      '.gradle/.tmp',
-    ],
+    '.m2/repository',
+    '.m2/wrapper',
+    ...['caches', 'wrapper', 'native', 'daemon', '.tmp'].map((name) => `.gradle/${name}`),
   ],
-  swift: [['', 'Library/Caches/org.swift.swiftpm', 'Library/org.swift.swiftpm/security']],
-  dotnet: [['NUGET_PACKAGES', '.nuget/packages']],
+  swift: ['Library/Caches/org.swift.swiftpm', 'Library/org.swift.swiftpm/security'],
+  dotnet: ['.nuget/packages'],
 };
 
 /** In a project, these say what an editor, an agent, a shell or git will later run outside the sandbox. */
-export const RUN_LATER =
-  '.git .polaris .husky .githooks .pre-commit-config.yaml lefthook.yml .envrc .mcp.json .vscode .idea .zed .cursor .junie .claude .codex .gemini .qwen .kimi-code .opencode opencode.json'.split(
-    ' ',
-  );
+export const RUN_LATER = [
+  ...'.git .polaris .husky .githooks .pre-commit-config.yaml .lefthook .lefthook-local .envrc'.split(' '),
+  ...['lefthook', '.lefthook', 'lefthook-local', '.lefthook-local'].flatMap((name) =>
+    ['yml', 'yaml', 'toml', 'json'].map((format) => `${name}.${format}`),
+  ),
+  ...'.mcp.json .vscode .idea .zed .cursor .junie .claude .codex .gemini .qwen .kimi-code'.split(' '),
+  ...'.opencode opencode.json opencode.jsonc'.split(' '),
+];
 
 export function boundsFor(
   { write = [], hide = [] }: SandboxSettings,
@@ -83,36 +78,35 @@ export function boundsFor(
   const top = checkoutBehind(folder) ? folder : (findProject(folder) ?? folder);
   const owner = checkoutBehind(top);
   const records = recordsOf(owner, top);
-  const own = preset ? homesOf(preset) : [];
-  const others = PRESET_NAMES.filter((name) => name !== preset).flatMap(homesOf);
+  const homes = preset ? PRESETS[preset].homes : [];
+  const others = PRESET_NAMES.flatMap((name) => (name === preset ? [] : PRESETS[name].homes));
   const opened = [...write, ...(preset && needsKeychain(preset) ? [KEYCHAINS] : [])].map(fromHome);
   // A workspace's own repository is thrown away, and hooks such as lint-staged write to it.
   const granted = [...opened, ...(owner ? [join(top, '.git')] : [])];
-  const caches = Object.entries(CACHES).flatMap(([program, kinds]) =>
-    which.sync(program, { nothrow: true })
-      ? kinds.flatMap(([variable, ...places]) => process.env[variable] || places.filter(isForThisSystem).map(fromHome))
-      : [],
+  const caches = Object.entries(CACHES).flatMap(([program, paths]) =>
+    which.sync(program, { nothrow: true }) ? paths.filter(isForThisSystem) : [],
   );
+  const own = [...caches, ...homes].map(placesOf);
   // Inside, the home folder can't be written, so nothing could make these there.
-  for (const path of [...caches, ...own.filter((each) => !each.endsWith('.json'))]) if (mayMake(path)) makeFolder(path);
-  const withCredentials = TOOL_SETTINGS.map(fromHome).filter(
-    (path) => !granted.includes(path) && holdsCredential(path),
-  );
+  for (const path of own.flatMap((places) => places.slice(-1)))
+    if (!path.endsWith('.json') && mayMake(path)) makeFolder(path);
+  const ungranted = (paths: readonly string[]) => paths.flatMap(placesOf).filter((path) => !granted.includes(path));
+  const withCredentials = ungranted(TOOL_SETTINGS).filter(holdsCredential);
+  if (preset) assertCanSignIn(preset, granted);
   const submodules = [...(readText(join(top, '.gitmodules'), MB) ?? '').matchAll(/^\s*path\s*=\s*(.+?)\s*$/gm)].map(
     ([, path]) => `${path}/.git`,
   );
-  const settings = (preset ? (PRESETS[preset].runsLater ?? []) : []).map((name) => join(own[0] ?? '', name));
   return {
-    writable: existing([folder, ...caches, ...own, ...opened, ...writes]),
+    writable: existing([folder, ...own.flat(), ...opened, ...writes]),
     guarded: existing([
       ...[...new Set([top, folder])]
         .flatMap((each) => [...RUN_LATER, ...submodules].map((name) => join(each, name)))
         .filter((path) => !granted.includes(path)),
       ...(hooks ? [hooks] : []),
-      ...settings,
+      ...settingsOf(preset),
     ]),
     hidden: existing([
-      ...[...SECRETS.map(fromHome), ...others].filter((path) => !granted.includes(path)),
+      ...ungranted([...SECRETS, ...others]),
       ...withCredentials,
       ...hide.map(fromHome),
       userFolder('config'),
@@ -135,10 +129,23 @@ function recordsOf(owner: string | undefined, workspace: string): Pick<Bounds, '
   };
 }
 
-/** Where an agent keeps its sign-in and its history. */
-function homesOf(name: PresetName): string[] {
-  const { homes, homeVariables = [] } = PRESETS[name];
-  return [...homeVariables.flatMap((variable) => process.env[variable] || []), ...homes.map(fromHome)];
+/** What names commands in an agent's own home. */
+export function settingsOf(preset: PresetName | undefined): string[] {
+  const { homes: [home = ''] = [], runsLater = [] } = preset ? PRESETS[preset] : {};
+  return runsLater.flatMap((name) => placesOf(join(home, name)));
+}
+
+/** A cloud's folder opens far more than a model, so only the user may show it. */
+function assertCanSignIn(name: PresetName, granted: readonly string[]): void {
+  const isSet = (variable: string) => Boolean(process.env[variable]);
+  for (const { variable, folder, keys } of PRESETS[name].clouds ?? []) {
+    const closed = placesOf(folder).filter((path) => existsSync(path) && !granted.includes(path));
+    if (isSet(variable) && !keys.some(isSet) && closed.length > 0)
+      throw new InputError(
+        `with ${variable}, ${name} signs in through ${closed.join(' and ')}, which the sandbox hides`,
+        `Set ${keys[0]}, or add that to sandbox.write in your config, which shows it to every command there.`,
+      );
+  }
 }
 
 /** The Keychain holds far more than one sign-in, so it stays hidden from an agent that has a variable for that. */
@@ -157,16 +164,8 @@ function mayMake(path: string): boolean {
   );
 }
 
-function fromHome(path: string): string {
-  return resolve(homedir(), path.replace(/^~\/?/, ''));
-}
-
 function existing(paths: readonly string[]): string[] {
   return [...new Set(paths.filter((path) => existsSync(path)).map((path) => realpathSync.native(path)))];
-}
-
-export function isInside(folder: string, path: string): boolean {
-  return `${path}/`.startsWith(folder === '/' ? folder : `${folder}/`);
 }
 
 /** The folders that lie below `top` and above `path`. */

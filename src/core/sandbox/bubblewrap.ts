@@ -1,9 +1,18 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
-import { type Bounds, foldersBetween, isInside } from './bounds.ts';
+import { type Bounds, foldersBetween } from './bounds.ts';
+import { isInside } from './places.ts';
 
 /** Other programs' sockets lie in these, and a socket can be used through a mount that is read-only. */
-const SHARED = ['/tmp', '/var/tmp', '/run'];
+const sharedFolders = () => [
+  '/tmp',
+  '/var/tmp',
+  '/run',
+  `/run/user/${process.getuid?.()}`,
+  process.env.XDG_RUNTIME_DIR,
+];
+
+const RESOLVER = '/etc/resolv.conf';
 
 export interface Layout {
   bounds: Bounds;
@@ -17,13 +26,19 @@ export interface Layout {
 /** The arguments before a command that make `bwrap` run it in new namespaces, with no privilege, and within the bounds. */
 export function bubblewrap({ bounds, needed, swaps, hasNetwork }: Layout, cwd: string): string[] {
   const { writable, guarded, hidden, readable } = bounds;
-  const shared = SHARED.filter((path) => existsSync(path) && realpathSync(path) === path);
-  const lent = [...needed, '/etc/resolv.conf']
+  const named = sharedFolders().flatMap((path) => (path && existsSync(path) ? realpathSync(path) : []));
+  const shared = [...new Set(named)].sort((a, b) => a.length - b.length);
+  const sharedAround = (path: string) => shared.findLast((top) => isInside(top, path));
+  const lent = needed
     .filter((path) => isAbsolute(path) && existsSync(path))
     .flatMap((path) => [path, realpathSync(path)]);
-  const kept = lent.flatMap((path) =>
-    shared.flatMap((top) => (path.startsWith(`${top}/`) ? join(top, relative(top, path).split('/')[0] ?? '') : [])),
-  );
+  // A program may need what lies beside it, so it gets its own entry of the shared folder, but never that folder itself.
+  const entries = lent.flatMap((path) => {
+    const top = sharedAround(path);
+    return top ? join(top, relative(top, path).split('/')[0] ?? '') : [];
+  });
+  const resolver = existsSync(RESOLVER) ? [realpathSync(RESOLVER)].filter(sharedAround) : [];
+  const kept = [...entries, ...resolver].filter((path) => !shared.includes(path));
   // A mount can't be renamed, so neither can the folders that lead to something guarded.
   const leading = guarded.flatMap((path) =>
     writable.flatMap((top) => (isInside(top, path) ? foldersBetween(top, path) : [])),

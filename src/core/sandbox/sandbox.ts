@@ -1,11 +1,9 @@
 import { existsSync, realpathSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { PRESETS } from '../agents/presets.ts';
 import type { Config } from '../config/load.ts';
 import { checkoutBehind, findProject, STATE_FOLDER, userFolder } from '../config/locations.ts';
 import type { SandboxSettings } from '../config/schema.ts';
-import type { PresetName } from '../config/vocabulary.ts';
 import { gitPath } from '../git/repository.ts';
 import { gitFolder } from '../git/folder.ts';
 import { installedFile } from '../installation.ts';
@@ -16,7 +14,7 @@ import { canKeepState, prepareStateFolder } from '../store/state-folder.ts';
 import { isFile, readText } from '../text/files.ts';
 import { MB } from '../text/units.ts';
 import { assertSandbox, sandboxProgram } from './available.ts';
-import { type Bounds, boundsFor, RUN_LATER, type Tenant } from './bounds.ts';
+import { type Bounds, boundsFor, RUN_LATER, settingsOf, type Tenant } from './bounds.ts';
 import { bubblewrap } from './bubblewrap.ts';
 import { listsAllLocalPorts, localPorts } from './hosts.ts';
 import { macVariables, privateLoopback, withInnerHome } from './macos.ts';
@@ -87,8 +85,7 @@ export class Sandbox {
       const watched = RUN_LATER.map((name) => join(tenant.folder, name)).filter(
         (path) => !granted.includes(path) && !/\/\.(?:polaris|git)$/.test(path),
       );
-      const settings = settingsOf(tenant.preset);
-      const clearPlanted = watchForPlanted([...watched, ...settings]);
+      const clearPlanted = watchForPlanted([...watched, ...settingsOf(tenant.preset)]);
       return {
         command: sandboxProgram(),
         args: [...args, ...words],
@@ -177,14 +174,6 @@ function neededBy({ folder }: Tenant, words: readonly string[], env: NodeJS.Proc
 function alternatesOf(folder: string): string[] {
   const file = join(folder, '.git/objects/info/alternates');
   return isFile(file) ? (readText(file, MB)?.split('\n') ?? []) : [];
-}
-
-function settingsOf(preset: PresetName | undefined): string[] {
-  const {
-    homes: [home = ''],
-    runsLater = [],
-  } = preset ? PRESETS[preset] : { homes: [] };
-  return runsLater.map((name) => join(homedir(), home, name));
 }
 
 /** The relay listens on loopback inside: as the proxy, and on each port of the machine's own that is listed. */

@@ -1,6 +1,7 @@
 // The sandbox on macOS. It starts from nothing, and allows what Anthropic's sandbox-runtime does, which runs on Macs daily.
 // What goes beyond that says why. Of the rules that match, the last decides.
-import { type Bounds, foldersBetween, isInside } from './bounds.ts';
+import { type Bounds, foldersBetween } from './bounds.ts';
+import { isInside } from './places.ts';
 import type { Loopback } from './macos.ts';
 import { KEYCHAINS } from './secrets.ts';
 
