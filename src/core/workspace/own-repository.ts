@@ -1,5 +1,6 @@
 import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
 import { git } from '../git/git.ts';
 import { ignoreRule } from '../git/paths.ts';
 import type { Head } from '../git/head.ts';
@@ -27,17 +28,23 @@ export interface Template {
 
 export async function readTemplate(root: string): Promise<Template> {
   const [listed, refs, gitFolder] = await Promise.all([
-    git(root, ['config', '--list', '--show-scope', '-z']),
+    git(root, ['config', '--list', '--show-scope', '--show-origin', '-z']),
     git(root, ['for-each-ref', '--format=%(objectname) %(refname)', 'refs/heads', 'refs/tags', 'refs/remotes']),
     git(root, ['rev-parse', '--path-format=absolute', '--git-common-dir']),
   ]);
-  const all = [...listed.matchAll(/([^\0]*)\0([^\n\0]*)(?:\n([^\0]*))?\0/g)].map(
-    ([, scope, key = '', value = 'true']) => ({ scope, key, value }),
+  const all = [...listed.matchAll(/([^\0]*)\0(?:file:)?([^\0]*)\0([^\n\0]*)(?:\n([^\0]*))?\0/g)].map(
+    ([, scope, file = '', key = '', value = 'true']) => ({ scope, file: resolve(root, file), key, value }),
   );
-  // An identity may come from a file that the global config includes only for the user's folder.
-  const lent = all.filter(
-    ({ scope, key }) => (scope === 'local' || scope === 'worktree' || key.startsWith('user.')) && !NOT_LENT.test(key),
-  );
+  const isLocal = (scope?: string) => scope === 'local' || scope === 'worktree';
+  // An identity or a hook may come from a file that the global config includes only for the user's folder.
+  const included = all
+    .filter(({ scope, key }) => !isLocal(scope) && key.startsWith('includeif.'))
+    .map(({ file, value }) => ({
+      key: 'include.path',
+      value: resolve(dirname(file), value.replace(/^~(?=\/)/, homedir())),
+    }))
+    .filter(({ value }) => all.some(({ file }) => file === value));
+  const lent = [...included, ...all.filter(({ scope, key }) => isLocal(scope) && !NOT_LENT.test(key))];
   const format = all.find(({ key }) => key === 'extensions.objectformat')?.value;
   const own = [
     { key: 'core.repositoryformatversion', value: format ? '1' : '0' },
