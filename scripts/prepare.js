@@ -12,9 +12,9 @@ const npm = (...args) => execFileSync('npm', [...args, ...HERE], { stdio: ['igno
 // A global install from git runs this without the development dependencies.
 if (!existsSync(join(root, 'node_modules/rolldown'))) npm('ci', '--ignore-scripts');
 
-// The lock file can pin only one SQLite. It has the one that ships built, which Node 20 can't load.
+// The lock file can pin only one SQLite. It has the one that ships built, which needs Node-API 10 (Node 22.14).
 // A global install goes by the range in package.json instead.
-if (process.versions.node.startsWith('20.') && !process.env.npm_config_global && !sqliteVersion().startsWith('12.'))
+if (Number(process.versions.napi) < 10 && !process.env.npm_config_global && !sqliteVersion().startsWith('12.'))
   npm('install', '--no-save', '--no-ignore-scripts', 'better-sqlite3@12.11.1');
 
 await import('./build.js');

@@ -133,3 +133,10 @@ test('a conversation that enters a worktree answers for what it commits there', 
   const { stdout } = await box.run(['polaris-qa', '--hook', 'claude'], { input });
   expect(JSON.parse(stdout)).toMatchObject({ decision: 'block', reason: expect.stringContaining('doubles') });
 });
+
+test("Claude Code's hook knows a start as Cursor spells it, and so blames no earlier edit", async () => {
+  const box = hooked();
+  box.write(BROKEN);
+  expect(await box.send('sessionStart')).toEqual({});
+  expect(await box.send('stop')).toEqual({});
+});

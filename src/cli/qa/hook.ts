@@ -33,6 +33,8 @@ export async function answerHook(name: HookName, { terminal, signal }: CommandCo
     else terminal.warn(text);
   };
   let event: z.output<typeof eventSchema> | undefined;
+  // Cursor runs Claude Code's hooks too, and spells their events in its own case.
+  const isStart = () => event?.hook_event_name?.toLowerCase() === events.start.toLowerCase();
   try {
     event = eventSchema.safeParse(parseJson(await readPipedInput(signal))).data;
     if (!event) throw new InputError("--hook reads the agent's event, as JSON, from stdin");
@@ -41,7 +43,7 @@ export async function answerHook(name: HookName, { terminal, signal }: CommandCo
     const root = findProject(event.cwd && existsSync(event.cwd) ? realpathSync(event.cwd) : process.cwd());
     if (!root || !gitFolder(root)) return EXIT.ok;
     const id = event.conversation_id ?? event.session_id ?? '';
-    if (event.hook_event_name === events.start) await beginConversation(root, id);
+    if (isStart()) await beginConversation(root, id);
     else {
       const { refusal, notice } = await judgeConversation(root, id, signal);
       if (refusal) terminal.json(sendBack(refusal));
@@ -51,8 +53,7 @@ export async function answerHook(name: HookName, { terminal, signal }: CommandCo
     const expected = asExpected(error);
     if (!expected || signal.aborted) throw error;
     // This would come again at the end of the turn that passes it on.
-    const mayFollowUp = event?.hook_event_name !== events.start && !event?.loop_count;
-    tell(`Polaris could not check this change: ${expected.message}`, mayFollowUp);
+    tell(`Polaris could not check this change: ${expected.message}`, !isStart() && !event?.loop_count);
   }
   return EXIT.ok;
 }

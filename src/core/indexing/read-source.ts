@@ -32,9 +32,10 @@ export function readSource(root: string, { path, stats, stamp }: DirtyFile): Sou
   return reason ? skip(reason) : { path, stamp, hash: digest(text), skipped: null, text };
 }
 
+/** A notebook's prose has a paragraph a line, which is no sign of a program's output. */
 function writtenIn(path: string, text: string): string {
   if (!isNotebook(path)) return text;
   return readNotebook(text)
-    .cells.map((cell) => cell.text)
+    .cells.flatMap(({ kind, text }) => (kind === 'code' ? text : []))
     .join('\n');
 }

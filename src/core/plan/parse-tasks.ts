@@ -2,8 +2,8 @@ import { BULLET, HASHES, type Line, proseOf, type Warn } from './lines.ts';
 import { boxIn, hasBox, type Item, isAllowance, isCheck, parseTask } from './parse-task.ts';
 import type { Phase } from './plan.ts';
 
-/** As in "### T001 Add the model" and "### Task 2: Routes". */
-const TASK_NUMBER = /^[*_[]{0,2}(?:T-?\d+|Task\s+\d+)\b/i;
+/** As in "T001 Add the model", "🔧 Task #2a: Routes" and "TASK-003". One that is ticked or struck out is no work. */
+const TASK_NUMBER = /^[^\p{L}\d~✓✔✅]{0,8}(?:T-?|Task[\s#_-]{0,3})\d+[a-z]?(?![\p{L}\d])/iu;
 
 /** A line such as `**Files:**`, whose list says something about the work and is not the work. */
 const LIST_TITLE =
@@ -55,6 +55,8 @@ function listItems(lines: Line[], warn: Warn): Item[] {
       items.push((open = { head: line, nested: [] }));
     else {
       if (open && isBullet(line)) warn(line, 'this item has no [ ], so it is not a task');
+      if (isBoxed && !line.quoted && /^[*_]{2}/.test(line.text) && TASK_NUMBER.test(line.text))
+        warn(line, 'this is no heading, so each box under it is a task; begin its line with ###');
       if (isCheck(line)) warn(line, 'this check is under no task, so it is not run');
       else if (isDirective(line)) warn(line, 'this allowance is under no task, so it allows nothing');
       open = undefined;

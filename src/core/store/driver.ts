@@ -34,8 +34,12 @@ export function newConnection(path: string, options: Sqlite.Options): Sqlite.Dat
 
 function misfit(reason: string): UnavailableError {
   const polaris = shellWord(installedFile('bin/polaris'));
+  // Under such a Node, npm would choose the same SQLite again.
+  const isTooOld = Number(process.versions.napi) < PREBUILT.nodeApi && !process.versions.node.startsWith('20.');
   return new UnavailableError(
     `the SQLite that was installed with Polaris does not load in Node ${process.versions.node}: ${reason}`,
-    `Uninstall Polaris and install it again under this Node (in a clone: npm ci), or start it with the Node that installed it: /path/to/node ${polaris} COMMAND`,
+    isTooOld
+      ? `Use Node ${PREBUILT.node} or later.`
+      : `Uninstall Polaris and install it again under this Node (in a clone: npm ci), or start it with the Node that installed it: /path/to/node ${polaris} COMMAND`,
   );
 }

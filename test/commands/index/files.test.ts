@@ -159,7 +159,7 @@ test("a submodule's files are indexed under its folder", async () => {
 test("a notebook's cells are searched at their lines in the file, and its outputs are not", async () => {
   const outputs = [{ data: { 'image/png': 'iVBOR'.repeat(400_000), 'text/plain': ['printed_figure'] } }];
   const cells = [
-    { cell_type: 'markdown', source: ['# Churn by cohort'] },
+    { cell_type: 'markdown', source: ['# Churn by cohort\n', `![](data:image/png;base64,${'iVBOR'.repeat(12_000)})`] },
     { cell_type: 'code', outputs, source: ['%matplotlib inline\n', 'def plot_churn():\n', '    draw("it")'] },
     { cell_type: 'code', outputs: [], source: ['plot_churn()'] },
   ];

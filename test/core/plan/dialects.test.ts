@@ -115,3 +115,19 @@ test('a list in such a note gets a warning, since its number may be a slip', () 
   const { warnings } = parsePlan('## Phase 1\n- [ ] A\n## Phase 1\n- B\n');
   expect(warnings).toEqual([expect.stringContaining('Polaris.md:4: this list is read as a note')]);
 });
+
+test.each(['Task 2a: Routes', '🔧 Task 2: Routes', 'TASK-002: Routes', 'Task #2: Routes'])(
+  'the heading %j is one task, whose boxes are its steps',
+  (heading) => {
+    expect(tasksIn(`## Phase 1\n### Task 1\n${STEPS}### ${heading}\n${STEPS}`)).toEqual([
+      '1-1 Task 1',
+      `1-2 ${heading}`,
+    ]);
+  },
+);
+
+test('a bold line that names a task is warned of, since the boxes under it are read as tasks', () => {
+  expect(parsePlan(`## Phase 1\n**Task 1: Model**\n${STEPS}`).warnings).toEqual([
+    expect.stringContaining(':2: this is no heading'),
+  ]);
+});

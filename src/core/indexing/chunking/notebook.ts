@@ -15,7 +15,7 @@ export interface Notebook {
 
 export const isNotebook = (path: string) => /\.ipynb$/i.test(path);
 
-/** The cells of a Jupyter notebook, without their outputs. The parser reads on past a fault, such as a merge's marks. */
+/** The cells of a Jupyter notebook, without outputs or pasted pictures. The parser reads on past a fault, such as a merge's marks. */
 export function readNotebook(json: string): Notebook {
   const cells = new Map<unknown, Partial<Cell>>();
   let extension = '.py';
@@ -38,7 +38,7 @@ export function readNotebook(json: string): Notebook {
   const placed = [...cells.values()].map(({ kind = 'code', row = 0, text = '' }) => {
     const start = Math.max(row, free);
     free = start + text.trimEnd().split('\n').length;
-    return { kind, row: start, text };
+    return { kind, row: start, text: text.replace(/(data:[\w/+.-]+;base64,)[\w+/=]+/g, '$1') };
   });
   return { extension, cells: placed };
 }
