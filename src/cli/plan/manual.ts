@@ -49,7 +49,7 @@ export const manual: Manual<typeof flags> = {
   description: [
     'Shows, checks, drafts and edits Polaris.md, the plan that polaris-loop works through.',
     'A phase is a heading such as `## Phase 1: Title [PENDING]`. A task is a list item under it, such as `- [ ] Text`. What is nested under a task goes to its worker, and a nested `- check: COMMAND` must pass before the task is ticked. Prose goes to every worker and reviewer below it. Polaris changes no byte that is not a mark.',
-    'ID is as `polaris-plan` shows it: 2-1 is the first task of phase 2. These commands work while a loop runs, too. An edit by hand should wait until it has stopped.',
+    'ID is as `polaris-plan` shows it: 2-1 is the first task of phase 2. These commands, and edits by hand, work while a loop runs too.',
   ],
   actions: ACTIONS,
   flags,
