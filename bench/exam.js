@@ -88,7 +88,8 @@ async function runSet(file) {
     .map(([task, patches]) => [task, patches.sort((a, b) => idOf(a).localeCompare(idOf(b)))])
     .filter(([, patches]) => patches.length > 0);
   if (queue.length === 0) return;
-  const project = openProject(set, values.repos);
+  // No result is to depend on how busy the machine is.
+  const project = openProject(set, values.repos, { evidence_budget: '2h' });
   forgetFuture(project.folder);
   const answers = resolve(values.answers, `${basename(file)}l`);
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { cloneOf, git, lines } from '../search/history.js';
 
 /** A new checkout of a set's repository, with its dependencies installed and its one check named. */
-export function openProject({ repo, commit, setup, test }, clones) {
+export function openProject({ repo, commit, setup, test }, clones, qa = {}) {
   const home = mkdtempSync(join(tmpdir(), 'polaris-evidence-'));
   const folder = join(home, 'project');
   git(home, 'clone', '--quiet', '--shared', '--no-checkout', cloneOf(repo, clones), folder);
@@ -20,7 +20,7 @@ export function openProject({ repo, commit, setup, test }, clones) {
     appendFileSync(exclude, `/${path}\n`);
   }
   mkdirSync(join(folder, '.polaris'));
-  writeFileSync(join(folder, '.polaris/config.yaml'), JSON.stringify({ qa: { checks: { test } } }));
+  writeFileSync(join(folder, '.polaris/config.yaml'), JSON.stringify({ qa: { ...qa, checks: { test } } }));
 
   const patchFile = join(home, 'patch.json');
   const agent = { command: 'node', args: [join(import.meta.dirname, 'agent.js'), patchFile] };
