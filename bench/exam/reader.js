@@ -17,11 +17,18 @@ function kindOf(prompt) {
 }
 
 /** The first blind answer depends only on the task and the new signatures, so it serves each patch that has the same. */
-function keyOf(kind, prompt) {
-  const earlier = readLines(calls).filter((call) => call.kind === kind).length;
-  if (kind !== 'blind' || earlier > 0) return `${task} ${patch} ${kind} ${earlier + 1}`;
+async function record(key, kind, prompt) {
+  const keep = (entry) => appendFileSync(answers, `${JSON.stringify(entry)}\n`);
+  if (!key.endsWith(' blind 1')) return keep({ key, ...(await askLive(kind, prompt)) });
   const [signatures = ''] = /(?<=^# The signatures .*\n)[^]*?(?=^# Your answer)/m.exec(prompt) ?? [];
-  return `${task} blind ${createHash('sha256').update(signatures).digest('hex').slice(0, 8)}`;
+  const shared = `${task} blind ${createHash('sha256').update(signatures).digest('hex').slice(0, 8)}`;
+  if (!recorded(shared)) keep({ key: shared, ...(await askLive(kind, prompt)) });
+  keep({ key, same_as: shared });
+}
+
+function recorded(key) {
+  const entry = readLines(answers).find((each) => each.key === key);
+  return entry?.same_as ? recorded(entry.same_as) : entry;
 }
 
 /** Each kind of call has a folder of its own, so that whoever answers blind never sees a diff. */
@@ -42,12 +49,9 @@ async function askLive(kind, prompt) {
 
 await serve(async (prompt) => {
   const kind = kindOf(prompt);
-  const key = keyOf(kind, prompt);
-  let answer = readLines(answers).find((each) => each.key === key);
-  if (!answer && mailbox) {
-    answer = { key, ...(await askLive(kind, prompt)) };
-    appendFileSync(answers, `${JSON.stringify(answer)}\n`);
-  }
+  const key = `${task} ${patch} ${kind} ${readLines(calls).filter((call) => call.kind === kind).length + 1}`;
+  if (mailbox && !recorded(key)) await record(key, kind, prompt);
+  const answer = recorded(key);
   appendFileSync(calls, `${JSON.stringify({ kind, characters: prompt.length, isMissing: !answer })}\n`);
   for (const [path, source] of Object.entries(answer?.files ?? {})) {
     mkdirSync(dirname(path), { recursive: true });
