@@ -8,6 +8,8 @@ export interface Line {
   indent: number;
   text: string;
   quoted: boolean;
+  /** In a code fence: the line as it is written. */
+  verbatim?: string;
 }
 
 export type Warn = (line: Line, problem: string) => void;
@@ -33,7 +35,8 @@ export function splitLines(source: string): string[] {
 }
 
 export function readLines(source: string, warn: Warn): Line[] {
-  const lines = splitLines(source.replace(/^\uFEFF/, '')).map((raw, index): Line => {
+  const raws = splitLines(source.replace(/^\uFEFF/, ''));
+  const lines = raws.map((raw, index): Line => {
     const number = index + 1;
     if (raw.length > MAX_LINE_LENGTH) {
       throw planError(number, `the line is over ${formatCount(MAX_LINE_LENGTH)} characters`, 'Break it up.');
@@ -48,17 +51,22 @@ export function readLines(source: string, warn: Warn): Line[] {
     throw planError(unclosed.number, 'this code fence or comment is never closed', 'Close it: it hides the rest.');
   if (nested.unclosed)
     for (const line of inner) warn(line, 'this fence opens inside another; close that one first, or make it longer');
-  return lines.map((line) => ({ ...line, quoted: quoted.has(line) }));
+  return lines.map((line, index) => ({
+    ...line,
+    quoted: quoted.has(line),
+    ...((quoted.get(line) ?? COMMENT) !== COMMENT && { verbatim: raws[index]?.replace(/[\r\n]+$/, '') }),
+  }));
 }
 
-/** The lines in fences and comments. `inner` are those that open a fence, by naming its language, inside one as short. */
+/** The lines in fences and comments, each with what opens the outermost. `inner` are those that open a fence, by naming its language, inside one as short. */
 function quotesIn(lines: Line[], { nests }: { nests: boolean }) {
-  const quoted = new Set<Line>();
+  const quoted = new Map<Line, string>();
   const inner: Line[] = [];
   const open: { line: Line; mark: string }[] = [];
   for (const line of lines) {
     const [mark, around] = [openerOf(line.text), open.at(-1)?.mark];
-    if (mark ?? around) quoted.add(line);
+    const outermost = open[0]?.mark ?? mark;
+    if (outermost) quoted.set(line, outermost);
     if (!around) {
       if (mark) open.push({ line, mark });
     } else if (closes(line.text, around)) open.pop();
@@ -70,12 +78,16 @@ function quotesIn(lines: Line[], { nests }: { nests: boolean }) {
   return { quoted, inner, unclosed: open[0]?.line };
 }
 
-/** The lines as text for a prompt, without comments. */
+/** The lines as text for a prompt, without comments. What is in a fence stays as it is, so a mark holds its place meanwhile. */
 export function proseOf(lines: readonly Line[]): string {
-  const text = lines.map((line) => line.text && ' '.repeat(line.indent) + line.text).join('\n');
-  return text
+  const tidy = ({ text, indent, verbatim }: Line, index: number) =>
+    verbatim === undefined ? text && ' '.repeat(indent) + text : `\r${index}`;
+  return lines
+    .map(tidy)
+    .join('\n')
     .replace(/<!--[^]*?(?:-->|$)/g, '')
     .replace(/\n{3,}/g, '\n\n')
+    .replace(/\r(\d+)/g, (_, index) => lines[Number(index)]?.verbatim ?? '')
     .trim();
 }
 

@@ -75,3 +75,8 @@ test('any text is a plan or an error with a line number', () => {
     { seed: 1, numRuns: 2000 },
   );
 });
+
+test('prose loses its comments, but what is in a fence stays as it is written', () => {
+  const fence = '```\n<!-- keep me -->\n\ta\tb \n\n\n\nc\n```';
+  expect(parsePlan(`<!-- gone -->\n${fence}\n## Phase 1: A\n- [ ] B\n`).prose).toBe(fence);
+});
