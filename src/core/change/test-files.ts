@@ -16,14 +16,16 @@ const SET_UP = /(?:^|[._-])(?:jest|vitest|mocha|tests?)[._-]?(?:setup|util|helpe
 
 /** Deeper down, `testing/` is what a library offers to the tests of its users. */
 const TEST_FOLDER =
-  /^(?:testing|.*?(?:^|\/)(?:tests?|specs?|e2e|__(?:tests|mocks|snapshots)__|snapshots|testdata|_*fixtures_*|\w*test_?(?:utils?|helpers?|support)|[\w.]+\.tests?))(?=\/)|^(?:.*\/)?src\/\w*test\w*(?=\/(?:java|kotlin|resources)\/)/i;
+  /^(?:testing|.*?(?:^|\/)(?:tests?|specs?|e2e|__(?:tests|mocks|snapshots)__|testdata|_*fixtures_*|\w*test_?(?:utils?|helpers?|support)|[\w.]+\.tests?))(?=\/)|^(?:.*\/)?src\/\w*test\w*(?=\/(?:java|kotlin|resources)\/)/i;
+/** Code in such a folder is a product's. */
+const SNAPSHOT = new RegExp(String.raw`(?:^|\/)snapshots\/(?!.*${CODE})`, 'i');
 const SHIPPED = /(?:^|\/)src\/main\//;
 /** A product may have a part of this name, as `django/test/client.py` and `src/spec/parser.ts` are. */
 const MAY_BE_PRODUCT = new RegExp(String.raw`\/test\/.*\.py$|(?:^|\/)specs?\/.*${CODE}`);
 
 /** Whether a file is a test, or a test's set-up or data, as far as its path tells. */
 export function isTestPath(path: string): boolean {
-  return !SHIPPED.test(path) && (hasTestName(path) || TEST_FOLDER.test(path));
+  return !SHIPPED.test(path) && (hasTestName(path) || TEST_FOLDER.test(path) || SNAPSHOT.test(path));
 }
 
 /** Whether it is named as a file of tests, and not of their set-up or data. */

@@ -14,6 +14,7 @@ test.each([
   'src/integrationTest/java/Shop.java',
   'Shop.Tests/Cart.cs',
   'src/__snapshots__/cart.test.ts.snap',
+  'src/snapshots/cart.txt',
 ])('%s is a test by its path', (path) => {
   expect(isTestPath(path)).toBe(true);
 });
@@ -26,6 +27,7 @@ test.each([
   'src/latest/contest.js',
   'src/latest_utils.py',
   'src/lib.rs',
+  'src/snapshots/store.js',
   'src/main/java/org/junit/Test.java',
   'docs/tests.md',
 ])('%s is not', (path) => {
