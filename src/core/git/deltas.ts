@@ -56,16 +56,20 @@ export async function applyDeltas(repository: Repository, tree: string, deltas: 
   });
 }
 
-/** `tree` with these texts as plain files, by their paths. */
+/** `tree` with these texts as plain files, by their paths. A path with no text is left out. */
 export async function withFiles(
   repository: Repository,
   tree: string,
-  files: ReadonlyMap<string, string>,
+  files: ReadonlyMap<string, string | undefined>,
 ): Promise<string> {
   if (files.size === 0) return tree;
   return withScratchIndex(repository, async (scratch) => {
     await git(scratch, ['read-tree', tree]);
     for (const [path, input] of files) {
+      if (input === undefined) {
+        await git(scratch, ['update-index', '--force-remove', '--', path]);
+        continue;
+      }
       const blob = await git(scratch, ['hash-object', '-w', '--stdin', '--path', path], { input });
       await git(scratch, ['update-index', '--add', '--replace', '--cacheinfo', `100644,${blob},${path}`]);
     }

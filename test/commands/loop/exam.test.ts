@@ -75,7 +75,7 @@ test('a test that does not load is mended at no cost to the worker, on the far s
 
   expect(result).toMatchObject({ level: 'proven', attempts: 1, evidence: { examined: true } });
   expect(box.examiner.turns()).toHaveLength(3);
-  expect(box.examiner.turns()[1].prompt).toContain(`${FILE} does not load`);
+  expect(box.examiner.turns()[1].prompt).toMatch(/exam-fee.test.js does not load: .*SyntaxError/);
   expect(box.exists(FILE)).toBe(false);
   expect((await box.run(['polaris-usage', '--by', 'stage'])).stdout).toMatch(/^exam +3 /m);
 });
@@ -88,6 +88,53 @@ test('a task that reads both ways is parked, and the next run pays for no round 
   await box.run(['polaris-plan', 'answer', '1-1', 'It is not']);
   expect(statuses(await resultOf(box))).toEqual(['met', 'dismissed']);
   expect(box.examiner.turns().filter(({ prompt }) => prompt.includes("can't see their work"))).toHaveLength(1);
+});
+
+test('a correction by the user withdraws the upheld test, and the exam is set anew from the new words', async () => {
+  const box = examined({ turns: [HALF], exams: [examOf(TESTS), examOf({ empty: 'equal(lib.fee(0), 5)' })] });
+  await ends(box.loop('--max-iterations', '1'), 4);
+  box.write({ 'Polaris.md': `${box.read('Polaris.md')}  Correction: an empty cart pays too.\n` });
+  const result = await resultOf(box, '--max-iterations', '2');
+
+  expect(box.worker.turns()[1].prompt).not.toContain('Tests that you owe');
+  expect(box.examiner.turns()[1].prompt).toContain('an empty cart pays too');
+  expect(result.level).toBe('proven');
+  expect(box.exists(FILE)).toBe(false);
+});
+
+test('a second round that is twice cut short proves nothing', async () => {
+  const box = examined({ plan: undefined, turns: [], exams: [examOf({ adds: TESTS.adds }), '', ''] });
+  box.write(HALF);
+  const { evidence } = await runQa(box, ['--only', 'checks', '--exam', '--task', TASK]);
+
+  expect(evidence.level).toBe('unproven');
+  expect(evidence.reasons[0].message).toBe('The examiner finished no answer in its second round.');
+});
+
+test('a test that ends at the base and hangs with the change is heard as a failure', async () => {
+  const files = { ...NODE_PROJECT, ...qaConfig({ checks: { test: 'node --test' }, timeout: '20s' }) };
+  const box = examined({ plan: undefined, files, turns: [], exams: [examOf({ empty: TESTS.empty })] });
+  box.write({
+    'lib.js': library({
+      ...DOUBLE,
+      fee: 'if (!x) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0); return x + 5;',
+    }),
+  });
+  const report = await runQa(box, ['--only', 'checks', '--exam', '--task', TASK]);
+
+  expect(statuses(report)).toEqual(['failed']);
+  expect(box.examiner.turns()).toHaveLength(1);
+});
+
+test('a retry stays with its worker, although the router has since come to prefer the examiner', async () => {
+  const box = examined({ turns: [HALF, WHOLE], examiner: undefined });
+  const examines = ({ options, count }) => (count() === 1 ? options.exam : 'No fault found');
+  addAgent(box, 'zed', examines, { policy: 'auto', options: { exam: examOf(TESTS) } });
+  box.configure({ routes: { review: 'reviewer', exam: 'zed' } });
+  const { stdout } = await ends(box.run(['polaris-loop', '--json']));
+
+  expect(box.worker.turns()).toHaveLength(2);
+  expect(JSON.parse(stdout).results[0].level).toBe('proven');
 });
 
 test('a kill in the second round pays for the first no more, and loses none of the work', async () => {
@@ -159,7 +206,7 @@ test('complete_task sets an exam when asked, and holds its caller to it from the
     /is not ticked[^]*Save this as test\/exam-fee/,
   );
   box.write(WHOLE);
-  expect((await mcp.call('complete_task')).text).toMatch(/is ticked[^]*Met: It is right when empty/);
+  expect((await mcp.call('complete_task')).text).toMatch(/is ticked[^]*Met: It is right when empty[^]*Save this as/);
 });
 
 test("a retry goes on in the worker's own conversation, and another task does not", async () => {

@@ -1,10 +1,13 @@
+import { labelOf } from '../../plan/parse-task.ts';
 import { findPhase, findTask, type Phase, phaseName, type Plan, type Task } from '../../plan/plan.ts';
 import { MAX_SPEC_LENGTH } from '../../plan/prompt.ts';
 import { type Evidence, explainEvidence } from '../../qa/evidence/receipt.ts';
+import type { Words } from '../../qa/exam/exam.ts';
 import type { Database } from '../../store/database.ts';
 import { latestNotes } from '../../store/history/notes.ts';
 import { clip } from '../../text/clip.ts';
 import { oneLine } from '../../text/printable.ts';
+import { digest } from '../task/progress.ts';
 
 // What a reviewer is told that a change was meant to do.
 
@@ -65,6 +68,12 @@ export function planBrief(last: Phase, phases: readonly Phase[], goal: string | 
 
 export function examBrief(task: Task, guidance: string): string {
   return withGuidance(clip([task.text, ...task.details].join('\n'), 8000), guidance);
+}
+
+/** A check or an allowance asks for nothing new. */
+export function examWords({ text, details }: Task, guidance: string): Words {
+  const labelled = (label?: string) => details.filter((line) => labelOf(line) === label);
+  return { asked: digest([text, ...labelled(), guidance].join('\n')), answered: digest(labelled('answer').join('\n')) };
 }
 
 /** For an examiner or the reviewer of one task, who have no other word of what the user asked the loop for. */

@@ -10,10 +10,9 @@ import { filesOf, type Job, Parked, workOf } from '../run/job.ts';
 import type { Claim, Pass } from '../task/record.ts';
 import type { Setback } from '../task/tasks.ts';
 import { FEEDBACK } from '../turn/prompt.ts';
-import { guidanceFor, withGoal } from './briefs.ts';
 import { gateOn } from './call.ts';
 import { allowancesUsed, firstFailures, headline } from './findings.ts';
-import { keepOwedTests } from './owed.ts';
+import { guidanceOf, keepOwedTests } from './owed.ts';
 import { judgeTask, wouldHaveTest } from './rulings.ts';
 
 const NAMES_KEPT = 20;
@@ -62,7 +61,7 @@ export async function gateWork(job: Job): Promise<Setback | undefined> {
     drafts: [...earlier].filter((draft) => draft !== tree && draft !== base),
     mayAskForTest: !asked_for_test && wouldHaveTest(task),
     isProofRequired: run.state.require_proof ?? false,
-    guidance: withGoal(guidanceFor(run.tasks.plan, [task], run.context.history()), run.state.task),
+    guidance: guidanceOf(job),
     exams: run.isExamined
       ? { read: () => run.tasks.record(own).exam, save: (exam) => run.tasks.noteExam(own, exam), queue: job.examQueue }
       : undefined,

@@ -2,7 +2,7 @@ import { UnavailableError } from '../../errors.ts';
 import { type Phase, type Task, taskWords } from '../../plan/plan.ts';
 import type { OwedTest } from '../../qa/evidence/owed.ts';
 import type { Evidence } from '../../qa/evidence/receipt.ts';
-import { type Exam, type ExamStep, NO_EXAM, sitExam, type Sitting } from '../../qa/exam/exam.ts';
+import { type Exam, examFor, type ExamStep, NO_EXAM, sitExam, type Sitting } from '../../qa/exam/exam.ts';
 import { owedBy, withExam } from '../../qa/exam/grade.ts';
 import { explainFailure } from '../../qa/feedback.ts';
 import type { Allowance } from '../../qa/guard/allow.ts';
@@ -11,7 +11,7 @@ import type { GateRequest } from '../../qa/request.ts';
 import { oneLine } from '../../text/printable.ts';
 import type { Queue } from '../run/queue.ts';
 import type { Claim } from '../task/record.ts';
-import { examBrief, failingFirstBrief, noChangeBrief, unprovenBrief } from './briefs.ts';
+import { examBrief, examWords, failingFirstBrief, noChangeBrief, unprovenBrief } from './briefs.ts';
 
 // What it takes for a task to be ticked and a phase to be approved, for the loop and the MCP tools alike.
 
@@ -138,7 +138,7 @@ async function sit(gate: Gate, { task, base, guidance, exams }: TaskCase): Promi
   if (!exams) return undefined;
   const demands = { base, task: examBrief(task, guidance), allow: [], stages: [] };
   const sitAll = () =>
-    sitExam(exams.read() ?? NO_EXAM, async (step) => {
+    sitExam(examFor(exams.read() ?? NO_EXAM, examWords(task, guidance)), async (step) => {
       const { sitting, checks } = await gate.examine(demands, step);
       if (!sitting)
         throw new UnavailableError(`the exam could not be run, since ${checks[0]?.command} failed`, 'Run this again.');
@@ -150,7 +150,7 @@ async function sit(gate: Gate, { task, base, guidance, exams }: TaskCase): Promi
 
 /** No worker can mend an exam. */
 function whatNow({ reasons }: Evidence): string {
-  return `Proof is required, and the exam does not give it. ${reasons[0]?.message} What should the code do?`;
+  return `Proof is required, and the exam does not give it. ${reasons[0]?.message} What should be done?`;
 }
 
 /** Documents and refactors are not asked for a test. */

@@ -19,7 +19,7 @@ export function detailsFingerprint({ details }: Task): string {
   return digest(details.join('\n'));
 }
 
-function digest(text: string): string {
+export function digest(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 16);
 }
 

@@ -1,7 +1,8 @@
+import { isDeepStrictEqual } from 'node:util';
 import { addDetails } from '../../plan/edit.ts';
 import { findTask, type Plan, type Task } from '../../plan/plan.ts';
 import type { OwedTest } from '../../qa/evidence/owed.ts';
-import type { Exam } from '../../qa/exam/exam.ts';
+import { type Exam, examFor, isWithdrawn, type Words } from '../../qa/exam/exam.ts';
 import { testKey } from '../../qa/ledger/ledger.ts';
 import { oneLine } from '../../text/printable.ts';
 import { afterSetback, detailsFingerprint, fingerprint, freshProgress } from './progress.ts';
@@ -200,6 +201,28 @@ export class Tasks {
     this.change(key, () => ({ exam }));
   }
 
+  /** Drops what no longer stands of a task's exam, now that the user's words are these. Returns the tests that it owed for that. */
+  reviseExam(key: string, words: Words): OwedTest[] {
+    const { races_for: own = key, owes = [] } = this.record(key);
+    const { exam: before } = this.record(own);
+    if (!before) return [];
+    const exam = examFor(before, words);
+    if (!isDeepStrictEqual(exam, before)) this.noteExam(own, exam);
+    return owes.filter((test) => isWithdrawn(exam, test));
+  }
+
+  /** Its worker is told of these tests no more. `work` is without them. */
+  withdraw(key: string, tests: readonly OwedTest[], work = this.record(key).work): void {
+    const feedback =
+      "The user's words have changed since, so the tests that it failed are withdrawn. Read the task again.";
+    const isLeft = (owed: OwedTest) => !tests.some((test) => testKey(test) === testKey(owed));
+    this.change(key, ({ owes, setback }) => ({
+      work,
+      owes: owes?.filter(isLeft),
+      setback: setback && { ...setback, feedback },
+    }));
+  }
+
   noteEvidence(key: string, evidence: Receipt['evidence']): void {
     this.change(key, ({ state }) => (state.status === 'done' ? { state: { ...state, evidence } } : {}));
   }
@@ -232,17 +255,12 @@ export class Tasks {
     }));
   }
 
-  /** The user has changed what the task says, so what went before is no sign of being stuck, and its exam is heard anew. */
+  /** The user has changed what the task says, so what went before is no sign of being stuck. */
   private reopen(key: string, details: readonly string[]): void {
     const progress = freshProgress();
     this.store.edit((records) => {
       const told: Records = { ...records, plan: addDetails(records.plan, key, details) };
-      const reopened = withRecord(told, key, ({ exam, owes }) => ({
-        state: { status: 'open' },
-        progress,
-        exam: exam && { ...exam, rulings: [], owed: [] },
-        owes: owes?.filter(({ file }) => !exam?.owed.some((upheld) => upheld.file === file)),
-      }));
+      const reopened = withRecord(told, key, () => ({ state: { status: 'open' }, progress }));
       return withPhase(reopened, this.task(key).phase, () => ({ progress }));
     });
   }

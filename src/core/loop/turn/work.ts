@@ -46,7 +46,10 @@ export async function takeTurn(job: Job): Promise<Setback | undefined> {
       routeAmong(
         run.context,
         task,
-        workers.filter((name) => !absent.includes(name)),
+        withoutExaminers(
+          job,
+          workers.filter((name) => !absent.includes(name)),
+        ),
         job.agent ?? run.options.agent,
       ),
     async make(choice, log, isTight) {
@@ -56,6 +59,13 @@ export async function takeTurn(job: Job): Promise<Setback | undefined> {
       return recordAnswer(job, answer, { ...choice, turn: log.id, changed });
     },
   });
+}
+
+/** A task that has an exam stays with its worker while that one is at hand, since another may have set the exam. */
+function withoutExaminers({ run, key }: Job, workers: string[]): string[] {
+  const { exam, attempts } = run.tasks.record(key);
+  const last = attempts.at(-1)?.agent ?? '';
+  return exam && workers.includes(last) ? [last] : workers;
 }
 
 /** The turn in which a worker is asked for a test costs no iteration. */

@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { InputError } from '../../errors.ts';
-import { guidanceFor } from '../../loop/gate/briefs.ts';
+import { examWords, guidanceFor } from '../../loop/gate/briefs.ts';
 import { headline } from '../../loop/gate/findings.ts';
 import { judgeTask, type Ruling, wouldHaveTest } from '../../loop/gate/rulings.ts';
 import { Tasks } from '../../loop/task/tasks.ts';
@@ -10,7 +12,7 @@ import { allTasks, findTask, isOpen, type Task } from '../../plan/plan.ts';
 import { resolveBase } from '../../qa/base.ts';
 import type { OwedTest } from '../../qa/evidence/owed.ts';
 import { askForTests } from '../../qa/evidence/receipt.ts';
-import type { Exam } from '../../qa/exam/exam.ts';
+import { type Exam, examFor, isWithdrawn } from '../../qa/exam/exam.ts';
 import { recordOutcome } from '../../store/history/outcomes.ts';
 import { snapshotFiles } from '../../qa/candidate.ts';
 import { fenced } from '../../text/fence.ts';
@@ -52,10 +54,14 @@ export async function completeTask(
   if (question)
     return { failed: `${taskName(task)} is not ticked. Ask the user, and add the answer under the task: ${question}` };
 
+  let unsaved: OwedTest[] = [];
   const plan = await editRecords(context.root, (store) => {
     const tasks = new Tasks(store);
     if (!findTask(tasks.plan, task.key))
       throw new InputError(`${taskName(task)} was reworded or removed meanwhile`, 'See read_plan.');
+    const { exam, owes: earlier = [] } = tasks.record(task.key);
+    const isDue = (test: OwedTest) => !(exam && isWithdrawn(exam, test)) && !existsSync(join(context.root, test.file));
+    unsaved = [...earlier.filter(isDue), ...(owes ?? [])];
     if (passed) tasks.finish(task.key, { evidence: report.evidence });
     else tasks.setBack(task.key, { reason: headline(report), feedback: '', wantsTest, owes });
   });
@@ -70,13 +76,13 @@ export async function completeTask(
     recordOutcome(context.history(), { agent, model, taskType, passed, isReviewed });
   }
 
-  if (passed) return `${taskName(task)} is ticked. ${describeReport(report)}\n\n${nextStep(plan)}`;
-  const said = [describeReport(report), owedFiles(owes), 'Fix that, then call this again.'].filter(Boolean);
-  return { failed: `${taskName(task)} is not ticked. ${said.join('\n\n')}` };
+  const next = passed ? nextStep(plan) : 'Fix that, then call this again.';
+  const said = [describeReport(report), owedFiles(unsaved), next].filter(Boolean).join('\n\n');
+  return passed ? `${taskName(task)} is ticked. ${said}` : { failed: `${taskName(task)} is not ticked. ${said}` };
 }
 
 /** Polaris does not write among the user's files, so the caller has to. */
-function owedFiles(owes: readonly OwedTest[] = []): string {
+function owedFiles(owes: readonly OwedTest[]): string {
   const files = new Map(owes.map(({ file, source = '' }) => [file, source]));
   return [...files].map(([file, source]) => `Save this as ${file}:\n${fenced(source)}`).join('\n\n');
 }
@@ -119,7 +125,9 @@ async function judge(
   }
   // The work may have come before start_task, so then all that is uncommitted is judged.
   const base = await (isChanged ? baseAt(context.root, begun.base) : resolveBase(context.root, 'HEAD'));
-  const { owes = [], asked_for_test, exam } = recordIn(records, task.key);
+  const guidance = guidanceFor(records.plan, [task], context.pastHistory());
+  const { owes: all = [], asked_for_test, exam } = recordIn(records, task.key);
+  const owes = all.filter((test) => !exam || !isWithdrawn(examFor(exam, examWords(task, guidance)), test));
   const save = (set: Exam) => editRecords(context.root, (store) => new Tasks(store).noteExam(task.key, set));
   return judgeTask(gateFor(call, terms.settings), {
     // An allowance counts only if the task had it when it was started.
@@ -136,6 +144,6 @@ async function judge(
     isProofRequired: false,
     // An exam that has been set stands, whether or not it is asked for again.
     exams: wantsExam || exam ? { read: () => exam, save } : undefined,
-    guidance: guidanceFor(records.plan, [task], context.pastHistory()),
+    guidance,
   });
 }

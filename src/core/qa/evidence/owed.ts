@@ -16,6 +16,8 @@ export const owedTestSchema = z.object({
   name: z.string(),
   /** The whole file, for a test that a reviewer left and that the project does not have. */
   source: z.optional(z.string()),
+  /** It is an exam's, and is owed for as long as it is upheld. */
+  by_exam: z.optional(z.boolean()),
 });
 export type OwedTest = z.output<typeof owedTestSchema>;
 

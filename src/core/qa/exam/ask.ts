@@ -17,6 +17,7 @@ import type { Candidate } from '../candidate.ts';
 import type { ChangeRequest } from '../request.ts';
 import { checkCommands, TURN_TIMEOUT } from '../review/review.ts';
 import { chooseAgent } from '../review/reviewer.ts';
+import { pathsIn } from './answer.ts';
 import { examinedFiles } from './scope.ts';
 
 const MAX_SHOWN = 24_000;
@@ -28,8 +29,8 @@ export interface ExamCall {
   /** Whether it works on the base's files, and not the change's. */
   isBlind: boolean;
   prompt(setting: string): string;
-  /** The files that an answer says it has written. */
-  filesOf?(answer: string): string[];
+  /** Whether a file that the answer names may be one that it has written. */
+  mayWrite?(path: string): boolean;
 }
 
 /** Asks an examiner, or the reviewer of its tests, in a workspace that no worker enters. An answer that was cut short is empty. */
@@ -73,8 +74,8 @@ export async function askAgent(
     const answer = await ask(setting.join(' '), { folder, env: workspace.agentVariables() });
     const text = answer.replaceAll(`${folder}/`, '');
     // A snapshot would put them among the objects that a worker's repository borrows.
-    const files = (asked.filesOf?.(text) ?? []).flatMap((path) => {
-      const source = isReachable(folder, path) ? readFile(join(folder, path)) : undefined;
+    const files = pathsIn(text).flatMap((path) => {
+      const source = asked.mayWrite?.(path) && isReachable(folder, path) ? readFile(join(folder, path)) : undefined;
       if (source !== undefined) rmSync(join(folder, path));
       return source === undefined ? [] : [[path, source] as const];
     });

@@ -1,17 +1,19 @@
 import { type OwedTest, owes } from '../evidence/owed.ts';
 import { type Evidence, evidenceFrom, type Reason } from '../evidence/receipt.ts';
 import { testKey, type TestResult, testTitle } from '../ledger/ledger.ts';
-import { failuresIn, isMeant, isUpheld, requirementOf, type Round, type Sitting, unrunIn } from './exam.ts';
-import { failureOf } from './prompt.ts';
+import { failureOf, failuresIn, isMeant, isUpheld, requirementOf, type Round, type Sitting, unrunIn } from './exam.ts';
 
 type Requirement = Evidence['requirements'][number];
 
 /** The evidence, with what the exam has shown. That can only lower its level. */
 export function withExam(evidence: Evidence, sitting: Sitting): Evidence {
-  const { exam, results, question } = sitting;
+  const { exam, results, question, hasLapsed } = sitting;
   const graded = exam.rounds.flatMap((round, index) => gradeRound(sitting, round, results[index] ?? []));
   const upheld = failuresIn(sitting).filter((test) => isUpheld(exam, test));
   const doubts = [
+    ...(hasLapsed
+      ? [`The examiner finished no answer in its ${exam.rounds.length > 0 ? 'second' : 'first'} round.`]
+      : []),
     ...graded.flatMap(({ doubt }) => doubt ?? []),
     ...(question ? [`The task can be read both ways: ${question}`] : []),
     ...(showsChange(sitting) ? [] : ['The exam gave no test that fails without the change and passes with it.']),
@@ -34,7 +36,7 @@ export function withExam(evidence: Evidence, sitting: Sitting): Evidence {
 /** The upheld tests that this change fails. */
 export function owedBy(sitting: Sitting): OwedTest[] {
   const failing = failuresIn(sitting);
-  return sitting.exam.owed.filter((owed) => failing.some((test) => isMeant(owed, test)));
+  return sitting.exam.owed.filter((owed) => failing.some((test) => testKey(test) === testKey(owed)));
 }
 
 function gradeRound({ exam }: Sitting, round: Round, results: readonly TestResult[]) {
@@ -53,7 +55,11 @@ function gradeRound({ exam }: Sitting, round: Round, results: readonly TestResul
     if (rulings.includes(true)) return { ...own, status: 'failed' };
     if (rulings.includes(undefined)) return { ...own, status: 'untested' };
     if (failed[0])
-      return { ...own, status: 'dismissed', doubt: `The reviewer dismissed ${testTitle(failed[0])}, which fails.` };
+      return {
+        ...own,
+        status: 'dismissed',
+        doubt: `The reviewer dismissed ${testTitle(failed[0])}, which fails: ${failureOf(failed[0])}`,
+      };
     if (tests.length > 0 && unrunIn({ ...round, requirements: [{ text, tests }] }, results).length === 0)
       return { ...own, status: 'met' };
     const why = unloaded && tests.length > 0 ? ` (${failureOf(unloaded)})` : '';

@@ -1,10 +1,22 @@
+import type { Node } from 'web-tree-sitter';
 import type { ChangedFile } from '../../change/change.ts';
 import { type Chunk, chunkFile } from '../../indexing/chunk.ts';
-import { KINDS } from '../../indexing/chunking/outline.ts';
+import { type DefinitionKind, KINDS } from '../../indexing/chunking/outline.ts';
+import { withTree } from '../../indexing/parser.ts';
 import { oneLine } from '../../text/printable.ts';
 
-const MAX_LENGTH = 400;
-const BODY = /^(?:[{\n;#]|=>|\/[/*]|\s(?:do|return)\b)/;
+const MAX_LENGTH = 1200;
+
+/** These can't be used without their members. */
+const TYPES: readonly DefinitionKind[] = ['interface', 'type', 'enum', 'struct'];
+/** Their names say all that a caller needs. */
+const NAMED: readonly DefinitionKind[] = ['route', 'test', 'suite', 'rule', 'resource', 'section', 'component'];
+
+// Grammars name their nodes alike.
+const DEFINITION =
+  /(?:definition|declaration|_item|statement|method|function|class|module|_spec|signature|assignment|pair|_def)$/;
+const FUNCTION = /function|method|arrow|lambda|closure|constructor/;
+const BODY = /(?:body|block|compound_statement|^arguments)$/;
 
 /** The heads of the definitions that a file has gained or altered, without any of their bodies. */
 export async function newSignatures({ path, before = '', after = '' }: ChangedFile): Promise<string[]> {
@@ -12,31 +24,51 @@ export async function newSignatures({ path, before = '', after = '' }: ChangedFi
   return (await signaturesIn(path, after)).filter((signature) => !old.includes(signature));
 }
 
-async function signaturesIn(path: string, text: string): Promise<string[]> {
+async function signaturesIn(path: string, whole: string): Promise<string[]> {
   // Rust keeps its unit tests at the end of the file that they test.
-  const { language, chunks } = await chunkFile(path, text.replace(/^[ \t]*#\[cfg\(test\)\][^]*/m, ''));
-  return chunks.flatMap((chunk) => {
-    const parent = chunk.parent === undefined ? undefined : chunks[chunk.parent];
-    if (!chunk.name || chunk.continued || (parent && KINDS[parent.kind] === 'locals')) return [];
-    return `${headOf(chunk, language === 'python')}${parent?.name ? `  (in ${parent.name})` : ''}`;
-  });
+  const text = whole.replace(/^[ \t]*#\[cfg\(test\)\][^]*/m, '');
+  const { language, chunks } = await chunkFile(path, text);
+  const read = (root?: Node) =>
+    chunks.flatMap((chunk) => {
+      const parent = chunk.parent === undefined ? undefined : chunks[chunk.parent];
+      if (!chunk.name || chunk.continued || (parent && KINDS[parent.kind] === 'locals')) return [];
+      const head = (root && !NAMED.includes(chunk.kind) && headOf(chunk, root, text)) || chunk.name;
+      return `${oneLine(head, MAX_LENGTH)}${parent?.name ? `  (in ${parent.name})` : ''}`;
+    });
+  return (await withTree(language, text, ({ rootNode }) => read(rootNode))) ?? read();
 }
 
-function headOf({ content, headLine, startLine }: Chunk, endsAtColon: boolean): string {
-  const text = content
-    .split('\n')
-    .slice(headLine - startLine)
-    .join('\n')
-    .slice(0, MAX_LENGTH);
-  let [end, depth, hasParameters] = [0, 0, false];
-  for (; end < text.length; end++) {
-    const [sign = '', rest] = [text[end], text.slice(end)];
-    // What follows `=` is a value, unless it is a function's parameters.
-    const isValue =
-      sign === '=' && (hasParameters || !/^=\s*(?:async\s*)?(?:function\b|<|\([^]*?\)[^\n]*?=>)/.test(rest));
-    if (depth === 0 && (BODY.test(rest) || isValue || (endsAtColon && sign === ':'))) break;
-    depth += Number('(['.includes(sign)) - Number(')]'.includes(sign));
-    hasParameters ||= sign === ')';
-  }
-  return oneLine(text.slice(0, end)).trim();
+function headOf({ content, headLine, startLine, kind }: Chunk, root: Node, text: string): string | undefined {
+  const column = content.split('\n')[headLine - startLine]?.search(/\S/) ?? 0;
+  const first = root.descendantForPosition({ row: headLine - 1, column });
+  let definition = first;
+  while (definition && !(definition.isNamed && DEFINITION.test(definition.type))) definition = definition.parent;
+  if (!first || !definition) return undefined;
+
+  const nodes = descendantsOf(definition).filter(({ startIndex }) => startIndex >= first.startIndex);
+  const hasCode = nodes.some((node) => isBody(node) && FUNCTION.test(node.parent?.type ?? ''));
+  const cut = TYPES.includes(kind) && !hasCode ? undefined : nodes.find((node) => isBody(node) || beginsValue(node));
+  const comments = nodes.filter(({ type }) => type.endsWith('comment'));
+  return comments
+    .reduce(
+      (head, comment) => head.replace(comment.text, ''),
+      text.slice(first.startIndex, cut?.startIndex ?? definition.endIndex),
+    )
+    .replace(/\s*(?:=>|[:=;])?\s*$/, '');
+}
+
+function descendantsOf(node: Node): Node[] {
+  return node.children.flatMap((child) => (child ? [child, ...descendantsOf(child)] : []));
+}
+
+function isBody(node: Node): boolean {
+  return node.isNamed && (BODY.test(node.type) || node.parent?.childForFieldName('body')?.id === node.id);
+}
+
+/** A function is no value, since its parameters are wanted. Nor is a parameter's default. */
+function beginsValue(node: Node): boolean {
+  const isSign = node.type === '=' || (node.type === ':' && node.parent?.type === 'pair');
+  return (
+    isSign && !FUNCTION.test(node.nextSibling?.type ?? '') && !/param|binding|pattern/.test(node.parent?.type ?? '')
+  );
 }

@@ -79,7 +79,11 @@ function ownLines(lines: readonly Line[]): Line[] {
   const outside = lines.filter(({ block }) => block === 0);
   if (outside.some(({ text }) => /verdict\W+(?:pass|fail|partial)/i.test(text))) return outside;
   const closing = lines.filter(({ block }) => block === lines.at(-1)?.block);
-  return closing.every(({ text }) => FINDING_LINE.test(text) || VERDICT_LINE.test(plain(text))) ? closing : outside;
+  return closing.every(
+    ({ text }) => FINDING_LINE.test(text) || /^DISMISS\b/.test(text) || VERDICT_LINE.test(plain(text)),
+  )
+    ? closing
+    : outside;
 }
 
 /** Without emphasis and backticks. Four spaces would make it a code block, so they stay. */
