@@ -129,12 +129,12 @@ test('a test that ends at the base and hangs with the change is heard as a failu
 test('a retry stays with its worker, although the router has since come to prefer the examiner', async () => {
   const box = examined({ turns: [HALF, WHOLE], examiner: undefined });
   const examines = ({ options, count }) => (count() === 1 ? options.exam : 'No fault found');
-  addAgent(box, 'zed', examines, { policy: 'auto', options: { exam: examOf(TESTS) } });
+  const zed = addAgent(box, 'zed', examines, { policy: 'auto', options: { exam: examOf(TESTS) } });
   box.configure({ routes: { review: 'reviewer', exam: 'zed' } });
-  const { stdout } = await ends(box.run(['polaris-loop', '--json']));
+  await ends(box.run(['polaris-loop']));
 
   expect(box.worker.turns()).toHaveLength(2);
-  expect(JSON.parse(stdout).results[0].level).toBe('proven');
+  expect(zed.turns().filter(({ prompt }) => prompt.startsWith('# Your task'))).toEqual([]);
 });
 
 test('a kill in the second round pays for the first no more, and loses none of the work', async () => {
