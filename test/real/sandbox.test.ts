@@ -310,3 +310,11 @@ test.runIf(process.platform === 'linux')(
     expect(stdout.trim()).toBe('managed\nfnm_multishells');
   },
 );
+
+test.runIf(process.platform === 'linux')('a check has its ledger when TMPDIR is in /dev/shm', async () => {
+  const box = sandbox({ files: NODE_PROJECT, tools: ['bwrap'] });
+  box.env.TMPDIR = mkdtempSync('/dev/shm/polaris-test-');
+  box.onTestFinished(() => rmSync(box.env.TMPDIR, { recursive: true }));
+  const { stdout } = await ends(box.run(['polaris-qa', '--sandbox', '--only', 'checks']));
+  expect(stdout).toMatch(/passed \d+ test/);
+});

@@ -7,6 +7,7 @@ import { isInside } from './places.ts';
 const sharedFolders = () => [
   '/tmp',
   '/var/tmp',
+  '/dev/shm',
   '/run',
   `/run/user/${process.getuid?.()}`,
   process.env.XDG_RUNTIME_DIR,
