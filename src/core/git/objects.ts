@@ -1,8 +1,8 @@
 import { copyFileSync, existsSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { makeFolder } from '../store/make-folder.ts';
+import { commonFolder } from './folder.ts';
 import { git } from './git.ts';
-import { gitPath } from './repository.ts';
 
 /**
  * The user's repository, but with new objects written to a folder of Polaris's own.
@@ -20,8 +20,8 @@ export class ObjectStore {
     this.env = { GIT_OBJECT_DIRECTORY: path };
   }
 
-  static async open(root: string, path: string): Promise<ObjectStore> {
-    const usersObjects = await gitPath(root, 'objects');
+  static open(root: string, path: string): ObjectStore {
+    const usersObjects = join(commonFolder(root), 'objects');
     makeFolder(join(path, 'info'));
     writeFileSync(join(path, 'info/alternates'), `${usersObjects}\n`);
     return new ObjectStore(root, path, usersObjects);

@@ -38,7 +38,7 @@ export class FarSide {
     process.env.POLARIS_ACP_LLM_CONCURRENCY = '999';
     const here = await openContext(root);
     const context = { ...here, config: { ...here.config, user: { ...here.config.user, settings } } };
-    const store = await ObjectStore.open(root, join(root, '.git/polaris/objects'));
+    const store = ObjectStore.open(root, join(root, '.git/polaris/objects'));
     const sandbox = isSandboxed ? new Sandbox(context.config, warn) : undefined;
     const pool = await Pool.open(context, store, {
       installs: true,

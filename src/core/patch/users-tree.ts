@@ -27,11 +27,8 @@ export async function withUsersTree<T>(
   const objects = await openTemporaryFolder('objects');
   let pool: Pool | undefined;
   try {
-    const [store, secrets, head] = await Promise.all([
-      ObjectStore.open(root, join(objects.path, 'objects')),
-      context.secrets(),
-      readHead(root),
-    ]);
+    const store = ObjectStore.open(root, join(objects.path, 'objects'));
+    const [secrets, head] = await Promise.all([context.secrets(), readHead(root)]);
     const { tree } = await snapshotCheckout(store, { without: secrets.files });
     pool = await Pool.open(context, store, { setup: config.project.settings.worktree?.setup, ...options });
     return await use({ tree, head, pool });

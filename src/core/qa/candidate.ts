@@ -72,10 +72,8 @@ async function withUsersFiles<T>(
   const objects = await openTemporaryFolder('objects');
   let pool: Promise<Pool> | undefined;
   try {
-    const [store, secrets] = await Promise.all([
-      ObjectStore.open(root, join(objects.path, 'objects')),
-      context.secrets(),
-    ]);
+    const store = ObjectStore.open(root, join(objects.path, 'objects'));
+    const secrets = await context.secrets();
     const { tree, ignored } = await snapshotCheckout(store, { isWatched, without: secrets.files });
     const openPool = async () =>
       (await import('../workspace/pool.ts')).Pool.open(context, store, { installs: false, sandbox, signal });

@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, rmSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import * as z from 'zod/mini';
 import { loadConfig } from '../config/load.ts';
 import { PLAN_FILE, PROJECT_CONFIG } from '../config/locations.ts';
 import { InputError } from '../errors.ts';
 import { withTopFile } from '../git/deltas.ts';
-import { gitFolder } from '../git/folder.ts';
-import { git, resolveCommit } from '../git/git.ts';
+import { commonFolder, gitFolder } from '../git/folder.ts';
+import { resolveCommit } from '../git/git.ts';
 import { commitTree } from '../git/trees.ts';
 import { replaceFile } from '../store/replace-file.ts';
 import { changedAt, readText } from '../text/files.ts';
@@ -145,7 +145,7 @@ function readRecord(file: string): ConversationRecord | undefined {
 
 /** A conversation that has come from another worktree answers for all that this one has gained since it began. */
 async function broughtAlong(root: string, file: string): Promise<ConversationRecord | undefined> {
-  const common = resolve(root, await git(root, ['rev-parse', '--git-common-dir']));
+  const common = commonFolder(root);
   const linked = existsSync(join(common, 'worktrees')) ? readdirSync(join(common, 'worktrees')) : [];
   const first = [common, ...linked.map((name) => join(common, 'worktrees', name))]
     .map((folder) => readRecord(join(folder, RECORDS, basename(file))))

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { PLAN_FILE, STATE_FOLDER } from '../config/locations.ts';
+import { commonFolder } from '../git/folder.ts';
 import { gitList } from '../git/git.ts';
 import { listIgnored } from '../git/repository.ts';
 import { IGNORE_FILE } from '../indexing/list-files.ts';
@@ -97,6 +98,7 @@ function listNamed(root: string, folder: string, rules: readonly string[]): Prom
 }
 
 async function worktreesOf(root: string): Promise<string[]> {
+  if (!existsSync(join(commonFolder(root), 'worktrees'))) return [];
   const fields = await gitList(root, ['worktree', 'list', '--porcelain', '-z']);
   return fields.flatMap((field, index) =>
     field.startsWith('worktree ') && fields[index + 1] !== 'bare' ? field.slice(9) : [],

@@ -1,6 +1,7 @@
 import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { commonFolder } from '../git/folder.ts';
 import { git } from '../git/git.ts';
 import { ignoreRule } from '../git/paths.ts';
 import type { Head } from '../git/head.ts';
@@ -27,10 +28,10 @@ export interface Template {
 }
 
 export async function readTemplate(root: string): Promise<Template> {
-  const [listed, refs, gitFolder] = await Promise.all([
+  const gitFolder = commonFolder(root);
+  const [listed, refs] = await Promise.all([
     git(root, ['config', '--list', '--show-scope', '--show-origin', '-z']),
     git(root, ['for-each-ref', '--format=%(objectname) %(refname)', 'refs/heads', 'refs/tags', 'refs/remotes']),
-    git(root, ['rev-parse', '--path-format=absolute', '--git-common-dir']),
   ]);
   const all = [...listed.matchAll(/([^\0]*)\0(?:file:)?([^\0]*)\0([^\n\0]*)(?:\n([^\0]*))?\0/g)].map(
     ([, scope, file = '', key = '', value = 'true']) => ({ scope, file: resolve(root, file), key, value }),

@@ -50,7 +50,7 @@ test("an old failure is excused once it is seen again, and never in a task's own
 test('gates on several trees run at once, each in a workspace, and each is recorded', async () => {
   const { box, context, gate } = await gateFor({ unit: 'exit "$(cat code)"' }, { code: '0' });
   const head = { branch: 'main', commit: box.git('rev-parse', 'HEAD') };
-  const store = await ObjectStore.open(box.dir, join(box.base, 'objects'));
+  const store = ObjectStore.open(box.dir, join(box.base, 'objects'));
   const pool = await Pool.open(context, store, {
     installs: false,
     isTemporary: true,

@@ -71,7 +71,7 @@ export class Run {
     const ender = new AbortController();
     const signal = AbortSignal.any([options.signal, ender.signal]);
     setMaxListeners(0, signal);
-    const pool = await Pool.open(context, await ObjectStore.open(context.root, objects), {
+    const pool = await Pool.open(context, ObjectStore.open(context.root, objects), {
       installs: true,
       isSalvaged: !options.isAlone,
       setup: state.project.setup,
