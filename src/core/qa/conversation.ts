@@ -7,7 +7,7 @@ import { PLAN_FILE, PROJECT_CONFIG } from '../config/locations.ts';
 import { InputError } from '../errors.ts';
 import { withTopFile } from '../git/deltas.ts';
 import { commonFolder, gitFolder } from '../git/folder.ts';
-import { resolveCommit } from '../git/git.ts';
+import { git, resolveCommit } from '../git/git.ts';
 import { commitTree } from '../git/trees.ts';
 import { replaceFile } from '../store/replace-file.ts';
 import { changedAt, readText } from '../text/files.ts';
