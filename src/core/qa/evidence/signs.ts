@@ -1,7 +1,7 @@
 import { languageOf } from '../../indexing/languages.ts';
 import { escapePattern } from '../../text/pattern.ts';
 import type { Project } from '../projects/project.ts';
-import { addedText } from './code/lines.ts';
+import { addedText, isComment } from './code/lines.ts';
 import type { FailToPass } from './new-tests.ts';
 import { halves, type Parts } from './parts.ts';
 import type { Reason } from './receipt.ts';
@@ -30,7 +30,7 @@ export function findSigns(parts: Parts, shown: readonly FailToPass[], checkout: 
     const isProduct = parts.product.some(({ path }) => path === file.path);
     if (languageOf(file.path) === 'markdown') return [];
     const lines = addedText(parts.product.find(({ path }) => path === file.path) ?? file).filter(
-      ({ text }) => text.length < 500,
+      ({ text }) => text.length < 500 && !isComment(text),
     );
     const signs = lines.flatMap(({ line, text }, index): Reason[] => {
       const next = lines[index + 1]?.line === line + 1 ? lines[index + 1]?.text : '';

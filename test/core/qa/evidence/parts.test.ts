@@ -30,6 +30,10 @@ test('a line that only moves is not deleted', async () => {
   expect((await read('a.js', 'a();\nb();\nc();\nd();\n', 'c();\nd();\na();\n')).deleted).toMatchObject([{ line: 2 }]);
 });
 
+test('a line that gives way to a comment is deleted', async () => {
+  expect((await read('a.js', 'a();\nb();\n', 'a();\n// b();\n')).deleted).toMatchObject([{ line: 2 }]);
+});
+
 test("a change to a function's head is reached by a call, and not by its being defined", async () => {
   const { statements } = await read('a.py', 'def a(b=1):\n    return b\n', 'def a(b=2):\n    return b\n');
   expect(statements).toMatchObject([{ line: 2 }]);
