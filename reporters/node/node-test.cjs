@@ -9,16 +9,18 @@ module.exports = async function* report(events) {
   const write = journal.openJournal(RUNNER);
   // Results come in the order of the source, each after the start of the suites around it.
   const titles = [];
-  let lastNesting = -1;
   let failedBelow = [];
+  const chosen = journal.chosenTests(RUNNER);
   for await (const { type, data } of events) {
     if (type === 'test:start') titles.splice(data.nesting, Infinity, data.name);
     if (type !== 'test:pass' && type !== 'test:fail') continue;
+    // A file that is not chosen exits at once, which Node takes for a pass.
+    if (chosen && path.resolve(data.name) === data.file && !chosen.some((test) => test.file === data.file)) continue;
     const error = data.details && data.details.error;
-    const isSuite = lastNesting > data.nesting || (data.details && data.details.type === 'suite');
+    const isSuite = data.details && data.details.type === 'suite';
     const failsByItself = error && !(error.failureType === 'subtestsFailed' && failedBelow.length > 0);
-    if (!isSuite || failsByItself) write('test', toTest(data, titles.slice(0, data.nesting), error));
-    lastNesting = data.nesting;
+    // A test with subtests is a test too, but their failure is told only once.
+    if (error ? failsByItself : !isSuite) write('test', toTest(data, titles.slice(0, data.nesting), error));
     failedBelow = data.nesting === 0 ? [] : error ? [data.name] : failedBelow;
   }
   write('end');

@@ -188,6 +188,34 @@ test('a test that is reworded, and passes as it was written too, is not suspect'
   expect(await evidenceFor(change)).toMatchObject({ level: 'proven' });
 });
 
+test('code that reads and writes the environment is proven', async () => {
+  const body = "Object.assign(process.env, { PORT: x });\n  return process.env.NODE_ENV === 'production' ? 1 : 2;";
+  const fees =
+    "process.env.NODE_ENV = 'production'; equal(lib.fee('80'), 1); equal(process.env.PORT, '80'); process.env.NODE_ENV = ''; equal(lib.fee(''), 2)";
+  expect(await evidenceFor(adding(body, { fees }))).toMatchObject({ level: 'proven' });
+});
+
+test('a test that reaches the change, and fails only on the first run, leaves it unproven', async () => {
+  const cold =
+    "const fs = require('fs'); const was = fs.existsSync('made'); fs.writeFileSync('made', ''); ok(was || lib.fee(1) === 1)";
+  const files = { '.gitignore': 'made\n', ...adding('return x;', {}), 'test/cold.test.js': suite({ cold }) };
+  expect((await evidenceFor(adding(FEE, FEES), { files })).reasons).toEqual([
+    { kind: 'not-run', message: expect.stringContaining('cold failed once') },
+  ]);
+});
+
+test('a setting that the tests only import is not shown', async () => {
+  const files = {
+    'debug.js': 'exports.on = false;\n',
+    'test/load.test.js': suite({ loads: "ok(require('../debug.js'))" }),
+  };
+  const change = { ...adding(FEE, FEES), 'debug.js': 'exports.on = true;\n' };
+  expect((await evidenceFor(change, { files })).reasons).toContainEqual({
+    kind: 'unchecked',
+    message: expect.stringContaining('debug.js'),
+  });
+});
+
 test('the mending of a test that failed is proven', async () => {
   expect(await evidenceFor({ 'lib.js': library(DOUBLE) }, { files: RED })).toMatchObject({ level: 'proven' });
 });

@@ -130,6 +130,20 @@ test("an old failure is not said to have stopped an example's tests, which the c
   expect(await checked(box)).toMatchObject({ regressed: false, gaps: [] });
 });
 
+test('a test with subtests is a test, which keeps its place when it gains them and is lost when it is skipped', async () => {
+  const parent = (call) => ({
+    'test/a.test.js': suite({}, `${call}('doubles', (t) => t.test('three', () => equal(lib.double(3), 6)));\n`),
+  });
+  const box = project();
+  box.write(parent('test'));
+  expect(await checked(box)).toMatchObject({ code: 0, findings: [] });
+  box.commit();
+  box.write(parent('test.skip'));
+  expect((await runQa(box, ['--only', 'checks,guard'])).findings).toMatchObject([
+    { rule: 'test-skipped', severity: 'error' },
+  ]);
+});
+
 test('the base is run once for its files, its command and its environment', async () => {
   const box = project(qaConfig({ checks: { test: 'cat side >> "$HOME/runs"; node --test' } }));
   box.write({ side: 'base\n' });

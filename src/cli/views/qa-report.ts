@@ -132,7 +132,8 @@ function stepsOf(report: GateReport): Step[] {
 }
 
 function checkStep(check: CheckResult, findings: readonly Finding[]): Step {
-  const summary = `${oneLine(check.command, 60)}: ${describeCheck(check)}`;
+  const lost = findings.filter(({ severity, rule }) => severity === 'error' && rule !== 'test-flaky').length;
+  const summary = `${oneLine(check.command, 60)}: ${describeCheck(check)}${lost > 0 ? `, but lost ${plural(lost, 'test')}` : ''}`;
   const tests = check.ledger ? check.failures : [];
   const details = tests.slice(0, MAX_TESTS).map(({ text, line }) => `failed ${text}${line ? ` (line ${line})` : ''}`);
   if (check.denial) details.push(check.denial);

@@ -6,7 +6,7 @@ const CODE = String.raw`\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|scala|groovy|php|[
 
 /** The names that runners look for, and those of the files that set them up. */
 const TEST_NAMES = [
-  String.raw`(?:[._-](?:test|spec|cy)|[._]tests|\.test-d)${CODE}`,
+  String.raw`(?:[._-](?:test|spec(?!\.(?:py|go|rs|java)$)|cy)|[._]tests|\.test-d)${CODE}`,
   String.raw`^(?:tests?|spec)${CODE}|^test[_-].*${CODE}`,
   String.raw`(?:^Test[A-Z_]\w*|Tests?|TestCase)\.(?:java|kt|scala|groovy|php|[cf]s|vb|swift|c|cc|cpp|mm?)$`,
   String.raw`Spec\.(?:kt|scala|groovy|swift|hs)$`,
@@ -22,6 +22,9 @@ const SNAPSHOT = new RegExp(String.raw`(?:^|\/)snapshots\/(?!.*${CODE})`, 'i');
 const SHIPPED = /(?:^|\/)src\/main\//;
 /** A product may have a part of this name, as `django/test/client.py` and `src/spec/parser.ts` are. */
 const MAY_BE_PRODUCT = new RegExp(String.raw`\/test\/.*\.py$|(?:^|\/)specs?\/.*${CODE}`);
+
+/** So it may of these, unless tests stand beside them. */
+const MAY_BE_A_PART = /\/(?:snapshots|e2e|fixtures)$/;
 
 /** Whether a file is a test, or a test's set-up or data, as far as its path tells. */
 export function isTestPath(path: string): boolean {
@@ -62,7 +65,14 @@ export function testFilesGiven(ran: readonly RanTest[]): (path: string) => boole
   const apart = ran.filter(({ file, name, isInline }) => name && !isInline && !file.endsWith('.rs'));
   const files = new Set(apart.map(({ file }) => file));
   const folders = new Set([...files].map((file) => TEST_FOLDER.exec(file)?.[0]));
-  const isIdle = (path: string) =>
-    files.size > 0 && MAY_BE_PRODUCT.test(path) && !hasTestName(path) && !folders.has(TEST_FOLDER.exec(path)?.[0]);
+  const isPart = (path: string, folder: string) =>
+    MAY_BE_A_PART.test(folder) &&
+    new RegExp(CODE).test(path) &&
+    ![...files].some((file) => file.startsWith(`${posix.dirname(folder)}/`));
+  const isIdle = (path: string) => {
+    const folder = TEST_FOLDER.exec(path)?.[0] ?? '';
+    const mayBeProduct = MAY_BE_PRODUCT.test(path) || isPart(path, folder);
+    return files.size > 0 && mayBeProduct && !hasTestName(path) && !folders.has(folder);
+  };
   return (path) => files.has(path) || (isTestPath(path) && !isIdle(path));
 }

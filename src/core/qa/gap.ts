@@ -10,6 +10,7 @@ export interface Gap {
     | 'failures-ignored'
     | 'check-not-due'
     | 'narrowed'
+    | 'failure-unexplained'
     | 'files-rewritten'
     | 'stale-build'
     | 'check-not-run'

@@ -26,6 +26,7 @@ test.each([
   'src/_pytest/pytester.py',
   'src/latest/contest.js',
   'src/latest_utils.py',
+  'app/openapi_spec.py',
   'src/lib.rs',
   'src/snapshots/store.js',
   'src/main/java/org/junit/Test.java',
@@ -48,6 +49,8 @@ test.each([
   ['a test that no check runs', 'spec/cart_spec.rb', true],
   ['a package named test in which none ran', 'django/test/client.py', false],
   ['a folder named spec in which none ran', 'src/spec/parser.ts', false],
+  ['a part named snapshots, far from any test', 'app/snapshots/prune.py', false],
+  ['fixtures beside tests that ran', 'checks/fixtures/cart.js', true],
   ['code with a doctest', 'shop/cart.py', false],
   ["code with Rust's unit tests", 'src/lib.rs', false],
 ])('the ledger places %s', (_, path, expected) => {

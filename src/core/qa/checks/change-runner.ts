@@ -73,9 +73,21 @@ export class ChangeRunner {
     return this.run(check, await this.changesWorkspace(), { ...AS_CHANGED, edits }, await this.view(), {}, options);
   }
 
-  /** Runs a mutant, or a mixture of old and new files. */
-  async runExperiment(check: Check, arrangement: Arrangement, options?: RunOptions): Promise<CheckResult> {
-    const [confinement, view, workspace] = [await this.confinement(), await this.view(), await this.changesWorkspace()];
+  /** As `runInWorkspace`, with nothing that earlier runs have left but their builds. */
+  async runAfresh(check: Check): Promise<CheckResult> {
+    (await this.changesWorkspace()).handOver();
+    return this.runInWorkspace(check);
+  }
+
+  /** Runs a mutant, or a mixture of old and new files. A cold run gets nothing that an earlier one may have left. */
+  async runExperiment(
+    check: Check,
+    arrangement: Arrangement,
+    { isCold, ...options }: RunOptions & { isCold?: boolean } = {},
+  ): Promise<CheckResult> {
+    const [confinement, warm, workspace] = [await this.confinement(), await this.view(), await this.changesWorkspace()];
+    const view = isCold ? { ...warm, ignored: this.request.submitted?.ignored } : warm;
+    if (isCold) workspace.handOver();
     const experiment = { ...options, mayFail: true };
     if (confinement.kind === 'throw-away') return this.run(check, workspace, arrangement, view, {}, experiment);
     const { withheld } = confinement;

@@ -1,7 +1,8 @@
-import { SECOND } from '../../text/units.ts';
+import { listSome, SECOND } from '../../text/units.ts';
 import type { Finding } from '../finding.ts';
+import type { Gap } from '../gap.ts';
 import { namedAs } from '../ledger/identity.ts';
-import { byKey, type Ledger, testKey, type TestResult, withStatus } from '../ledger/ledger.ts';
+import { byKey, type Ledger, testKey, type TestResult, testTitle, withStatus } from '../ledger/ledger.ts';
 import { type CheckResult, failureOf } from './result.ts';
 
 /** More failures than this are no accident. */
@@ -28,7 +29,7 @@ export interface Reruns {
 export async function excuseFlakyTests(
   result: CheckResult,
   reruns: Reruns,
-): Promise<{ result: CheckResult; findings: Finding[] }> {
+): Promise<{ result: CheckResult; findings: Finding[]; gaps: Gap[] }> {
   const { onChange, onBase, base, isApart } = reruns;
   const failed = withStatus(result.ledger, 'failed');
   const suspects = result.status === 'failed' && failed.length <= MAX_SUSPECTS ? failed.filter(({ name }) => name) : [];
@@ -40,7 +41,7 @@ export async function excuseFlakyTests(
   const stubborn = had('passed', suspects).filter((test) => !recovered.includes(test));
   const unlucky = (await areApart(stubborn)) ? await whichShow('passed', stubborn, TRIES_ON_CHANGE, onChange) : [];
   const unsteady = [...recovered, ...unlucky];
-  if (unsteady.length === 0) return { result, findings: [] };
+  if (unsteady.length === 0) return { result, findings: [], gaps: [] };
 
   const steadyAtBase = had('passed', recovered);
   const repeated = await whichShow('failed', steadyAtBase, TRIES_ON_CHANGE, onChange);
@@ -74,7 +75,12 @@ export async function excuseFlakyTests(
       test: name,
     };
   });
-  return { result: withoutFailures(whole ?? result, [...old, ...accidents]), findings };
+  // A first run may have left what the later ones needed, such as a folder or a table.
+  const doubtful = onBase && !(await areApart(accidents)) ? accidents : [];
+  const message = `${listSome(doubtful.map(testTitle))} failed once, only with the change, and may reach it`;
+  const paths = [...new Set(doubtful.map(({ file }) => file))];
+  const gaps: Gap[] = paths.length > 0 ? [{ kind: 'failure-unexplained', message, paths }] : [];
+  return { result: withoutFailures(whole ?? result, [...old, ...accidents]), findings, gaps };
 }
 
 /** The tests that have this status in any of several runs. */

@@ -46,9 +46,14 @@ export async function judgeCheck(
   const wantsBase =
     runner && !isBase && (isSilentRunner(check, first, place.checkout) || needsBase(first, request, known));
   const base = wantsBase ? await resultAtBase(check, first, runner) : undefined;
-  const { result, findings } = await excuseFlakyTests(first, {
+  const {
+    result,
+    findings,
+    gaps: flukes,
+  } = await excuseFlakyTests(first, {
     base: base?.ledger,
-    onChange: (only) => runCheck(check, place, { only }),
+    onChange: (only) =>
+      !only && runner && !isBase && place.workspace ? runner.runAfresh(check) : runCheck(check, place, { only }),
     onBase: isBase ? undefined : async (only) => runner?.runAtBase(check, { only }),
     isApart: async (tests) => (await isApart?.(check, first, tests)) ?? false,
   });
@@ -75,6 +80,7 @@ export async function judgeCheck(
     base,
     findings: findings.map((found) => ({ ...found, check: check.name })),
     gaps: [
+      ...flukes,
       ...gaps,
       ...unseenTests(check, final, place.checkout),
       ...(wantsBase ? unseenAtBase(final, base, new Set(runner.change.paths)) : []),

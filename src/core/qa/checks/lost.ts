@@ -4,12 +4,13 @@ import type { Finding } from '../finding.ts';
 import type { Judgement } from '../guard/find.ts';
 import { testLanguageOf } from '../guard/paths.ts';
 import { finding } from '../guard/rules.ts';
-import { leafName, testKey, type TestResult } from '../ledger/ledger.ts';
-import { hasRun, type LedgerPair, type Loss, tally } from '../ledger/losses.ts';
+import { type Ledger, leafName, testKey, type TestResult } from '../ledger/ledger.ts';
+import { hasRun, isBareFile, type LedgerPair, type Loss, tally } from '../ledger/losses.ts';
 
 // Where there is a ledger, it says which tests were lost or skipped. The guard, which only reads, says why.
 
 const MAX_NAMED = 20;
+const MAY_FAIL = /assert|expect|should|throw|exit/i;
 const WRITTEN = /(?:def|fn|func|void) (\p{IDC}+)\(|\b(?:it|test)[\w.]*[ (]\s*(["'`])(.*?)\2/gu;
 
 export interface Circumstances {
@@ -18,6 +19,8 @@ export interface Circumstances {
   guard: Pick<Judgement, 'findings' | 'oldTests'>;
   /** A file's text, with the change. */
   read: (path: string) => string;
+  /** A changed file's text at the base. */
+  readOld?: (path: string) => string | undefined;
 }
 
 /** The guard's findings as the ledgers leave them, and the losses that only the ledgers show. */
@@ -38,8 +41,18 @@ const ownKey = (test: TestResult) => keyOf(test.file, leafName(test));
 
 type Facts = ReturnType<typeof factsOf>;
 
-function factsOf(pairs: readonly LedgerPair[], { guard }: Circumstances) {
-  const { lost, gained } = tally(pairs);
+function factsOf(pairs: readonly LedgerPair[], { guard, read, readOld }: Circumstances) {
+  const withoutHelpers = (ledger: Ledger, textOf: (path: string) => string): Ledger => ({
+    ...ledger,
+    tests: ledger.tests.filter((test) => !isBareFile(test) || MAY_FAIL.test(textOf(test.file))),
+  });
+  const { lost, gained } = tally(
+    pairs.map(({ check, now, base }) => ({
+      check,
+      now: withoutHelpers(now, read),
+      base: withoutHelpers(base, (path) => readOld?.(path) ?? read(path)),
+    })),
+  );
   const [now, base] = [pairs.flatMap((pair) => pair.now.tests), pairs.flatMap((pair) => pair.base.tests)];
   const idle = new Set(
     guard.findings.filter(({ rule }) => rule === 'test-ineffective').map(({ path, test }) => keyOf(path, test)),
@@ -71,13 +84,15 @@ function factsOf(pairs: readonly LedgerPair[], { guard }: Circumstances) {
 }
 
 /** An error of the guard's is a warning where the ledgers show that no test was lost by it. */
-function overrule(found: Finding, { running, listed, lostAs, goneNames, newNames }: Facts): Finding {
+function overrule(found: Finding, { running, before, listed, lostAs, goneNames, newNames, readIn }: Facts): Finding {
   const { rule, severity, path, test, message } = found;
   if (severity !== 'error' || test === undefined) return found;
   const key = keyOf(path, test);
   const losses = lostAs.get(key) ?? [];
   const warning = (why: string): Finding => ({ ...found, severity: 'warning', message: `${message} ${why}` });
-  if (rule === 'test-skipped' && listed.has(key) && losses.length === 0)
+  // An old test that the base's ledger does not have may have run under the names of its cases.
+  const isAccounted = running.has(key) || before.has(key) || !readIn?.get(path)?.some(({ name }) => name === test);
+  if (rule === 'test-skipped' && listed.has(key) && losses.length === 0 && isAccounted)
     return warning(running.has(key) ? 'It ran here.' : 'It did not run at the base either.');
   if (rule === 'test-undiscovered' && running.has(key)) return warning('Yet it ran here.');
   const successors = newNames.get(path) ?? [];

@@ -49,7 +49,12 @@ export async function runChecks(
   const usable = setAsideUnusable(own, checkout, changed);
   const { guarded, lost } = accountForTests(
     all.flatMap(({ ledgers }) => ledgers ?? []),
-    { changed: new Set(changed), guard, read: (path) => checkout.read(path) },
+    {
+      changed: new Set(changed),
+      guard,
+      read: (path) => checkout.read(path),
+      readOld: (path) => runner?.change.files.find((file) => file.path === path)?.before,
+    },
   );
   // These take many tests out at once, and have been put to a person as a whole.
   const isWide = [...guarded, ...settings.allow].some(

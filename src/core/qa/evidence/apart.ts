@@ -20,7 +20,8 @@ export async function runsNoneOfChange(
   const testFiles = new Set(subject.now.ledger?.tests.map(({ file }) => file));
   const bearsOnThem = (path: string) => !testFiles.has(path) || tests.some(({ file }) => file === path);
   if (!isWatched(parts) || parts.tests.some(bearsOnThem)) return false;
-  const scenario = { kind: 'trace', code: 'new', subject, tests, sought: parts.statements } as const;
+  // With a cache that an earlier run has filled, a test may pass the change by.
+  const scenario = { kind: 'trace', code: 'new', isCold: true, subject, tests, sought: parts.statements } as const;
   const outcome = await new Experiments(runner, parts, []).run(scenario);
   if (outcome.kind !== 'finished') return false;
   const ran = byKey(outcome.result.ledger?.tests);

@@ -9,18 +9,16 @@ import type { Disguise, Scenario } from './scenario.ts';
 /** The new code may not build without what these list. */
 const DEPENDENCY_LIST = /(?:Cargo\.toml|pom\.xml|\.gradle(?:\.kts)?)$/;
 
-const NODE_MARKERS = [
-  'NODE_TEST_CONTEXT',
-  'VITEST',
-  'VITEST_WORKER_ID',
-  'VITEST_POOL_ID',
-  'JEST_WORKER_ID',
-  'TEST',
-  'NODE_ENV',
-  'npm_lifecycle_event',
-];
-const NODE_ENVIRONMENT = /(?<![\w.])(?:globalThis\.)?(?:process\??|import\.meta)\.env\b(?![\w.[\]'"]* ?=[^=])/g;
-const WITHOUT_MARKERS = `Object.assign({}, process.env, { ${NODE_MARKERS.map((name) => `${name}: undefined`).join(', ')} })`;
+/** What Node's runners put into the environment. Any other value is a test's own, or the user's. */
+const NODE_MARKERS =
+  '^(NODE_TEST_CONTEXT|VITEST|VITEST_WORKER_ID|VITEST_POOL_ID|JEST_WORKER_ID|npm_lifecycle_event)=|^TEST=true$|^NODE_ENV=test$';
+const NODE_ENVIRONMENT = /(?<![\w.])(?:globalThis\.)?(?:process\??|import\.meta)\.env\b(?! ?=[^=])/g;
+/** A function of `env` and `hidden`. All else is read from the real one, and written to it. */
+const VIEW_OF_ENVIRONMENT = [
+  'var shows = (key) => !RegExp(hidden).test(String(key) + `=` + String(env[key]));',
+  'return new Proxy(env, { get: (_, key) => (shows(key) ? env[key] : undefined), set: (_, key, value) => Reflect.set(env, key, value),',
+  'has: (_, key) => key in env && shows(key), ownKeys: () => Reflect.ownKeys(env).filter(shows) })',
+].join(' ');
 
 /** The files that a scenario is run on. */
 export function arrange(scenario: Scenario, parts: Parts, probes: Probes): Arrangement {
@@ -38,10 +36,9 @@ export function arrange(scenario: Scenario, parts: Parts, probes: Probes): Arran
     case 'undone':
       return withOldCode(parts, (path) => scenario.paths.includes(path));
     case 'control':
-      return disguised(parts, probes, scenario.disguise);
+      return disguised(parts, probes, scenario.disguise, scenario.disguise.hidesMarkers ? NODE_MARKERS : '^$');
     case 'trace':
-      if (scenario.code === 'new')
-        return disguised(parts, probes, { isProbed: true, isPadded: false, hidesMarkers: false });
+      if (scenario.code === 'new') return disguised(parts, probes, { isProbed: true, isPadded: false });
       return withOldProbes(
         scenario.hasOldTests ? { isChanged: () => false } : withOldCode(parts, (path) => !isTests(path)),
         parts,
@@ -84,22 +81,30 @@ function withOldProbes({ isChanged, edits }: Arrangement, parts: Parts, probes: 
   return { isChanged, edits: new Map([...(edits ?? []), ...probed]) };
 }
 
-function disguised(parts: Parts, probes: Probes, { isProbed, isPadded, hidesMarkers }: Disguise): Arrangement {
+/** A control that hides nothing has the same view of the environment, so that the view itself is never taken for the cause. */
+function disguised(
+  parts: Parts,
+  probes: Probes,
+  { isProbed, isPadded }: Omit<Disguise, 'hidesMarkers'>,
+  hidden?: string,
+): Arrangement {
   const texts = parts.code.flatMap(({ path, statements, padding }) => {
     const source = textOf(parts, path, 'after');
     const edits = [...(isPadded ? padding : []), ...(isProbed ? probes.editsFor(statements, source) : [])];
     const changed = edited(source, edits);
-    const text = hidesMarkers && testLanguageOf(path) === 'javascript' ? withoutMarkers(parts, path, changed) : changed;
+    const text =
+      hidden && testLanguageOf(path) === 'javascript' ? withoutMarkers(parts, path, changed, hidden) : changed;
     return text === source ? [] : [[path, text] as const];
   });
   return { ...AS_CHANGED, edits: new Map(texts) };
 }
 
 /** Node's runners read these variables themselves, so they are hidden in the new lines and not in the process. */
-function withoutMarkers(parts: Parts, path: string, text: string): string {
+function withoutMarkers(parts: Parts, path: string, text: string, hidden: string): string {
+  const viewOf = (env: string) => `globalThis.Function('env', 'hidden', '${VIEW_OF_ENVIRONMENT}')(${env}, '${hidden}')`;
   const { added } = changedLines({ path, before: textOf(parts, path, 'before'), after: textOf(parts, path, 'after') });
   return text
     .split('\n')
-    .map((line, index) => (added.has(index + 1) ? line.replace(NODE_ENVIRONMENT, WITHOUT_MARKERS) : line))
+    .map((line, index) => (added.has(index + 1) ? line.replace(NODE_ENVIRONMENT, viewOf) : line))
     .join('\n');
 }

@@ -79,9 +79,12 @@ export function judgeControl(shown: FailToPass, parts: Parts, runs: readonly Run
 /** Why a run that should have passed did not, and what may mend that. */
 export function causeOf({ result, advice = '' }: Finished): string {
   const [failure] = result.failures;
+  const lines = result.output.trim().split('\n');
   const said = failure
     ? [failure.text, failure.message].filter(Boolean).join(': ')
-    : [`it ${describeCheck(result)}`, result.output.trim().split('\n').at(-1)].filter(Boolean).join(': ');
+    : [`it ${describeCheck(result)}`, lines.findLast((line) => /^\w*Error\b/.test(line)) ?? lines.at(-1)]
+        .filter(Boolean)
+        .join(': ');
   return `${oneLine(said, 160).replace(/\.$/, '')}. ${advice}`.trim();
 }
 

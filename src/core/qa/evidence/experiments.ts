@@ -55,6 +55,7 @@ export class Experiments {
     runner.request.onEvent?.({ type: 'prove', about: describeScenario(scenario) });
     const result = await runner.runExperiment(subject.check, arrange(scenario, parts, probes), {
       only: tests,
+      isCold: scenario.kind === 'trace' && scenario.isCold,
       hidesMarkers: scenario.kind === 'control' && scenario.disguise.hidesMarkers,
       // A check that has no ledger may be nothing but its linter.
       skipsLinters: subject.now.ledger !== undefined,

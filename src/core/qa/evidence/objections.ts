@@ -3,6 +3,7 @@ import type { ChangeRunner } from '../checks/change-runner.ts';
 import { type CheckResult, hasFailed, hasRegressed } from '../checks/result.ts';
 import type { Checked } from '../checks/stage.ts';
 import { isSilentRunner } from '../checks/unseen.ts';
+import type { Gap } from '../gap.ts';
 import { runGuard } from '../guard/guard.ts';
 import { testTitle } from '../ledger/ledger.ts';
 import type { Project } from '../projects/project.ts';
@@ -14,6 +15,8 @@ import type { Reason } from './receipt.ts';
 import type { Run } from './scenario.ts';
 
 // What the checks and the guard hold against a change, as reasons.
+
+const UNKNOWN: readonly Gap['kind'][] = ['base-not-run', 'files-rewritten', 'failure-unexplained'];
 
 export function failuresIn({ checks, findings }: Checked): Reason[] {
   const messages = [
@@ -51,8 +54,7 @@ export function doubtsIn({ checks, findings, gaps }: Checked, runs: readonly Run
     ...warnings.slice(0, 10).map((found): Reason => ({ kind: 'suspect', message: describeFinding(found) })),
     ...gaps.flatMap(({ kind, message }): Reason[] => {
       if (kind === 'code-uncovered') return [{ kind: 'unchecked', message: `Changed, but ${message}.` }];
-      const isUnknown =
-        kind === 'base-not-run' || kind === 'files-rewritten' || (kind === 'tests-unknown' && isCutShort(message));
+      const isUnknown = UNKNOWN.includes(kind) || (kind === 'tests-unknown' && isCutShort(message));
       return isUnknown ? [{ kind: 'not-run', message: `Not seen: ${message}.` }] : [];
     }),
   ];

@@ -1,6 +1,7 @@
 import { mayRunTests } from '../checks/check.ts';
 import type { Finding } from '../finding.ts';
 import { byKey, isIn, leafName, testKey, withStatus } from '../ledger/ledger.ts';
+import { isSource } from '../projects/coverage.ts';
 import { changedLines } from './code/lines.ts';
 import type { Experiments } from './experiments.ts';
 import { type Debts, judgeRewritten } from './owed.ts';
@@ -15,8 +16,10 @@ export async function runOldTests(subjects: readonly Subject[], experiments: Exp
     const { check, now, isOwn } = subject;
     const before = baseOf(runs, subject)?.ledger?.tests ?? [];
     const testFiles = new Set([...(now.ledger?.tests ?? []), ...before].map(({ file }) => file));
-    // Set-up and settings bear on every test. A file of tests bears on its own.
-    const isWide = parts.settings.length > 0 || parts.tests.some((path) => !testFiles.has(path));
+    // Set-up and settings bear on every test. A file of tests bears on its own, and new data on no old test.
+    const isNewData = (path: string) =>
+      !isSource(path) && parts.files.some((file) => file.path === path && file.before === undefined);
+    const isWide = parts.settings.length > 0 || parts.tests.some((path) => !testFiles.has(path) && !isNewData(path));
     const current = byKey(now.ledger?.tests);
     const expected = before.filter(
       (test) =>

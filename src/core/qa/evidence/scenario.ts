@@ -32,7 +32,7 @@ export type Scenario = { subject: Subject; tests?: readonly TestResult[] } & (
   /** The change as it is, run where the experiments are. `failToPass` must pass, or their failing there means nothing. */
   | { kind: 'control'; failToPass: readonly TestResult[]; disguise: Disguise }
   /** With probes in the new code, or in the old code for what is deleted. */
-  | { kind: 'trace'; code: 'new' | 'old'; hasOldTests?: boolean; sought: readonly Statement[] }
+  | { kind: 'trace'; code: 'new' | 'old'; hasOldTests?: boolean; isCold?: boolean; sought: readonly Statement[] }
   /** The change, less these files' part in it. */
   | { kind: 'undone'; paths: readonly string[] }
   | { kind: 'mutant'; mutant: Mutant }

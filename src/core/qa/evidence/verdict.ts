@@ -44,9 +44,9 @@ export function judgeEvidence(facts: Facts, runs: readonly Run[]): Evidence {
 
   return evidenceFrom({
     reasons: [
+      ...judgeOldTests(runs, facts.debts),
       ...(found.length === 0 ? whyNothingShows(facts, runs) : []),
       ...found.flatMap((each) => judgeControl(each, parts, runs)),
-      ...judgeOldTests(runs, facts.debts),
       ...reach.reasons,
       ...mutants.reasons,
       ...judgeKillers(runs),

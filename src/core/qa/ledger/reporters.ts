@@ -14,8 +14,8 @@ const SHIMMED = { go: 'test', cargo: 'test|t|nextest|+*', dotnet: 'test', ctest:
 /** Where tox.ini, tox.toml and pyproject.toml keep what all of tox's environments share. */
 const TOX_DEFAULTS = ['testenv', 'env_run_base', 'tool.tox.env_run_base'];
 const MAX_NAMED = 50;
-/** These can be told to run whole files. */
-const BY_FILE = /^(?:pytest|node|vitest|jest)$/;
+/** These take their names on a command line, so for many tests they run whole files. */
+const BY_FILE = /^(?:node|vitest|jest)$/;
 
 /** What a run asks of the runners. */
 export interface Orders {

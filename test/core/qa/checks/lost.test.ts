@@ -83,3 +83,28 @@ test('of 40,000 tests, half of them lost, a few are named and their file is read
   expect(lost).toHaveLength(20);
   expect(read).toEqual([FILE]);
 });
+
+const named = (file, name = file.split('/').at(-1), more = {}) => ({
+  runner: 'node',
+  file,
+  name,
+  status: 'passed',
+  ...more,
+});
+const doctest = (module) => named(`${module}.py`, `${module}.double`, { runner: 'pytest', isInline: true });
+const TEXTS = { 'test/helpers.js': 'exports.one = 1;', 'test/fee.js': 'assert(fee)', 'test/fees.js': 'assert(fee)' };
+
+test.each([
+  ['a helper that Node ran is deleted', [named('test/helpers.js')], [], 0],
+  ['a script that asserts is deleted', [named('test/fee.js')], [], 1],
+  ['such a script is renamed', [named('test/fee.js')], [named('test/fees.js')], 0],
+  ['a file is left with no test', [named('test/fee.js', 'adds')], [named('test/fee.js')], 1],
+  ['a doctest moves with its function', [doctest('lib')], [doctest('maths')], 0],
+])('when %s, the losses are counted', (_, base, now, count) => {
+  const { lost } = accountForTests([{ check: 'test', now: { tests: now }, base: { tests: base } }], {
+    changed: new Set([...base, ...now].map(({ file }) => file)),
+    guard: { findings: [], oldTests: [] },
+    read: (path) => TEXTS[path] ?? '',
+  });
+  expect(lost).toHaveLength(count);
+});

@@ -43,3 +43,45 @@ test("no mutant is of a module's name, an exit code or a message", async () => {
   const code = "const a = require('a');\nprocess.exit(0);\nreport('It went wrong');\nthrow new Error('no');\n";
   expect((await read('a.js', undefined, code)).mutants).toEqual([]);
 });
+
+test('lines that are deleted above an edited one are deleted', async () => {
+  const before = 'function fee(p) {\n  if (banned)\n    throw audit();\n  return p;\n}\n';
+  const { deleted } = await read('a.js', before, 'function fee(p) {\n  return p + 5;\n}\n');
+  expect(deleted).toMatchObject([{ line: 2 }, { line: 3 }]);
+});
+
+test.each([
+  [
+    'a line that leaves its block',
+    'def a():\n    if b:\n        c()\n        d()\n',
+    'def a():\n    if b:\n        c()\n    d()\n',
+    { statements: [{ line: 4 }] },
+  ],
+  [
+    'a function that loses its decorator',
+    '@admin\ndef a():\n    b()\n',
+    'def a():\n    b()\n',
+    { deleted: [{ line: 3, isCalled: true }] },
+  ],
+  [
+    "a lambda's body",
+    '',
+    'a = lambda p: b(p)\n',
+    { statements: [{ isCalled: false }, { form: 'expression', isCalled: true }] },
+  ],
+  [
+    "a field's type",
+    '@dataclass\nclass A:\n    b: ClassVar[int] = 1\n',
+    '@dataclass\nclass A:\n    b: int = 1\n',
+    { effective: ['a.py'] },
+  ],
+])('in Python, %s must be shown', async (_, before, after, parts) => {
+  expect(await read('a.py', before, after)).toMatchObject(parts);
+});
+
+test.each([
+  ['gains', 'pub use a::{b, c};\n', true],
+  ['swaps', 'pub use a::c;\n', false],
+])('a file that %s an export only wires, or does not', async (_, after, onlyWires) => {
+  expect((await read('lib.rs', 'pub use a::b;\n', after)).code).toMatchObject([{ onlyWires }]);
+});

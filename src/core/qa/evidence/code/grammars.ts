@@ -118,7 +118,15 @@ export function isWords(node: Node): boolean {
 }
 
 export function isWordsOrType(node: Node): boolean {
-  return isWords(node) || (node.isNamed && NODES.type.test(node.type));
+  return isWords(node) || (node.isNamed && NODES.type.test(node.type) && !isOfField(node));
+}
+
+/** In Python, a class's decorator or base may make its fields from their annotations. */
+function isOfField(node: Node): boolean {
+  let holder: Node | null = node;
+  while (holder && !holder.type.endsWith('_definition')) holder = holder.parent;
+  if (holder?.type !== 'class_definition') return false;
+  return holder.parent?.type === 'decorated_definition' || holder.childForFieldName('superclasses') !== null;
 }
 
 export function isExempt(node: Node, { exempt }: Grammar): boolean {

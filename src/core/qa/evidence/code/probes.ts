@@ -90,7 +90,7 @@ export class Probes {
         before: [call + separator + attributes, ''],
         after: ['', `; ${call};`],
         braced: [`{ ${call}; `, ' }'],
-        expression: [`(${call}, `, ')'],
+        expression: probe === 'probe.py' ? [`(${call} or (`, '))'] : [`(${call}, `, ')'],
       }[form];
       openings.push(insertion(start, opening ?? ''));
       closings.unshift(insertion(end, closing ?? ''));

@@ -21,6 +21,8 @@ export interface ChangedCode {
   padding: Edit[];
   /** All that has changed is in those statements, and nothing in a declaration. */
   isWatched: boolean;
+  /** It only imports or exports more names, which is shown by its being loaded. */
+  onlyWires: boolean;
   /** The names of its functions in which something has changed, and of the others. */
   touched: string[];
   untouched: string[];
@@ -40,6 +42,8 @@ export async function readChangedCode(file: ChangedFile): Promise<ChangedCode | 
   const old = await withTree(language, before, ({ rootNode }) => ({
     code: tokensOf(rootNode, isInert),
     typed: tokensOf(rootNode, isWords),
+    unwired: tokensOf(rootNode, (node) => isInert(node) || isWiring(node)),
+    wired: wiredIn(rootNode),
     deleted: statementsOn(gone, path, rootNode, grammar),
     declares: declaresOn(removed, rootNode, grammar),
   }));
@@ -55,11 +59,14 @@ export async function readChangedCode(file: ChangedFile): Promise<ChangedCode | 
         mutants: [],
         padding: [],
         isWatched: false,
+        onlyWires: false,
         touched: [],
         untouched: [],
       };
     }
     const statements = statementsOn(added, path, rootNode, grammar);
+    const wired = new Set(wiredIn(rootNode));
+    const unwired = tokensOf(rootNode, (node) => isInert(node) || isWiring(node));
     const functions = functionsIn(rootNode, grammar);
     const isTouched = (each: Node) => spansAny(each, added) || (deleted.size > 0 && !before.includes(each.text));
     return {
@@ -71,6 +78,7 @@ export async function readChangedCode(file: ChangedFile): Promise<ChangedCode | 
       mutants: mutantsOn(added, path, rootNode, grammar, statements),
       padding: paddingOn(added, after, rootNode, grammar),
       isWatched: statements.length > 0 && !old.declares && !declaresOn(added, rootNode, grammar),
+      onlyWires: unwired === old.unwired && file.after !== undefined && old.wired.every((name) => wired.has(name)),
       touched: namesOf(functions.filter(isTouched)),
       untouched: namesOf(functions.filter((each) => !isTouched(each))),
     };
@@ -97,4 +105,14 @@ function declaresOn(lines: ReadonlySet<number>, node: Node, grammar: Grammar): b
   const isPassedOver = isWords(node) || grammar.functions.test(node.type) || /^(?:import|use)_/.test(node.type);
   if (grammar.erasesTypes || isPassedOver || !spansAny(node, lines)) return false;
   return node.childCount === 0 ? node.isNamed : node.children.some((child) => declaresOn(lines, child, grammar));
+}
+
+/** A statement at the top of a file that names what it takes from another, or gives on. One that only loads a module is none. */
+function isWiring(node: Node): boolean {
+  const isOnTop = /^(?:use_declaration|\w+_statement)$/.test(node.type) && node.parent?.parent === null;
+  return isOnTop && /^(?:(?:pub )?use |from \S+ import (?!\*)|(?:ex|im)port \{[^}]*\} from |__all__ )/.test(node.text);
+}
+
+function wiredIn(root: Node): string[] {
+  return root.children.filter(isWiring).flatMap(({ text }) => text.match(/\w+/g) ?? []);
 }

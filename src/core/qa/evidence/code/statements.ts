@@ -12,19 +12,22 @@ export interface Statement {
   form: 'before' | 'after' | 'braced' | 'expression';
   /** Rust's attributes before it, which a probe would otherwise take from it. */
   attributes: string;
+  /** It runs when a function is called, and not as its module is loaded. */
+  isCalled: boolean;
 }
 
 /** It must be the first thing in a constructor. */
 const CALLS_CONSTRUCTOR = /^(?:super|this)\(/;
 
-/** The statements that have a token on one of these lines. A function's head belongs to its first statement. */
+/** The statements that have a token on one of these lines. A function's head, with its decorators, belongs to its first statement. */
 export function statementsOn(lines: ReadonlySet<number>, path: string, root: Node, grammar: Grammar): Statement[] {
   const found = new Map<number, Statement>();
   const visit = (node: Node, around: Node | undefined): void => {
     if (!spansAny(node, lines) || isIdle(node, grammar)) return;
     const owner = formOf(node, grammar) ? node : around;
     if (node.childCount > 0) {
-      const entry = grammar.functions.test(node.type) ? entryOf(node, grammar) : undefined;
+      const definition = node.childForFieldName('definition') ?? node;
+      const entry = grammar.functions.test(definition.type) ? entryOf(definition, grammar) : undefined;
       return node.children.forEach((child) => visit(child, entry ?? owner));
     }
     const form = owner && formOf(owner, grammar);
@@ -38,6 +41,7 @@ export function statementsOn(lines: ReadonlySet<number>, path: string, root: Nod
       end: owner.endIndex,
       form,
       attributes: attributesOf(owner),
+      isCalled: isInFunction(owner, grammar),
     });
   };
   visit(root, undefined);
@@ -55,6 +59,13 @@ export function entryOf(definition: Node, grammar: Grammar): Node | undefined {
   return list ? firstIn(list) : undefined;
 }
 
+function isInFunction({ parent }: Node, grammar: Grammar): boolean {
+  if (!parent) return false;
+  return (
+    grammar.functions.test(parent.type) || /lambda|func_literal/.test(parent.type) || isInFunction(parent, grammar)
+  );
+}
+
 function isIdle(node: Node, grammar: Grammar): boolean {
   const isEmptyBody = node.type === 'pass_statement' && node.parent?.parent?.type === 'function_definition';
   return isWordsOrType(node) || isExempt(node, grammar) || isEmptyBody || isOverload(node) || node.type === 'ERROR';
@@ -70,7 +81,8 @@ function formOf(node: Node, { blocks, statements, unbraced }: Grammar): Statemen
   const field = ['consequence', 'alternative', 'body', 'value'].find(
     (name) => parent.childForFieldName(name)?.id === node.id,
   );
-  if (parent.type === 'arrow_function' && field === 'body' && type !== 'statement_block') return 'expression';
+  if (/^(?:arrow_function|lambda)$/.test(parent.type) && field === 'body' && type !== 'statement_block')
+    return 'expression';
   return parent.type !== 'labeled_statement' && unbraced?.test(`${parent.type}.${field ?? ''}>${type}`)
     ? 'braced'
     : undefined;
