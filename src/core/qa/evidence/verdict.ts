@@ -33,6 +33,7 @@ export function judgeEvidence(facts: Facts, runs: readonly Run[]): Evidence {
   const found = failToPassIn(runs);
   const shown = confirmedIn(parts, runs);
   const isShown = shown.length > 0;
+  const unshown = found.length === 0 ? whyNothingShows(facts, runs) : [];
   const reach = judgeReach(parts, isShown, runs);
   const mutants = judgeMutants(parts, runs);
   const unknown = runs.filter(({ outcome }) => outcome.kind !== 'finished');
@@ -44,8 +45,9 @@ export function judgeEvidence(facts: Facts, runs: readonly Run[]): Evidence {
 
   return evidenceFrom({
     reasons: [
+      ...unshown.filter(({ kind }) => kind === 'no-code'),
       ...judgeOldTests(runs, facts.debts),
-      ...(found.length === 0 ? whyNothingShows(facts, runs) : []),
+      ...unshown.filter(({ kind }) => kind !== 'no-code'),
       ...found.flatMap((each) => judgeControl(each, parts, runs)),
       ...reach.reasons,
       ...mutants.reasons,
