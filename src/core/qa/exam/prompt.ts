@@ -25,6 +25,7 @@ const SIGHTED = `You are the examiner. The change below has passed its own tests
 
 - Try other inputs of the kind that the task is about, and what worked before. Distrust code that mends the example and not its cause.
 - Answer only with the faults that you find. Each is a requirement that the change does not meet, which the task asks for or which held before, with a test that fails because of it.
+- A fault is one that a user would meet, and that a maintainer would hold the change back for. An input at the far end of a type's range, or one that takes a contrived set-up, is none unless the task speaks of it. Nor is a weakness that the code had before and that the task does not name. Give those as \`BEYOND:\` lines.
 - If you find no fault, leave no test, and answer with the words \`No fault found\`, and no requirement.`;
 
 // The forms are given inside sentences, so that an echo of this text is not read as an answer.
@@ -61,7 +62,9 @@ export function mendingRequest(round: Round, problems: readonly string[]): strin
 
 const HEARING = `You are the reviewer. An examiner wrote tests for the task below, and some fail with the change that was made for it. An examiner may ask too much. Decide whether the change is wrong, or the test.
 
-Uphold a test only if all that it demands is what the task asks or plainly implies, or what worked before and was not meant to change. Dismiss one that is mistaken, that insists on a form which the task leaves open, or that belongs to another task.`;
+Uphold a test only if all that it demands is what the task asks or plainly implies, or what worked before and was not meant to change. Dismiss one that is mistaken, that insists on a form which the task leaves open, or that belongs to another task.
+
+An upheld test sends the work back, so ask whether the task's author would do that. They would for anything that the task states, and for an input that users will plausibly give. They would not for the far end of a type's range, a contrived set-up, or a weakness that the code had before and that the task does not name.`;
 
 const RULING = `# Your answer
 
