@@ -1,6 +1,5 @@
 // The user goes on working in the checkout. It is only fast-forwarded, and nothing of theirs is moved or committed.
 import { describe, expect, test } from 'vitest';
-import which from 'which';
 import { boxWith, duringTurn, ends, everCommitted, loopBox, planOf, waits } from '../../support/loop.ts';
 
 /** A check that has the user do `act` in their checkout, in its `nth` run. */
@@ -123,20 +122,19 @@ test('a switch just as a stopped loop starts again moves no work to the other br
   const box = loopBox({ plan: planOf(['a', 'b']) });
   await box.loop('--max-iterations', '1');
   box.git('branch', 'feature');
-  // The user switches once the loop has asked who commits, and has then seen that it is on its branch.
-  const git = which.sync('git');
-  box.remove(`${box.path}/git`);
+  // The user switches once the loop has opened its objects, and has then seen that it is on its branch.
   box.write({
-    [`${box.path}/git`]: `#!/bin/sh
-${git} "$@"; code=$?
-case "$*" in
-  *GIT_COMMITTER_IDENT) touch "$HOME/asked";;
-  *--symbolic-full-name*) rm "$HOME/asked" 2>/dev/null && ${git} switch -q feature;;
-esac
-exit $code
-`,
+    '../switch.cjs': `const fs = require('node:fs');
+      const read = fs.readFileSync;
+      fs.readFileSync = (path, ...more) => {
+        const text = read(path, ...more);
+        if (String(path).endsWith('/refs/heads/main') && fs.existsSync('.git/polaris/objects'))
+          require('node:child_process').execSync('git switch -q feature');
+        return text;
+      };`,
   });
-  expect((await ends(box.loop('--max-iterations', '9'), 2)).stderr).toContain('switched from main to feature');
+  const again = box.shell("NODE_OPTIONS='--require ../switch.cjs' polaris-loop --max-iterations 9");
+  expect((await ends(again, 2)).stderr).toContain('switched from main to feature');
   expect(box.subjects()).toEqual(['Create a']);
 });
 
