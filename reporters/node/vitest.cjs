@@ -5,9 +5,10 @@ const journal = require('./journal.cjs');
 
 const RUNNER = 'vitest';
 journal.runAllTests(/^--changed(=.*)?$/, /^--changed$/);
-// Coverage of a few tests is slow, and would miss its thresholds.
+// Coverage of a few tests is slow, and would miss its thresholds. Vitest refuses a flag that is given twice.
+const REPLACED = /^--(no-)?(coverage(\.enabled)?|passWithNoTests|pass-with-no-tests)(=.*)?$/;
 const isPartial = journal.chosenTests(RUNNER) !== undefined;
-if (isPartial) process.argv = process.argv.filter((word) => !/^--(no-)?coverage(\.enabled)?(=.*)?$/.test(word));
+if (isPartial) process.argv = process.argv.filter((word) => !REPLACED.test(word));
 const words = process.argv.slice(2);
 
 journal.refuseWatching(RUNNER, /^(watch|dev)$/.test(words[0]) ? ['--watch', ...words] : words);
