@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { boundsFor, mayReach } from '../../../src/core/sandbox/bounds.ts';
 import { sandbox } from '../../support/sandbox.ts';
@@ -19,10 +20,10 @@ test('a name that only starts alike is within bounds', () => {
 function boundsWith({ files = [], moved = {}, env = {}, preset, write }) {
   const box = sandbox({ git: false });
   box.write({ [`${box.path}/go`]: '#!/bin/sh\n' });
-  for (const file of files) box.write({ [`${box.home}/${file}`]: '' });
+  for (const file of files) box.write({ [join(box.home, file)]: '' });
   for (const name of Object.keys(process.env)) vi.stubEnv(name, undefined);
   for (const [name, value] of Object.entries({ ...box.env, ...env })) vi.stubEnv(name, value);
-  for (const [name, path] of Object.entries(moved)) vi.stubEnv(name, `${box.home}/${path}`);
+  for (const [name, path] of Object.entries(moved)) vi.stubEnv(name, join(box.home, path));
   box.onTestFinished(() => vi.unstubAllEnvs());
   const bounds = boundsFor({ write }, { folder: box.dir, preset }, undefined);
   return (kind) => bounds[kind].map((path) => path.replace(`${box.home}/`, ''));
@@ -38,7 +39,7 @@ test.each([
 });
 
 test('a variable that names the home folder, or /dev/null, hides neither', () => {
-  const bounds = boundsWith({ moved: { DOCKER_CONFIG: '' }, env: { KUBECONFIG: '/dev/null' } });
+  const bounds = boundsWith({ moved: { DOCKER_CONFIG: './' }, env: { KUBECONFIG: '/dev/null' } });
   expect(bounds('hidden')).toEqual(['.config/polaris', '.config/polaris/config.yaml']);
 });
 
