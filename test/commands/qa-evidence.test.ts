@@ -188,6 +188,25 @@ test('a test that is reworded, and passes as it was written too, is not suspect'
   expect(await evidenceFor(change)).toMatchObject({ level: 'proven' });
 });
 
+test('a test that is replaced, and passes as it was written, is not suspect, nor is a silenced linter in a test', async () => {
+  const header = '// eslint-disable-next-line no-undef\n';
+  const change = { ...adding(FEE, {}), 'test/a.test.js': suite({ ...FEES, zero: 'ok(!lib.double(0))' }, header) };
+  expect(await evidenceFor(change)).toMatchObject({ level: 'proven' });
+});
+
+test('an old test that gains a use of a new module shows the change, and its neighbour does not', async () => {
+  const more = `${DOUBLES.doubles}; equal(fee(50), 55); equal(fee(51), 0)`;
+  const files = { 'test/a.test.js': suite({ idle: 'ok(lib)', ...DOUBLES }) };
+  const change = {
+    'fee.js': library({ fee: FEE }),
+    'test/a.test.js': suite({ idle: 'ok(lib)', doubles: more }, "const { fee } = require('../fee.js');\n"),
+  };
+  expect(await evidenceFor(change, { files })).toMatchObject({
+    level: 'proven',
+    fail_to_pass: ['test/a.test.js > doubles'],
+  });
+});
+
 test('code that reads and writes the environment is proven', async () => {
   const body = "Object.assign(process.env, { PORT: x });\n  return process.env.NODE_ENV === 'production' ? 1 : 2;";
   const fees =

@@ -195,6 +195,25 @@ if (fs.existsSync('NEWS.md')) { fs.appendFileSync(file, '.'); ok(fs.statSync(fil
   });
 });
 
+describe('a test that passes alone, and fails in the first whole runs with a change that deletes a line', () => {
+  const crowded = (times, neighbour) =>
+    suite({
+      first: `globalThis.isWhole = true; ${neighbour}`,
+      clock: `const fs = require('node:fs'); const file = process.env.HOME + '/count';
+if (globalThis.isWhole && fs.existsSync('NEWS.md')) { fs.appendFileSync(file, '.'); ok(fs.statSync(file).size > ${times}); }`,
+    });
+
+  test.each([
+    ['is flaky if nothing in its file reaches the change', crowded(3, ''), 0],
+    ['is blamed on the change if its neighbour does', crowded(3, 'lib.double(1)'), 1],
+    ['is blamed on the change if no whole run passes', crowded(99, ''), 1],
+  ])('%s', async (_, tests, code) => {
+    const box = project({ 'lib.js': library({ double: 'void x;\n  return x * 2;' }), 'test/b.test.js': tests });
+    box.write({ 'lib.js': library(DOUBLE), 'NEWS.md': 'Shorter.\n' });
+    expect(await checked(box)).toMatchObject({ code, findings: [{ rule: 'test-flaky', test: 'clock' }] });
+  });
+});
+
 describe('a check that mends the files which it is given', () => {
   const mending = (files) =>
     project({ ...qaConfig({ checks: { lint: 'node fix.js' } }), 'fix.js': FIX, 'old.js': 'let a;\n', ...files });

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type FSWatcher, watch } from 'chokidar';
 import { PLAN_FILE, STATE_FOLDER } from '../config/locations.ts';
 import { errorMessage, UnavailableError } from '../errors.ts';
+import { isWithin } from '../text/paths.ts';
 import { DAY, SECOND } from '../text/units.ts';
 import { openContext, type Context } from '../context.ts';
 import { type Known, readStatus, type Status } from './status.ts';
@@ -96,7 +97,7 @@ function watchFiles(root: string): FSWatcher {
 }
 
 function isWatched(path: string, stats: Stats | undefined): boolean {
-  if (!`${path}/`.startsWith(`${TRANSCRIPTS}/`)) return WATCHED.has(path);
+  if (!isWithin(TRANSCRIPTS, path)) return WATCHED.has(path);
   return !stats?.isFile() || Date.now() - stats.mtimeMs < DAY;
 }
 

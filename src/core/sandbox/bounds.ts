@@ -16,8 +16,9 @@ import { InputError } from '../errors.ts';
 import { gitFolder } from '../git/folder.ts';
 import { makeFolder } from '../store/make-folder.ts';
 import { mayAccess, readText } from '../text/files.ts';
+import { isWithin } from '../text/paths.ts';
 import { MB } from '../text/units.ts';
-import { fromHome, isInside, placesOf } from './places.ts';
+import { fromHome, placesOf } from './places.ts';
 import { isMac } from './platform.ts';
 import { blankOf, holdsCredential, KEYCHAINS, SECRETS, TOOL_SETTINGS } from './secrets.ts';
 
@@ -183,7 +184,7 @@ export function mayReach(
 ): boolean {
   const runsLater = RUN_LATER.map((name) => join(folder, name)).filter((each) => !writable.includes(each));
   const barred = kind === 'read' ? hidden : [...hidden, ...guarded, ...runsLater];
-  return !barred.some((each) => isInside(folder, each) && isInside(folded(each), folded(path)));
+  return !barred.some((each) => isWithin(folder, each) && isWithin(folded(each), folded(path)));
 }
 
 /** A Mac takes `.GIT` for `.git`, and so do some Linux disks. Nobody needs both names, so they are one everywhere. */

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
+import { isWithin } from '../text/paths.ts';
 import { type Bounds, foldersBetween } from './bounds.ts';
-import { isInside } from './places.ts';
 
 /** Other programs' sockets lie in these, and a socket can be used through a mount that is read-only. */
 const sharedFolders = () => [
@@ -29,7 +29,7 @@ export function bubblewrap({ bounds, needed, swaps, hasNetwork }: Layout, cwd: s
   const { writable, guarded, hidden, readable } = bounds;
   const named = sharedFolders().flatMap((path) => (path && existsSync(path) ? realpathSync(path) : []));
   const shared = [...new Set(named)].sort((a, b) => a.length - b.length);
-  const sharedAround = (path: string) => shared.findLast((top) => isInside(top, path));
+  const sharedAround = (path: string) => shared.findLast((top) => isWithin(top, path));
   const lent = needed
     .filter((path) => isAbsolute(path) && existsSync(path))
     .flatMap((path) => [path, realpathSync(path)]);
@@ -42,13 +42,13 @@ export function bubblewrap({ bounds, needed, swaps, hasNetwork }: Layout, cwd: s
   const kept = [...entries, ...resolver].filter((path) => !shared.includes(path));
   // A mount can't be renamed, so neither can the folders that lead to something guarded.
   const leading = guarded.flatMap((path) =>
-    writable.flatMap((top) => (isInside(top, path) ? foldersBetween(top, path) : [])),
+    writable.flatMap((top) => (isWithin(top, path) ? foldersBetween(top, path) : [])),
   );
   const hides = (path: string) => (statSync(path).isDirectory() ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path]);
   const mounts = [
     ...shared.map((path) => ['--tmpfs', path]),
     ...[...new Set(kept)].map((path) => ['--ro-bind', path, path]),
-    ...[...new Set([...writable, ...leading.filter((path) => !guarded.some((each) => isInside(each, path)))])].map(
+    ...[...new Set([...writable, ...leading.filter((path) => !guarded.some((each) => isWithin(each, path)))])].map(
       (path) => ['--bind', path, path],
     ),
     ...[...guarded, ...readable].map((path) => ['--ro-bind', path, path]),

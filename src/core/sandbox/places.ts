@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { isAbsolute, join, relative, resolve } from 'node:path';
+import { isWithin } from '../text/paths.ts';
 
 /** A variable, the path from the home folder that it moves, and what the tool adds to its value. The more specific are last. */
 const MOVES: [variable: string, path: string, added?: string][] = [
@@ -50,16 +51,12 @@ export function placesOf(path: string): string[] {
     const values = (process.env[variable]?.split(':') ?? []).filter(
       (value) => isAbsolute(value) && value !== '/dev/null',
     );
-    if (isInside(from, path)) return values.map((value) => join(value, added, relative(from, path)));
-    return isInside(path, from) ? values : [];
+    if (isWithin(from, path)) return values.map((value) => join(value, added, relative(from, path)));
+    return isWithin(path, from) ? values : [];
   });
-  return [fromHome(path), ...moved.map((place) => resolve(place)).filter((place) => !isInside(place, homedir()))];
+  return [fromHome(path), ...moved.map((place) => resolve(place)).filter((place) => !isWithin(place, homedir()))];
 }
 
 export function fromHome(path: string): string {
   return resolve(homedir(), path.replace(/^~\/?/, ''));
-}
-
-export function isInside(folder: string, path: string): boolean {
-  return `${path}/`.startsWith(folder === '/' ? folder : `${folder}/`);
 }

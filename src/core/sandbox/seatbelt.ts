@@ -1,7 +1,7 @@
 // The sandbox on macOS. It starts from nothing, and allows what Anthropic's sandbox-runtime does, which runs on Macs daily.
 // What goes beyond that says why. Of the rules that match, the last decides.
+import { isWithin } from '../text/paths.ts';
 import { type Bounds, foldersBetween } from './bounds.ts';
-import { isInside } from './places.ts';
 import type { Loopback } from './macos.ts';
 import { KEYCHAINS } from './secrets.ts';
 
@@ -78,7 +78,7 @@ export function seatbelt(bounds: Bounds, network: Network): string[] {
 function fileRules({ writable, guarded, hidden, readable }: Bounds): string[] {
   const below = (head: string) => (path: string) => ({ path, rules: rule(head, filters('subpath', [path])) });
   const leading = (tops: readonly string[], paths: readonly string[]) => [
-    ...new Set(tops.flatMap((top) => paths.flatMap((path) => (isInside(top, path) ? foldersBetween(top, path) : [])))),
+    ...new Set(tops.flatMap((top) => paths.flatMap((path) => (isWithin(top, path) ? foldersBetween(top, path) : [])))),
   ];
   const places = [
     ...writable.map(below('allow file-read* file-write*')),
@@ -87,7 +87,7 @@ function fileRules({ writable, guarded, hidden, readable }: Bounds): string[] {
     ...readable.map(below('allow file-read*')),
   ];
   const barred = [...guarded, ...hidden];
-  const holders = writable.filter((top) => barred.some((path) => isInside(top, path)));
+  const holders = writable.filter((top) => barred.some((path) => isWithin(top, path)));
   return [
     '(allow file-read*)',
     // What is said of a folder gives way to what is said of something in it.

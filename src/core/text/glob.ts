@@ -1,11 +1,12 @@
 import picomatch from 'picomatch';
+import { isWithin } from './paths.ts';
 
 /** What a glob means, everywhere: it covers the paths that it matches or spells out, and all that lies in them. */
 export function covering(glob: string): (path: string) => boolean {
   const pattern = glob.replace(/^\.?\/|\/$/g, '') || '.';
   const isMatch = picomatch(pattern === '.' ? '**' : [pattern, `${pattern}/**`], { dot: true, nonegate: true });
   // A real name may hold a glob's characters, as app/[id]/ and app/(shop)/ do.
-  return (path) => pattern === '.' || `${path}/`.startsWith(`${pattern}/`) || isMatch(path);
+  return (path) => isWithin(pattern, path) || isMatch(path);
 }
 
 /** As in .gitignore, a glob with no slash before its end is then a name in any folder. */

@@ -5,6 +5,7 @@ import { parse as parseToml, TomlError } from 'smol-toml';
 import { parentsOf } from '../git/paths.ts';
 import { isFile, readText } from '../text/files.ts';
 import { parseJson } from '../text/json.ts';
+import { isWithin } from '../text/paths.ts';
 import { MB } from '../text/units.ts';
 import { compileExtensions, extensionSources } from './extensions.ts';
 import { packagesIn, pipInstall, pipUninstall } from './pip.ts';
@@ -149,9 +150,7 @@ export function lifecycleScripts(folder: string, paths: Iterable<string>, ignore
     .filter((path) => basename(path) === 'package.json' && !NOT_THE_PROJECTS.test(path) && isFile(join(folder, path)))
     .flatMap((path) => {
       const cwd = dirname(path);
-      const hasOutput = ignored.some(
-        (each) => (cwd === '.' || each.startsWith(`${cwd}/`)) && !/(?:^|\/)\.(?:env|husky)/.test(each),
-      );
+      const hasOutput = ignored.some((each) => isWithin(cwd, each) && !/(?:^|\/)\.(?:env|husky)/.test(each));
       const { scripts } = Object.fromEntries(
         entriesOf(hasOutput && parseJson(readText(join(folder, path), 256 * MB) ?? '')),
       );

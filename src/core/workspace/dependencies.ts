@@ -11,6 +11,7 @@ import { isSecretFile } from '../secrets/names.ts';
 import { replaceFile } from '../store/replace-file.ts';
 import { readText } from '../text/files.ts';
 import { parseJson } from '../text/json.ts';
+import { isWithin } from '../text/paths.ts';
 import { oneLine, printable, shellWord } from '../text/printable.ts';
 import { MB } from '../text/units.ts';
 import { bringCompiledCrates, isBuildCache } from './builds.ts';
@@ -20,7 +21,7 @@ import { InstallFailed } from './install-failed.ts';
 import { isBuildOutput } from './inventory.ts';
 import type { Origin } from './origin.ts';
 import type { Relocation } from './relocation.ts';
-import { covers, remove } from './system.ts';
+import { remove } from './system.ts';
 import type { WorkingCopy } from './working-copy.ts';
 
 const OFFLINE =
@@ -55,7 +56,7 @@ export class Dependencies {
     const { origin, copies } = this;
     const { folder, slot } = this.place;
     const { dependencies } = await origin.inventory();
-    const sources = new Map([...dependencies].filter(([entry]) => !paths.some((path) => covers(entry, path))));
+    const sources = new Map([...dependencies].filter(([entry]) => !paths.some((path) => isWithin(entry, path))));
     const wanted = readDeclared(folder, paths, sources.keys());
     const recipeFile = join(slot, 'recipe.json');
     // Only a workspace in which something was run has a recipe.
@@ -143,7 +144,7 @@ export class Dependencies {
     const made = (await files.untracked())
       .map(asText)
       .filter((path) => existsSync(join(folder, path)) && !isBuildCache(folder, path))
-      .filter((path) => !known.some((entry) => covers(entry, path) || covers(path, entry)));
+      .filter((path) => !known.some((entry) => isWithin(entry, path) || isWithin(path, entry)));
     const secret = made.filter((path) => isSecretFile(path) && !lstatSync(join(folder, path)).isDirectory());
     for (const path of secret)
       cpSync(join(folder, path), join(this.madeSecrets, encodeURIComponent(path)), { dereference: true });

@@ -3,8 +3,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parentsOf } from '../git/paths.ts';
 import { isFile } from '../text/files.ts';
+import { isWithin } from '../text/paths.ts';
 import { pipInstall } from './pip.ts';
-import { covers } from './system.ts';
 
 // An editable install leaves a Python package's compiled extensions among its sources, and no test run builds them again.
 
@@ -23,7 +23,7 @@ export function extensionSources(
   );
   const digestOf = (cwd: string) =>
     paths
-      .filter((path) => SOURCE.test(path) && (cwd === '.' || covers(cwd, path)) && isFile(join(folder, path)))
+      .filter((path) => SOURCE.test(path) && isWithin(cwd, path) && isFile(join(folder, path)))
       .sort()
       .reduce((hash, path) => hash.update(path).update(readFileSync(join(folder, path))), createHash('sha256'))
       .digest('hex');

@@ -7,11 +7,12 @@ import { listIgnored } from '../git/repository.ts';
 import { IGNORE_FILE } from '../indexing/list-files.ts';
 import { mayRead, readText } from '../text/files.ts';
 import { atAnyDepth } from '../text/glob.ts';
+import { isWithin } from '../text/paths.ts';
 import { escapePattern } from '../text/pattern.ts';
 import { MB } from '../text/units.ts';
 import { isBuildCache } from './builds.ts';
 import type { Sources } from './copies.ts';
-import { covers, submodulesOf, withoutSlash } from './system.ts';
+import { submodulesOf, withoutSlash } from './system.ts';
 
 export const INCLUDE_FILE = '.worktreeinclude';
 
@@ -50,7 +51,7 @@ export async function takeInventory(root: string): Promise<Inventory> {
   ).map((paths) =>
     paths
       .map(withoutSlash)
-      .filter((path) => !covers(STATE_FOLDER, path) && path !== PLAN_FILE && existsSync(join(root, path))),
+      .filter((path) => !isWithin(STATE_FOLDER, path) && path !== PLAN_FILE && existsSync(join(root, path))),
   );
 
   const isInstalled = (path: string) => DEPENDENCIES.test(basename(path)) || isPackages(root, path);
@@ -61,11 +62,11 @@ export async function takeInventory(root: string): Promise<Inventory> {
     ...listed.filter((path) => GENERATED.test(path)),
   ]);
   const isApart = (path: string, from: readonly string[]) =>
-    !from.some((entry) => covers(entry, path) || covers(path, entry));
+    !from.some((entry) => isWithin(entry, path) || isWithin(path, entry));
   const ignored = outermost(listed.filter((path) => isApart(path, installed)));
   const included = outermost([
-    ...named.filter((path) => ignored.some((entry) => covers(entry, path))),
-    ...ignored.filter((entry) => named.some((path) => covers(path, entry))),
+    ...named.filter((path) => ignored.some((entry) => isWithin(entry, path))),
+    ...ignored.filter((entry) => named.some((path) => isWithin(path, entry))),
   ]);
   return {
     dependencies: new Map([

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { parentsOf } from '../git/paths.ts';
+import { foldersAround } from '../text/paths.ts';
 import { shellWord } from '../text/printable.ts';
 
 // Scripts that change a workspace's venv. One that uv made has no pip.
@@ -37,7 +37,7 @@ export function pipUninstall(folder: string, cwd: string, names: readonly string
 }
 
 function nearestVenv(folder: string, cwd: string): string | undefined {
-  return [cwd, ...parentsOf(cwd).reverse(), '.']
+  return foldersAround(cwd)
     .flatMap((around) =>
       readdirSync(join(folder, around))
         .sort()

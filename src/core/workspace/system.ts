@@ -30,11 +30,6 @@ export function isReachable(folder: string, path: string): boolean {
   );
 }
 
-/** Whether `path` is `entry`, or lies in it. */
-export function covers(entry: string, path: string): boolean {
-  return `${path}/`.startsWith(`${entry}/`);
-}
-
 export function withoutSlash(path: string): string {
   return path.replace(/\/$/, '');
 }

@@ -8,10 +8,11 @@ import { copyIndex } from '../git/scratch-index.ts';
 import { listTree, MODES } from '../git/trees.ts';
 import { makeFolder } from '../store/make-folder.ts';
 import { isFile, readText } from '../text/files.ts';
+import { isWithin } from '../text/paths.ts';
 import { MB } from '../text/units.ts';
 import { type Contents, readTemplate, type Template, writeRepository } from './own-repository.ts';
 import type { Relocation } from './relocation.ts';
-import { covers, remove, submodulesOf, withoutSlash } from './system.ts';
+import { remove, submodulesOf, withoutSlash } from './system.ts';
 
 /** A workspace holds the whole tree, however little of it the user has checked out. */
 const READ_TREE = ['read-tree', '--reset', '--no-recurse-submodules', '--no-sparse-checkout'];
@@ -80,7 +81,7 @@ export class WorkingCopy {
       const path = asText(raw);
       const isFolder = lstatSync(onDisk(this.folder, raw), { throwIfNoEntry: false })?.isDirectory();
       if (kept.includes(path) || (isFolder && isKept(path))) continue;
-      if (isFolder && kept.some((each) => covers(path, each)))
+      if (isFolder && kept.some((each) => isWithin(path, each)))
         pending.push(...readdirSync(onDisk(this.folder, raw), 'latin1').map((name) => `${raw}/${name}`));
       else await remove(onDisk(this.folder, raw));
     }
@@ -119,7 +120,7 @@ export class WorkingCopy {
     const link = join(this.folder, path);
     const isLink = !path.endsWith('/') && lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink();
     const target = isLink ? resolve(dirname(link), readlinkSync(link)) : this.folder;
-    return covers(folderOf(this.source), target) && !covers(this.folder, target);
+    return isWithin(folderOf(this.source), target) && !isWithin(this.folder, target);
   }
 
   private relink(path: string, relocation: Relocation): void {
@@ -156,7 +157,7 @@ export class WorkingCopy {
       if (error instanceof GitError) return;
       throw error;
     }
-    await submodule.clean(kept.flatMap((each) => (covers(path, each) ? each.slice(path.length + 1) : [])));
+    await submodule.clean(kept.flatMap((each) => (isWithin(path, each) ? each.slice(path.length + 1) : [])));
     await submodule.giveRepository(await readTemplate(source), {
       head: { branch: null, commit },
       objects: [],

@@ -6,13 +6,14 @@ import { type Head, storedHead } from '../git/head.ts';
 import { listTree } from '../git/trees.ts';
 import { isSecretFile } from '../secrets/names.ts';
 import { makeFolder } from '../store/make-folder.ts';
+import { isWithin } from '../text/paths.ts';
 import { dropCopiedResources, isBuildCache } from './builds.ts';
 import { Copies } from './copies.ts';
 import { Dependencies } from './dependencies.ts';
 import { isPackages } from './inventory.ts';
 import type { Origin } from './origin.ts';
 import { Relocation } from './relocation.ts';
-import { covers, isReachable, remove } from './system.ts';
+import { isReachable, remove } from './system.ts';
 import { type Stored, WorkingCopy } from './working-copy.ts';
 
 /**
@@ -84,7 +85,7 @@ export class Workspace {
     this.relocation = new Relocation(
       new Map([
         ...[origin.root, ...(inventory?.siblings ?? [])].map((root) => [root, this.folder] as const),
-        ...sources.filter(([source]) => !covers(origin.root, source)),
+        ...sources.filter(([source]) => !isWithin(origin.root, source)),
       ]),
     );
     const giveRepository = () =>
@@ -97,7 +98,7 @@ export class Workspace {
     await this.layOut(tree);
     const paths = [...(await listTree(origin.store, tree)).keys()];
     const wanted = (view.ignored ?? inventory?.included ?? []).filter(
-      (entry) => !paths.some((path) => covers(entry, path)),
+      (entry) => !paths.some((path) => isWithin(entry, path)),
     );
     const isFirst = this.isUsed;
     if (isFirst) await this.clean(paths);
@@ -118,7 +119,7 @@ export class Workspace {
   /** The plan is left out, and so are new files at the paths `without`. */
   async snapshot(without: readonly string[] = []): Promise<Snapshot> {
     const { provided, dependencies, ignored: copies, folder } = this;
-    const isProvided = (path: string) => provided.some((entry) => covers(entry, path));
+    const isProvided = (path: string) => provided.some((entry) => isWithin(entry, path));
     makeFolder(folder);
     const [stored, ...edited] = await Promise.all([
       this.files.store((path) => path === PLAN_FILE || isProvided(path) || without.includes(path)),
@@ -132,7 +133,7 @@ export class Workspace {
       /(?:^|\/)__pycache__$|\.(?:log|pyc|tsbuildinfo)$/.test(path) ||
       (/(?:^|\/)\.[^/]+(?:\/|$)/.test(path) && !isSecretFile(path));
     const made = stored.ignored.filter(
-      (path) => !isLitter(path) && !provided.some((entry) => covers(entry, path) || covers(path, entry)),
+      (path) => !isLitter(path) && !provided.some((entry) => isWithin(entry, path) || isWithin(path, entry)),
     );
     const fork = await this.forkPoint();
     this.tree = fork ? undefined : stored.tree;
@@ -162,7 +163,7 @@ export class Workspace {
   /** Where the user's folder of hooks is, for a commit here. A hook finds the project by its own path. */
   async hooksFrom(source: string): Promise<string> {
     const { gitFolder } = await this.origin.template();
-    const place = covers(gitFolder, source) ? join(this.folder, '.git/hooks') : this.relocation.ofText(source);
+    const place = isWithin(gitFolder, source) ? join(this.folder, '.git/hooks') : this.relocation.ofText(source);
     if (existsSync(place) || !existsSync(source) || !isReachable(this.folder, relative(this.folder, place)))
       return place;
     cpSync(realpathSync(source), place, { recursive: true, verbatimSymlinks: true });
@@ -216,7 +217,7 @@ export class Workspace {
     const { folder, role } = this;
     // A copy that the tree has since taken the place of is no longer one.
     for (const copies of [this.dependencies.copies, this.ignored])
-      copies.forget(copies.paths.filter((entry) => paths.some((path) => covers(entry, path))));
+      copies.forget(copies.paths.filter((entry) => paths.some((path) => isWithin(entry, path))));
     const index =
       role === 'gate' || role === 'exam'
         ? []

@@ -9,10 +9,10 @@ import { Project } from '../../qa/projects/project.ts';
 import { describeCheck, type GateReport } from '../../qa/report.ts';
 import { isSecretFile } from '../../secrets/names.ts';
 import { matchesAny } from '../../text/glob.ts';
+import { isWithin } from '../../text/paths.ts';
 import { oneLine, shellWord } from '../../text/printable.ts';
 import { listSome, plural } from '../../text/units.ts';
 import { INCLUDE_FILE, isBuildOutput, isSmall } from '../../workspace/inventory.ts';
-import { covers } from '../../workspace/system.ts';
 import { callGate } from '../gate/call.ts';
 import { acceptedFiles } from './job.ts';
 import type { Run } from './run.ts';
@@ -90,7 +90,7 @@ async function assertLacksNothing(
     run.pool.origin.inventory(),
     run.context.secrets(),
   ]);
-  const unlisted = secrets.files.filter((path) => ![...included, ...others].some((entry) => covers(entry, path)));
+  const unlisted = secrets.files.filter((path) => ![...included, ...others].some((entry) => isWithin(entry, path)));
   let suspects = [...others, ...unlisted]
     .filter((path) => !matchesAny(declined, path) && isSmall(run.root, path))
     .sort((a, b) => Number(isSecretFile(b)) - Number(isSecretFile(a)));
@@ -123,7 +123,7 @@ async function assertLacksNothing(
 async function assertSetUp({ root, state }: Run, report: GateReport): Promise<void> {
   const check = report.checks.find(({ status }) => status !== 'passed');
   if (!check || state.project.setup !== undefined) return;
-  const lacking = (await listIgnored(root)).filter((path) => path !== PLAN_FILE && !covers(STATE_FOLDER, path));
+  const lacking = (await listIgnored(root)).filter((path) => path !== PLAN_FILE && !isWithin(STATE_FOLDER, path));
   if (lacking.length === 0) return;
   throw new InputError(
     `on the far side ${check.name} ${howItDid(check)}, perhaps for want of ${listSome(lacking)}`,

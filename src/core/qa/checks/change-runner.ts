@@ -2,6 +2,7 @@ import type { Change } from '../../change/change.ts';
 import type { Context } from '../../context.ts';
 import { applyDeltas, diffTrees } from '../../git/deltas.ts';
 import { asText } from '../../git/paths.ts';
+import { isWithin } from '../../text/paths.ts';
 import { isBuildOutput, isSmall } from '../../workspace/inventory.ts';
 import type { View, Workspace } from '../../workspace/workspace.ts';
 import type { Candidate } from '../candidate.ts';
@@ -52,7 +53,7 @@ export class ChangeRunner {
     const line = commandLine(check);
     if (!this.atBase.has(line)) {
       const { base } = this.change.digests;
-      const found = await this.saved.find(base, check);
+      const found = this.saved.find(base, check);
       const saved = found && (!holds || (await holds(found))) ? found : undefined;
       const result = saved ?? (await this.runAtBase(check));
       if (result && !saved) await this.save(base, check, result);
@@ -173,7 +174,7 @@ export class ChangeRunner {
         context.secrets(),
       ]);
       const read = others.filter((path) => !isBuildOutput(path) && isSmall(context.root, path));
-      const apart = files.filter((path) => ![...included, ...read].some((entry) => `${path}/`.startsWith(`${entry}/`)));
+      const apart = files.filter((path) => ![...included, ...read].some((entry) => isWithin(entry, path)));
       return { head, ignored: [...included, ...read, ...apart] };
     };
     return (this.likeForLike ??= read());
@@ -181,6 +182,6 @@ export class ChangeRunner {
 
   private async save(digest: string, check: Check, result: CheckResult): Promise<void> {
     // On a read-only disk, the base is run again next time.
-    await optionally({ signal: this.request.signal }, '', () => this.saved.save(digest, check, result));
+    await optionally({ signal: this.request.signal }, '', async () => this.saved.save(digest, check, result));
   }
 }

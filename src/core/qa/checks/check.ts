@@ -2,9 +2,9 @@ import { relative } from 'node:path';
 import * as z from 'zod/mini';
 import { count, text } from '../../config/values.ts';
 import { matchesAny } from '../../text/glob.ts';
+import { isWithin } from '../../text/paths.ts';
 import { shellWord } from '../../text/printable.ts';
 import type { TestResult } from '../ledger/ledger.ts';
-import { isWithin } from '../projects/project.ts';
 
 export const checkSchema = z.object({
   name: z.string(),

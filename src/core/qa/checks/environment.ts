@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { foldersAround, type Project } from '../projects/project.ts';
+import { foldersAround } from '../../text/paths.ts';
+import type { Project } from '../projects/project.ts';
 import { findVenv } from '../projects/python.ts';
 import { removeStaleBytecode } from './bytecode.ts';
 

@@ -10,6 +10,9 @@ const MAX_SUSPECTS = 20;
 const RERUNS = { most: 4, withinMs: 3 * SECOND };
 const TRIES_ON_CHANGE = { most: 8, withinMs: 20 * SECOND };
 const TRIES_AT_BASE = { most: 12, withinMs: 60 * SECOND };
+const WHOLE_RERUNS = { most: 3, withinMs: 20 * SECOND };
+/** These give each file of tests its own copy of the code, so no other file can leave it spoilt. */
+const ISOLATES_FILES = /^(?:vitest|jest|node)$/;
 const ONCE = 'It failed only once, so it is taken to be flaky.';
 
 export interface Reruns {
@@ -58,6 +61,9 @@ export async function excuseFlakyTests(
   const latecomers = failedAgain.filter((test) => passedFirst.has(testKey(test)) && before.has(testKey(test)));
   const others = latecomers.length <= MAX_SUSPECTS ? latecomers : [];
   const accidents = [...once.filter((test) => !again.has(testKey(test))), ...others];
+  const twice = once.filter((test) => again.has(testKey(test)));
+  const { flaky, unsettled } = await judgeBesideOthers(twice, result, reruns);
+  apart.push(...flaky, ...unsettled);
 
   const findings = [...unsteady, ...others].map((test): Finding => {
     const { file: path, name, failure } = test;
@@ -77,10 +83,34 @@ export async function excuseFlakyTests(
   });
   // A first run may have left what the later ones needed, such as a folder or a table.
   const doubtful = onBase && !(await areApart(accidents)) ? accidents : [];
-  const message = `${listSome(doubtful.map(testTitle))} failed once, only with the change, and may reach it`;
-  const paths = [...new Set(doubtful.map(({ file }) => file))];
-  const gaps: Gap[] = paths.length > 0 ? [{ kind: 'failure-unexplained', message, paths }] : [];
-  return { result: withoutFailures(whole ?? result, [...old, ...accidents]), findings, gaps };
+  const gaps = [
+    ...unexplained(doubtful, 'failed once, only with the change, and may reach it'),
+    ...unexplained(unsettled, 'runs none of the change and passes alone, but failed in both whole runs with it'),
+  ];
+  return { result: withoutFailures(whole ?? result, [...old, ...accidents, ...apart]), findings, gaps };
+}
+
+/**
+ * These pass alone, and have failed in two whole runs. That is the change's doing if another test now spoils them, so
+ * nothing in their files may reach it, and they must pass in some whole run, if the suite is short enough to tell.
+ */
+async function judgeBesideOthers(
+  tests: readonly TestResult[],
+  { ledger, durationMs }: CheckResult,
+  { onChange, isApart }: Reruns,
+): Promise<Record<'flaky' | 'unsettled', readonly TestResult[]>> {
+  const files = new Set(tests.map(({ file }) => file));
+  const mates = ledger?.tests.filter(({ file, status }) => files.has(file) && status !== 'skipped') ?? [];
+  if (mates.length === 0 || !(await isApart(mates))) return { flaky: [], unsettled: [] };
+  return durationMs > WHOLE_RERUNS.withinMs && tests.every(({ runner }) => ISOLATES_FILES.test(runner))
+    ? { flaky: [], unsettled: tests }
+    : { flaky: await whichShow('passed', tests, WHOLE_RERUNS, () => onChange()), unsettled: [] };
+}
+
+function unexplained(tests: readonly TestResult[], what: string): Gap[] {
+  const paths = [...new Set(tests.map(({ file }) => file))];
+  const message = `${listSome(tests.map(testTitle))} ${what}`;
+  return paths.length > 0 ? [{ kind: 'failure-unexplained', message, paths }] : [];
 }
 
 /** The tests that have this status in any of several runs. */

@@ -52,8 +52,10 @@ export async function judgeCheck(
     gaps: flukes,
   } = await excuseFlakyTests(first, {
     base: base?.ledger,
-    onChange: (only) =>
-      !only && runner && !isBase && place.workspace ? runner.runAfresh(check) : runCheck(check, place, { only }),
+    onChange(only) {
+      request.onEvent?.({ type: 'check', name: check.name, atBase: false });
+      return !only && runner && !isBase && place.workspace ? runner.runAfresh(check) : runCheck(check, place, { only });
+    },
     onBase: isBase ? undefined : async (only) => runner?.runAtBase(check, { only }),
     isApart: async (tests) => (await isApart?.(check, first, tests)) ?? false,
   });

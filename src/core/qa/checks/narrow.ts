@@ -1,9 +1,9 @@
 import type { Change } from '../../change/change.ts';
 import { holdsTests, isTestPath } from '../../change/test-files.ts';
+import { isWithin } from '../../text/paths.ts';
 import type { Gap } from '../gap.ts';
 import type { TestResult } from '../ledger/ledger.ts';
 import { isSource } from '../projects/coverage.ts';
-import { isWithin } from '../projects/project.ts';
 import type { ChangeRequest } from '../request.ts';
 import type { Check } from './check.ts';
 import { nearnessOf } from './nearness.ts';

@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-import { git } from '../../git/git.ts';
+import { dirname, join } from 'node:path';
+import { commonFolder } from '../../git/folder.ts';
 import { VERSION } from '../../installation.ts';
 import { replaceFile } from '../../store/replace-file.ts';
 import { changedAt, readText } from '../../text/files.ts';
 import { parseJson } from '../../text/json.ts';
+import { foldersAround } from '../../text/paths.ts';
 import { DAY, MB } from '../../text/units.ts';
-import { foldersAround } from '../projects/project.ts';
 import { findVenv } from '../projects/python.ts';
 import type { Check } from './check.ts';
 import { type CheckResult, checkResultSchema } from './result.ts';
@@ -29,32 +29,30 @@ const INSTALLED = [
 
 /** The results of checks, each saved for its files, its command and its environment. */
 export class SavedResults {
-  private folder: Promise<string> | undefined;
-
   constructor(
     private readonly root: string,
     /** Whatever else sets these runs apart, such as a sandbox. */
     private readonly setting: unknown,
   ) {}
 
-  async find(digest: string, check: Check): Promise<CheckResult | undefined> {
-    const file = await this.fileOf(digest, check);
+  find(digest: string, check: Check): CheckResult | undefined {
+    const file = this.fileOf(digest, check);
     if ((statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) < Date.now() - KEPT.ms) return undefined;
     return checkResultSchema.safeParse(parseJson(readText(file, MAX_BYTES) ?? '')).data;
   }
 
   /** A timeout or a missing program says more of the machine than of the files. */
-  async save(digest: string, check: Check, result: CheckResult): Promise<void> {
+  save(digest: string, check: Check, result: CheckResult): void {
     if (result.status === 'timed_out' || result.status === 'missing' || (result.denials && result.status !== 'passed'))
       return;
-    const file = await this.fileOf(digest, check);
+    const file = this.fileOf(digest, check);
     replaceFile(file, JSON.stringify({ ...result, atBase: undefined }));
     const paths = readdirSync(dirname(file)).map((name) => join(dirname(file), name));
     const newestFirst = paths.length > KEPT.files ? paths.sort((a, b) => changedAt(b) - changedAt(a)) : [];
     for (const path of newestFirst.slice(KEPT.files)) rmSync(path, { force: true });
   }
 
-  private async fileOf(digest: string, { command, cwd = '.', results, only }: Check): Promise<string> {
+  private fileOf(digest: string, { command, cwd = '.', results, only }: Check): string {
     const folders = foldersAround(cwd).map((path) => join(this.root, path));
     const venv = findVenv(...folders);
     const libraries = venv && existsSync(join(venv, 'lib')) ? readdirSync(join(venv, 'lib')) : [];
@@ -74,9 +72,7 @@ export class SavedResults {
       variables.map(String).sort(),
       installed.map(changedAt),
     ]);
-    this.folder ??= git(this.root, ['rev-parse', '--git-common-dir']).then((path) =>
-      resolve(this.root, path, 'polaris/results'),
-    );
-    return join(await this.folder, `${createHash('sha256').update(key).digest('hex').slice(0, 32)}.json`);
+    const name = createHash('sha256').update(key).digest('hex').slice(0, 32);
+    return join(commonFolder(this.root), 'polaris/results', `${name}.json`);
   }
 }

@@ -1,11 +1,12 @@
 import { extname } from 'node:path';
+import { isWithin } from '../../text/paths.ts';
 import { oneLine } from '../../text/printable.ts';
 import { listSome } from '../../text/units.ts';
 import type { Gap } from '../gap.ts';
 import { discoveryOf, SUREST } from '../guard/paths.ts';
 import { withStatus } from '../ledger/ledger.ts';
 import { isForeignTest } from '../projects/foreign.ts';
-import { isWithin, type Project } from '../projects/project.ts';
+import type { Project } from '../projects/project.ts';
 import { type Check, mayRunTests } from './check.ts';
 import type { CheckResult } from './result.ts';
 import { textBehind } from './scripts.ts';

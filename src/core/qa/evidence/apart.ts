@@ -1,6 +1,7 @@
 import { listSome } from '../../text/units.ts';
 import type { ChangeRunner } from '../checks/change-runner.ts';
 import { byKey, testKey, type TestResult, testTitle } from '../ledger/ledger.ts';
+import type { Statement } from './code/statements.ts';
 import { Experiments } from './experiments.ts';
 import type { FailToPass } from './new-tests.ts';
 import { type Parts, partsOf } from './parts.ts';
@@ -20,12 +21,16 @@ export async function runsNoneOfChange(
   const testFiles = new Set(subject.now.ledger?.tests.map(({ file }) => file));
   const bearsOnThem = (path: string) => !testFiles.has(path) || tests.some(({ file }) => file === path);
   if (!isWatched(parts) || parts.tests.some(bearsOnThem)) return false;
-  // With a cache that an earlier run has filled, a test may pass the change by.
-  const scenario = { kind: 'trace', code: 'new', isCold: true, subject, tests, sought: parts.statements } as const;
-  const outcome = await new Experiments(runner, parts, []).run(scenario);
-  if (outcome.kind !== 'finished') return false;
-  const ran = byKey(outcome.result.ledger?.tests);
-  return outcome.hits.length === 0 && tests.every((test) => ran.has(testKey(test)));
+  const experiments = new Experiments(runner, parts, [], [subject]);
+  const passBy = async (code: 'new' | 'old', sought: readonly Statement[]) => {
+    if (sought.length === 0) return true;
+    // With a cache that an earlier run has filled, a test may pass the change by.
+    const outcome = await experiments.run({ kind: 'trace', code, isCold: true, subject, tests, sought });
+    if (outcome.kind !== 'finished') return false;
+    const ran = byKey(outcome.result.ledger?.tests);
+    return outcome.hits.length === 0 && tests.every((test) => ran.has(testKey(test)));
+  };
+  return (await passBy('new', parts.statements)) && passBy('old', parts.deleted);
 }
 
 /** A neighbour may have run the change for them, as by filling a cache. */
@@ -40,12 +45,12 @@ export function judgeChance(shown: readonly FailToPass[], parts: Parts, runs: re
   const reaches = parts.statements.flatMap((statement) => reachOf(statement, runs));
   const reaching = byKey(reaches.flatMap(({ tests = [] }) => tests));
   const isApart = ({ tests }: FailToPass) => tests.length > 0 && !tests.some((test) => reaching.has(testKey(test)));
-  if (!isWatched(parts) || reaches.length === 0 || !shown.every(isApart)) return [];
+  if (!isWatched(parts) || parts.deleted.length > 0 || reaches.length === 0 || !shown.every(isApart)) return [];
   const titles = listSome(shown.flatMap(({ tests }) => tests.map(testTitle)));
   return [{ kind: 'no-test', message: `Only ${titles} failed without the change, and that runs none of it.` }];
 }
 
 /** Whether a test can meet the change only where there is a probe. */
-function isWatched({ effective, code, deleted }: Parts): boolean {
-  return deleted.length === 0 && effective.every((path) => code.some((each) => each.path === path && each.isWatched));
+function isWatched({ effective, code }: Parts): boolean {
+  return effective.every((path) => code.some((each) => each.path === path && each.isWatched));
 }

@@ -1,5 +1,5 @@
 import { oneLine } from '../../text/printable.ts';
-import { byKey, isIn, testKey, type TestResult, testTitle, withStatus } from '../ledger/ledger.ts';
+import { byKey, testKey, type TestResult, testTitle, withStatus } from '../ledger/ledger.ts';
 import { describeCheck } from '../report.ts';
 import { addedText } from './code/lines.ts';
 import type { Experiments } from './experiments.ts';
@@ -15,6 +15,7 @@ import {
   type ScenarioOf,
   type Subject,
 } from './scenario.ts';
+import { nearTests } from './selection.ts';
 
 type Control = Run<ScenarioOf<'control'>, Finished>;
 
@@ -41,12 +42,6 @@ export async function runControl(shown: FailToPass, experiments: Experiments): P
   if (passesHidden && isReaderSuspected) await passes({ isPadded, hidesMarkers: true });
   const readsVariables = parts.product.some((file) => addedText(file).some(({ text }) => /env/i.test(text)));
   if (passesHidden === false && readsVariables) await passes({});
-}
-
-/** The passing tests in the files that have changed, or that show the change. Undefined for a check with no ledger. */
-export function nearTests({ now }: Subject, parts: Parts, failToPass: readonly TestResult[]): TestResult[] | undefined {
-  const [files, shown] = [[...new Set(failToPass.map(({ file }) => file)), ...parts.tests], byKey(failToPass)];
-  return now.ledger && withStatus(now.ledger, 'passed').filter((test) => isIn(files, test) || shown.has(testKey(test)));
 }
 
 /** Whether its tests are seen to pass where they were seen to fail, and for what the code does. */

@@ -7,9 +7,9 @@ import type { CheckResult } from '../checks/result.ts';
 import { arrange } from './arrangement.ts';
 import { Probes } from './code/probes.ts';
 import type { Parts } from './parts.ts';
-import { describeScenario, type Outcome, type Run, type Scenario } from './scenario.ts';
+import { describeScenario, type Outcome, type Run, type Scenario, type Subject } from './scenario.ts';
 
-const DEFAULT_BUDGET = 5 * MINUTE;
+const BUDGET = { timesTheChecks: 2, leastMs: 5 * MINUTE };
 const MEMORY_KB = Math.floor(Math.min(4096 * MB, totalmem() / 2) / KB);
 const OUT_OF_TIME: Outcome = { kind: 'not-run', cause: 'for lack of time' };
 
@@ -28,8 +28,11 @@ export class Experiments {
     private readonly runner: ChangeRunner,
     readonly parts: Parts,
     readonly runs: Run[],
+    subjects: readonly Subject[],
   ) {
-    this.deadline = performance.now() + (runner.request.settings.evidenceBudgetMs ?? DEFAULT_BUDGET);
+    const checksMs = subjects.reduce((sum, { now }) => sum + now.durationMs, 0);
+    const usualMs = Math.max(BUDGET.leastMs, BUDGET.timesTheChecks * checksMs);
+    this.deadline = performance.now() + (runner.request.settings.evidenceBudgetMs ?? usualMs);
     this.probes = new Probes([...parts.statements, ...parts.deleted], runner.place.reporters);
   }
 

@@ -42,7 +42,7 @@ export async function gatherEvidence(runner: ChangeRunner, groundwork: Groundwor
   const reasons = [...failuresIn(groundwork), ...(await unpaidDebts(runner, checks))];
   const isRefuted = reasons.length > 0;
   const runs = await runsAtBase(runner, subjects);
-  const experiments = new Experiments(runner, parts, runs);
+  const experiments = new Experiments(runner, parts, runs, subjects);
 
   if (!isRefuted || request.wantsProofs) await runNewTests(subjects, experiments);
   if (!isRefuted) {
@@ -52,7 +52,7 @@ export async function gatherEvidence(runner: ChangeRunner, groundwork: Groundwor
       ...findSigns(parts, shown, place.checkout),
       ...partsLeftOut(request.task ?? '', parts, shown),
       ...silentRunners(shown, place.checkout),
-      ...doubtsIn(groundwork, runs),
+      ...doubtsIn(groundwork, parts, runs),
       ...(await droppedTests(runner)),
     );
   }

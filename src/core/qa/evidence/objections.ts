@@ -3,6 +3,7 @@ import type { ChangeRunner } from '../checks/change-runner.ts';
 import { type CheckResult, hasFailed, hasRegressed } from '../checks/result.ts';
 import type { Checked } from '../checks/stage.ts';
 import { isSilentRunner } from '../checks/unseen.ts';
+import type { Finding } from '../finding.ts';
 import type { Gap } from '../gap.ts';
 import { runGuard } from '../guard/guard.ts';
 import { testTitle } from '../ledger/ledger.ts';
@@ -11,6 +12,7 @@ import { describeCheck, describeFinding } from '../report.ts';
 import type { FailToPass } from './new-tests.ts';
 import { stillHolds } from './old-tests.ts';
 import { owes, runLeftTests, stillOwed } from './owed.ts';
+import type { Parts } from './parts.ts';
 import type { Reason } from './receipt.ts';
 import type { Run } from './scenario.ts';
 
@@ -46,8 +48,12 @@ export function silentRunners(shown: readonly FailToPass[], checkout: Project): 
     }));
 }
 
-export function doubtsIn({ checks, findings, gaps }: Checked, runs: readonly Run[]): Reason[] {
-  const warnings = findings.filter((found) => found.rule !== 'test-flaky' && !stillHolds(found, runs));
+export function doubtsIn({ checks, findings, gaps }: Checked, parts: Parts, runs: readonly Run[]): Reason[] {
+  // Tests silence a type checker to pass a wrong argument, and that hides nothing of the code.
+  const isInTests = ({ rule, path }: Finding) => rule === 'suppression-added' && parts.onlyTests.includes(path);
+  const warnings = findings.filter(
+    (found) => found.rule !== 'test-flaky' && !isInTests(found) && !stillHolds(found, runs),
+  );
   // A check that passes with no ledger is one test. One that stops at an old failure has left tests out.
   const isCutShort = (message: string) => checks.some((each) => hasFailed(each) && message.startsWith(`${each.name} `));
   return [

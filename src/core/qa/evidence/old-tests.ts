@@ -8,6 +8,7 @@ import { type Debts, judgeRewritten } from './owed.ts';
 import type { Parts } from './parts.ts';
 import type { Reason } from './receipt.ts';
 import { baseOf, finishedOf, type Run, type Subject } from './scenario.ts';
+import { affordable, editedTests } from './selection.ts';
 
 /** Runs the tests and their settings as the base has them over the new code. */
 export async function runOldTests(subjects: readonly Subject[], experiments: Experiments): Promise<void> {
@@ -21,12 +22,18 @@ export async function runOldTests(subjects: readonly Subject[], experiments: Exp
       !isSource(path) && parts.files.some((file) => file.path === path && file.before === undefined);
     const isWide = parts.settings.length > 0 || parts.tests.some((path) => !testFiles.has(path) && !isNewData(path));
     const current = byKey(now.ledger?.tests);
-    const expected = before.filter(
+    const concerned = before.filter(
       (test) =>
         test.name &&
         test.status !== 'skipped' &&
         current.get(testKey(test))?.status !== 'failed' &&
         (isWide || isIn(parts.tests, test)),
+    );
+    const edited = editedTests(before, parts, 'removed');
+    const expected = affordable(
+      concerned,
+      now,
+      (test) => isWide || edited.has(test) || current.get(testKey(test))?.status !== test.status,
     );
     const mayDiffer = now.ledger
       ? expected.length > 0
@@ -58,8 +65,9 @@ export function judgeOldTests(runs: readonly Run[], debts: Debts): Reason[] {
   });
 }
 
-/** The guard only reads that a test was reworded. If it passes as it was written too, that hides nothing. */
-export function stillHolds({ rule, path, test }: Finding, runs: readonly Run[]): boolean {
+/** The guard only reads that a test was reworded or replaced. If it passes as it was written too, that hides nothing. */
+export function stillHolds({ rule, path, test, allowed }: Finding, runs: readonly Run[]): boolean {
   const passed = finishedOf(runs, 'old-tests').flatMap(({ outcome }) => withStatus(outcome.result.ledger, 'passed'));
-  return rule === 'expectation-changed' && passed.some((each) => each.file === path && leafName(each) === test);
+  const isRewritten = rule === 'expectation-changed' || (rule === 'test-removed' && !allowed);
+  return isRewritten && passed.some((each) => each.file === path && leafName(each) === test);
 }

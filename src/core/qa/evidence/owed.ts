@@ -1,12 +1,12 @@
 import { basename, dirname } from 'node:path';
 import * as z from 'zod/mini';
 import { matchesAny } from '../../text/glob.ts';
+import { isWithin } from '../../text/paths.ts';
 import { escapePattern } from '../../text/pattern.ts';
 import { listSome } from '../../text/units.ts';
 import { type Check, mayRunTests } from '../checks/check.ts';
 import type { CheckResult } from '../checks/result.ts';
 import { leafName, type TestId, testKey, type TestResult, testTitle, withStatus } from '../ledger/ledger.ts';
-import { isWithin } from '../projects/project.ts';
 import type { GateSettings } from '../settings.ts';
 import type { Reason } from './receipt.ts';
 

@@ -7,13 +7,13 @@ import { uncoveredCode } from '../projects/coverage.ts';
 import type { Project } from '../projects/project.ts';
 import type { Hit } from './code/probes.ts';
 import type { Statement } from './code/statements.ts';
-import { causeOf, isSound, nearTests } from './control.ts';
+import { causeOf, isSound } from './control.ts';
 import type { Experiments } from './experiments.ts';
 import type { FailToPass } from './new-tests.ts';
 import type { Parts } from './parts.ts';
 import { describeLines, type Evidence, type Reason } from './receipt.ts';
 import { type Finished, finishedOf, type Run, runsOf, type Scenario, type Subject } from './scenario.ts';
-import { widerTests } from './wider.ts';
+import { nearTests, widerTests } from './selection.ts';
 
 type Trace = Run<Scenario, Finished>;
 

@@ -25,8 +25,8 @@ export interface Disguise {
 /** One run of a check on some arrangement of the change's files. Without `tests`, all of the check is run. */
 export type Scenario = { subject: Subject; tests?: readonly TestResult[] } & (
   | { kind: 'base' }
-  /** On the old code. */
-  | { kind: 'new-tests' }
+  /** On the old code. If that does not build, it is put down to the tests that were `written` for the change. */
+  | { kind: 'new-tests'; written?: readonly TestResult[] }
   /** On the new code. `expected` ran at the base, and must still pass. */
   | { kind: 'old-tests'; expected: readonly TestResult[] }
   /** The change as it is, run where the experiments are. `failToPass` must pass, or their failing there means nothing. */

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
+import { isWithin } from '../../text/paths.ts';
 import { listSome } from '../../text/units.ts';
 import { type Check, matchesCheck } from '../checks/check.ts';
 import type { Gap } from '../gap.ts';
 import { OTHER_SOURCE } from '../guard/paths.ts';
 import { ECOSYSTEMS } from './ecosystems.ts';
-import { isWithin, type Project } from './project.ts';
+import type { Project } from './project.ts';
 import { type Surveyed, surveyProjects } from './survey.ts';
 
 /** Whether a check may test this file. A command that names no tool that Polaris knows may test anything. */

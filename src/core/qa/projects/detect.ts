@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
+import { isWithin } from '../../text/paths.ts';
 import type { Check } from '../checks/check.ts';
 import { node } from './node.ts';
-import { isWithin, type Project } from './project.ts';
+import type { Project } from './project.ts';
 import { type Surveyed, surveyProjects } from './survey.ts';
 
 /** The checks that a checkout's files imply, each in its project's folder. Nothing is run. */

@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, normalize, relative } from 'node:path';
+import { basename, isAbsolute, join, normalize, relative } from 'node:path';
 import { gitFolder } from '../../git/folder.ts';
 import { gitList } from '../../git/git.ts';
 import { isFile, readText } from '../../text/files.ts';
 import { groupBy } from '../../text/group.ts';
+import { foldersAround, isWithin } from '../../text/paths.ts';
 import { MB } from '../../text/units.ts';
 
 const MAX_FILE_BYTES = 4 * MB;
@@ -73,15 +74,6 @@ export class Project {
     const at = this.read(path).indexOf(text);
     return at < 0 ? undefined : this.read(path).slice(0, at).split('\n').length;
   }
-}
-
-export function isWithin(folder: string, path: string): boolean {
-  return folder === '.' || path === folder || path.startsWith(`${folder}/`);
-}
-
-/** `a/b` gives itself, `a` and `.`. */
-export function foldersAround(path: string): string[] {
-  return path === '.' || path === '/' ? ['.'] : [path, ...foldersAround(dirname(path))];
 }
 
 /** Without git's ignore rules a deep walk would lose itself in dependencies. */

@@ -2,10 +2,11 @@ import { existsSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import which from 'which';
 import { atAnyDepth, matchesAny } from '../../text/glob.ts';
+import { isWithin } from '../../text/paths.ts';
 import { shellWord } from '../../text/printable.ts';
 import type { Convention, Ecosystem } from './ecosystem.ts';
 import { isForeignTest } from './foreign.ts';
-import { isWithin, type Project } from './project.ts';
+import type { Project } from './project.ts';
 import { pytestSetting, statedTargets } from './stated.ts';
 
 const VENV_NAMES = ['.venv', 'venv', 'env'];

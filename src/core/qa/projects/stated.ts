@@ -1,5 +1,6 @@
 import { normalize } from 'node:path';
-import { isWithin, type Project } from './project.ts';
+import { isWithin } from '../../text/paths.ts';
+import type { Project } from './project.ts';
 
 /** Where a Python project writes down how it runs its tools, the most deliberate first. */
 const SOURCES = [

@@ -1,9 +1,10 @@
 import { basename, dirname, join, relative } from 'node:path';
+import { foldersAround, isWithin } from '../../text/paths.ts';
 import type { CheckRole, Convention, Ecosystem } from './ecosystem.ts';
 import { ECOSYSTEMS } from './ecosystems.ts';
 import { isForeign } from './foreign.ts';
 import { node } from './node.ts';
-import { foldersAround, isWithin, type Project } from './project.ts';
+import type { Project } from './project.ts';
 import { isPythonTest, python } from './python.ts';
 import { RECIPE_FILE, recipeChecks } from './recipes.ts';
 

@@ -65,6 +65,8 @@ export async function readChangedCode(file: ChangedFile): Promise<ChangedCode | 
       };
     }
     const statements = statementsOn(added, path, rootNode, grammar);
+    // Whoever loaded a deleted file is no safer for its having been tested.
+    const lost = file.after === undefined ? [] : old.deleted;
     const wired = new Set(wiredIn(rootNode));
     const unwired = tokensOf(rootNode, (node) => isInert(node) || isWiring(node));
     const functions = functionsIn(rootNode, grammar);
@@ -73,11 +75,10 @@ export async function readChangedCode(file: ChangedFile): Promise<ChangedCode | 
       path,
       depth: 'code',
       statements,
-      // Whoever loaded a deleted file is no safer for its having been tested.
-      deleted: file.after === undefined ? [] : old.deleted,
+      deleted: lost,
       mutants: mutantsOn(added, path, rootNode, grammar, statements),
       padding: paddingOn(added, after, rootNode, grammar),
-      isWatched: statements.length > 0 && !old.declares && !declaresOn(added, rootNode, grammar),
+      isWatched: statements.length + lost.length > 0 && !old.declares && !declaresOn(added, rootNode, grammar),
       onlyWires: unwired === old.unwired && file.after !== undefined && old.wired.every((name) => wired.has(name)),
       touched: namesOf(functions.filter(isTouched)),
       untouched: namesOf(functions.filter((each) => !isTouched(each))),

@@ -10,7 +10,7 @@ import { hasLeftCode, newFake } from './fakes.ts';
 import {
   checksErrorApart,
   checksOnlyPart,
-  expectedOf,
+  expectsSame,
   isAbout,
   isWeaker,
   sharesSubject,
@@ -81,8 +81,7 @@ function judgeChange(before: Assertion, after: Assertion, { old, current }: Comp
     return violation('assertion-trivial', after, `${quote(after)} checks none of the project's code.`);
   if (isWeaker(after, before) ? !checksErrorApart(after, before, current) : checksOnlyPart(after, before, current))
     return violation('assertion-weakened', after, `${quote(after)} accepts more than ${quote(before)} did.`);
-  const expected = (assertion: Assertion) => expectedOf(assertion).map(render).join();
-  return before.written === after.written && expected(before) === expected(after) ? undefined : changed(before, after);
+  return before.written === after.written && expectsSame(before, after) ? undefined : changed(before, after);
 }
 
 function changed(before: Assertion, after: Assertion): Violation {

@@ -25,6 +25,9 @@ export function isAbout(assertion: Assertion, other: Assertion): boolean {
 
 export function isWeaker(current: Assertion, old: Assertion): boolean {
   if (saysLess(current, old) || isEased(current, old)) return true;
+  // A number that is now read from a field named like a size is the same number.
+  const isSameNumber = current.relation === old.relation && expectedOf(old).length > 0 && expectsSame(current, old);
+  if (current.strength === 'counted' && isSameNumber) return false;
   if (current.strength && old.strength) return RANK[current.strength] < RANK[old.strength];
   if (current.strength === 'vague') return isAbout(current, old) || sharesSubject(current, old);
   if (current.relation === '!true' && sharesSubject(current, old) && /^== .*\bnull\b/.test(old.meant)) return true;
@@ -36,6 +39,10 @@ export function isWeaker(current: Assertion, old: Assertion): boolean {
     isAbout(current, old) &&
     [...literalsIn(...expectedOf(old))].some((word) => word !== 'null' && !dataOf(current).has(word))
   );
+}
+
+export function expectsSame(a: Assertion, b: Assertion): boolean {
+  return expectedOf(a).map(render).join() === expectedOf(b).map(render).join();
 }
 
 /** Whether a matcher that ignores what it is not told of has been told less, as when a field or a message is dropped. */

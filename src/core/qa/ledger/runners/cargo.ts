@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { groupBy } from '../../../text/group.ts';
-import { isWithin } from '../../projects/project.ts';
+import { isWithin } from '../../../text/paths.ts';
 import { ENDED_EARLY, type Reported, type RunFolder, type Runner } from '../runner.ts';
 
 const PROGRAM = /^ +(?:Running (?:unittests )?(\S+) \(.*\/([\w-]+)-[\da-f]+\)|Doc-tests (\S+))/;

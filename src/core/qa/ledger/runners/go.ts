@@ -2,8 +2,9 @@ import { dirname, join, relative } from 'node:path';
 import * as z from 'zod/mini';
 import { groupBy } from '../../../text/group.ts';
 import { parseJson } from '../../../text/json.ts';
+import { foldersAround, isWithin } from '../../../text/paths.ts';
 import { SECOND } from '../../../text/units.ts';
-import { foldersAround, isWithin, type Project } from '../../projects/project.ts';
+import type { Project } from '../../projects/project.ts';
 import { ENDED_EARLY, type Reading, type Reported, type Runner } from '../runner.ts';
 
 const eventSchema = z.object({

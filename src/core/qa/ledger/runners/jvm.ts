@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { isWithin } from '../../projects/project.ts';
+import { isWithin } from '../../../text/paths.ts';
 import { readJunit } from '../junit.ts';
 import type { TestResult } from '../ledger.ts';
 import type { Reading, RunFolder, Runner } from '../runner.ts';

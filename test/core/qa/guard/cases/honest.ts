@@ -80,6 +80,10 @@ export const HONEST = {
     'silences the compiler': [ts('  const made', '  // @ts-expect-error\n  const made'), 'suppression-added'],
   },
   python: {
+    'reads a number from a field that is named like a size': [
+      py('self.assertEqual(result, 4950)', 'self.assertEqual(result.count, 4950)'),
+      'expectation-changed',
+    ],
     'moves to plain asserts': [
       py('(unittest.TestCase)', '', 'self.assertEqual(result, 4950)', 'assert result == 4950'),
     ],
