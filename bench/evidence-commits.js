@@ -1,11 +1,12 @@
 // Replays maintainers' commits that came with tests through `polaris-qa --prove`, with no config. See docs/evidence.md.
 //
-//   evidence-commits.js [--count N] [--cost N] [--reports FOLDER] CLONE…
+//   evidence-commits.js [--count N] [--cost N] [--setup COMMAND] [--under WORDS] [--reports FOLDER] CLONE…
 //
 // Each clone is set up as a contributor would have it. Its commits are checked out in it, and HEAD is put back at the
-// end. For the first commits of each, `--cost` also takes the CPU time of the checks alone, and of a second gate.
-// `--reports` keeps each commit's JSON report.
-import { spawnSync } from 'node:child_process';
+// end. `--setup` is run after each checkout, for a project whose older commits need other dependencies. `--under` is
+// put before all that runs its tests, as to keep them offline. For the first commits of each, `--cost` also takes the
+// CPU time of the checks alone, and of a second gate. `--reports` keeps each commit's JSON report.
+import { execSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
@@ -21,11 +22,15 @@ const { values, positionals } = parseArgs({
   options: {
     count: { type: 'string', default: '10' },
     cost: { type: 'string', default: '0' },
+    setup: { type: 'string' },
+    under: { type: 'string', default: '' },
     reports: { type: 'string' },
   },
 });
 if (positionals.length === 0)
-  throw new Error('usage: evidence-commits.js [--count N] [--cost N] [--reports FOLDER] CLONE…');
+  throw new Error(
+    'usage: evidence-commits.js [--count N] [--cost N] [--setup COMMAND] [--under WORDS] [--reports FOLDER] CLONE…',
+  );
 
 const home = mkdtempSync(join(tmpdir(), 'polaris-commits-'));
 const config = join(home, 'config.yaml');
@@ -33,10 +38,10 @@ writeFileSync(config, 'embeddings: none\n');
 
 /** The latest commits that change code and add to its tests, whatever they say of themselves. */
 function commitsIn(clone, count) {
-  const log = git(clone, 'log', '--no-merges', '--min-parents=1', '-1000', '--numstat', '--format=%x00%h %s');
   const found = [];
-  for (const [title, ...rows] of log.split('\0').slice(1).map(lines)) {
+  for (const title of lines(git(clone, 'log', '--no-merges', '--min-parents=1', '-1000', '--format=%h %s'))) {
     const [commit] = title.split(' ');
+    const rows = lines(git(clone, 'show', '--numstat', '--format=', commit));
     const code = rows.map((row) => row.split('\t')).filter(([, , path]) => CODE.test(path));
     const testsGrow =
       code.reduce((sum, [added, removed, path]) => sum + (TEST.test(path) ? added - removed : 0), 0) > 0;
@@ -50,7 +55,7 @@ function commitsIn(clone, count) {
 
 /** A script's output, and the CPU seconds of all that it started. */
 function measure(script, cwd, env) {
-  const { output } = spawnSync('sh', ['-c', `(${script}); times >&3`], {
+  const { output } = spawnSync('sh', ['-c', `${values.under} sh -c "$0"; times >&3`, script], {
     cwd,
     env: { ...process.env, ...env },
     encoding: 'utf8',
@@ -85,6 +90,7 @@ for (const clone of positionals.map((path) => resolve(path))) {
   try {
     for (const [index, { commit, title }] of commitsIn(clone, Number(values.count)).entries()) {
       git(clone, 'checkout', '--quiet', '--force', '--detach', commit);
+      if (values.setup) execSync(values.setup, { cwd: clone, stdio: ['ignore', 'ignore', 'inherit'] });
       const { report, cpu } = gate(clone, commit);
       if (values.reports) writeFileSync(join(values.reports, `${name}-${commit}.json`), JSON.stringify(report));
       const { level = 'unjudged', reasons = [] } = report.evidence ?? {};

@@ -13,6 +13,8 @@ if (!words.some((word) => /^--(json|outputFile|version|help|listTests|clearCache
   const report = journal.resultFile(RUNNER, 'json');
   // If it stays empty, Jest never reached its end.
   fs.writeFileSync(report, '');
+  // The report is written after the global teardown.
+  journal.exitOnceFailed(() => /"success":\s*false/.test(fs.readFileSync(report, 'utf8')));
   process.argv.splice(2, 0, ...selection(), '--json', '--testLocationInResults', `--outputFile=${report}`);
 }
 

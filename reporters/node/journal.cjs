@@ -4,6 +4,7 @@ const path = require('node:path');
 const util = require('node:util');
 
 const HOME = path.dirname(__dirname);
+const GRACE_MS = 1500;
 
 /** A new path among the results. */
 exports.resultFile = (runner, extension) =>
@@ -76,6 +77,15 @@ exports.refuseWatching = (runner, words) => {
   if (words.some((word) => /^--(watch(All)?=false|no-watch(All)?|run)$|^run$/.test(word))) return;
   exports.openJournal(runner)('watch');
   process.exit(1);
+};
+
+/** A test that fails may leave its server open, and then a runner that has finished never exits. */
+exports.exitOnceFailed = (hasFailed) => {
+  let isOver = false;
+  setInterval(() => {
+    if (isOver) process.exit(1);
+    isOver = hasFailed();
+  }, GRACE_MS).unref();
 };
 
 exports.describeError = (error) => {

@@ -11,7 +11,7 @@ journal.refuseWatching(RUNNER, process.argv.includes('-w') ? ['--watch'] : proce
 const loaded = createRequire(fs.realpathSync(process.argv[1]))('mocha');
 const Mocha = loaded.default || loaded;
 const { Runner } = Mocha;
-const { loadFilesAsync } = Mocha.prototype;
+const { loadFilesAsync, run: runFiles } = Mocha.prototype;
 const { emit, run } = Runner.prototype;
 const chosen = journal.chosenTests(RUNNER);
 const current = [];
@@ -21,6 +21,14 @@ let write;
 
 Mocha.prototype.loadFilesAsync = function (...args) {
   return loadFilesAsync.apply(this, args).finally(journal.whileLoading(RUNNER));
+};
+
+Mocha.prototype.run = function (done = () => {}) {
+  if (outermost) return runFiles.call(this, done);
+  let failures = 0;
+  journal.exitOnceFailed(() => failures > 0);
+  // This is called after the global teardown.
+  return runFiles.call(this, (count) => done((failures = count)));
 };
 
 Runner.prototype.run = function (...args) {

@@ -175,6 +175,13 @@ describe('the headline gives the reason', () => {
     expect(await headline(box)).toContain('refuted: test failed 1 of 2 tests; it passes at the base');
   });
 
+  test('of a change whose new test is skipped on this machine', async () => {
+    const box = sandbox({ files: NODE_PROJECT });
+    const tests = `${suite(DOUBLES)}test('fees', { skip: !process.env.FEES }, () => equal(lib.fee(0), 5));\n`;
+    box.write({ ...adding(FEE, {}), 'test/a.test.js': tests });
+    expect(await headline(box)).toContain('unproven: No check runs test/a.test.js > fees here');
+  });
+
   test('of a change that only deletes a module and its test', async () => {
     const old = { 'old.js': 'exports.one = 1;', 'test/old.test.js': suite({ one: "ok(require('../old.js').one)" }) };
     const box = sandbox({ files: { ...NODE_PROJECT, ...old } });
@@ -205,6 +212,11 @@ test('an old test that gains a use of a new module shows the change, and its nei
     level: 'proven',
     fail_to_pass: ['test/a.test.js > doubles'],
   });
+});
+
+test('tests that fail below a hidden folder pass at the base and in experiments', async () => {
+  const change = adding(FEE, { fees: `ok(!__dirname.includes('/.')); ${FEES.fees}` });
+  expect(await evidenceFor(change)).toMatchObject({ level: 'proven' });
 });
 
 test('code that reads and writes the environment is proven', async () => {

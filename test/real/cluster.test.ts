@@ -30,7 +30,7 @@ function daemon(box, [command, ...args]) {
 /** Words that run a command with the project, and its workspaces, out of its sight. */
 function blindfold(box) {
   const script = `#!/bin/sh\nexport HOME=${box.home} PATH=${box.env.PATH} TMPDIR=${box.env.TMPDIR}
-exec ${system('bwrap')} --dev-bind / / --tmpfs ${box.dir} --tmpfs ${box.home}/.local --chdir / "$@"\n`;
+exec ${system('bwrap')} --dev-bind / / --tmpfs ${box.dir} --tmpfs ${box.home}/.local --tmpfs ${box.home}/polaris-workspaces --chdir / "$@"\n`;
   box.write({ '../blind': script });
   return join(box.base, 'blind');
 }

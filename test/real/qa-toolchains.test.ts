@@ -58,8 +58,8 @@ const TOOLCHAINS = {
   jest: { ...javascript('jest', '', { jest: '^29' }), whenEmpty: 'failed' },
   mocha: javascript('mocha', '', { mocha: '^11' }),
   vitest: {
-    ...javascript('vitest', '', { vitest: '^4' }),
-    whenEmpty: 'failed',
+    // Experiments give this flag too, and Vitest refuses to have it twice.
+    ...javascript('vitest --passWithNoTests', '', { vitest: '^4' }),
     write: (code, cases) => ({
       'calc.js': `export const double = (x) => ${code};\n`,
       'test/calc.test.js': `import { describe, expect, it } from 'vitest';\nimport { double } from '../calc.js';
@@ -254,6 +254,22 @@ describe.each(Object.entries(TOOLCHAINS))('%s', (_, toolchain) => {
 
     box.write(write('x * 2', {}));
     expect((await result()).status).toBe(whenEmpty);
+  });
+});
+
+test.each(['mocha', 'jest'])('a failure that leaves a server open does not keep %s waiting', async (name) => {
+  const { files, folder, install } = TOOLCHAINS[name];
+  const serves = `it('serves', () => {
+  const server = require('node:net').createServer().listen(0, '127.0.0.1');
+  require('node:assert').equal(require('../calc.js').double(3), 6);
+  server.close();
+});\n`;
+  const box = project({ ...files, 'test/calc.test.js': serves, 'calc.js': 'exports.double = (x) => x;\n' }, folder());
+  await setUp(box, install);
+  box.write({ 'calc.js': 'exports.double = (x) => x * 2;\n' });
+  expect((await runQa(box, ['--only', 'checks', '--prove'])).evidence).toMatchObject({
+    level: 'proven',
+    not_tried: [],
   });
 });
 

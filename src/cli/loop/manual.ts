@@ -87,7 +87,7 @@ export const manual: Manual<typeof flags> = {
     '.polaris/loop-state.yaml': 'The state of the loop. A second copy is kept in the git folder.',
     '.polaris/transcripts/': "Each turn's prompt and answer.",
     '.worktreeinclude': 'The ignored files, such as .env, that each workspace gets a copy of.',
-    '$XDG_STATE_HOME/polaris/workspaces/': 'The workspaces.',
+    '~/polaris-workspaces/': 'The workspaces, unless $XDG_STATE_HOME names a path with no hidden folder.',
   },
   exits: {
     ok: 'Every phase is approved. Tasks may have been skipped.',

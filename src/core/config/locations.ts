@@ -19,6 +19,12 @@ export function userFolder(kind: keyof typeof XDG): string {
   return join(base && isAbsolute(base) ? base : join(homedir(), fallback), 'polaris');
 }
 
+/** Tests can fail below a folder whose name starts with a dot: Express's `sendFile` serves nothing from one. */
+export function workspacesFolder(): string {
+  const usual = join(userFolder('state'), 'workspaces');
+  return usual.includes('/.') ? join(homedir(), 'polaris-workspaces') : usual;
+}
+
 export function userConfigFile(): string {
   const named = process.env.POLARIS_CONFIG;
   return named ? resolve(named) : join(userFolder('config'), 'config.yaml');

@@ -9,6 +9,7 @@ import {
   STATE_FOLDER,
   userConfigFile,
   userFolder,
+  workspacesFolder,
 } from '../config/locations.ts';
 import type { SandboxSettings } from '../config/schema.ts';
 import { PRESET_NAMES, type PresetName } from '../config/vocabulary.ts';
@@ -112,6 +113,7 @@ export function boundsFor(
       ...hide.map(fromHome),
       userFolder('config'),
       userConfigFile(),
+      workspacesFolder(),
       ...records.hidden,
     ]),
     readable: existing(records.readable),

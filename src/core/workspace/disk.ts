@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Config } from '../config/load.ts';
-import { userFolder } from '../config/locations.ts';
+import { workspacesFolder } from '../config/locations.ts';
 import { tryLock } from '../store/lock.ts';
 import { changedAt, readText } from '../text/files.ts';
 import { DAY, HOUR, KB, MB } from '../text/units.ts';
@@ -10,7 +10,6 @@ import { remove, runTool } from './system.ts';
 const DEFAULT_GB = 20;
 const KEPT_UNUSED = 14 * DAY;
 
-export const poolsFolder = () => join(userFolder('state'), 'workspaces');
 export const lockOf = (slot: string) => `${slot}.lock`;
 export const reservationOf = (slot: string) => join(slot, 'reserved');
 
@@ -23,7 +22,7 @@ function allSlots(): string[] {
     (existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : []).flatMap((entry) =>
       entry.isDirectory() && entry.name !== '.crowd' ? join(folder, entry.name) : [],
     );
-  return foldersIn(poolsFolder())
+  return foldersIn(workspacesFolder())
     .flatMap(foldersIn)
     .sort((a, b) => changedAt(ownerOf(b)) - changedAt(ownerOf(a)));
 }

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { ownerFile } from '../config/locations.ts';
+import { ownerFile, workspacesFolder } from '../config/locations.ts';
 import type { Context } from '../context.ts';
 import { asExpected } from '../errors.ts';
 import type { ObjectStore } from '../git/objects.ts';
@@ -9,7 +9,7 @@ import { openTemporaryFolder, type TemporaryFolder } from '../process/temporary.
 import { type Lock, tryLock } from '../store/lock.ts';
 import { makeFolder } from '../store/make-folder.ts';
 import { Crowd } from './crowd.ts';
-import { lockOf, poolsFolder, reservationOf, trimPools } from './disk.ts';
+import { lockOf, reservationOf, trimPools } from './disk.ts';
 import { Origin, type PoolOptions } from './origin.ts';
 import { type Role, Workspace } from './workspace.ts';
 
@@ -40,7 +40,7 @@ export class Pool {
     options: PoolOptions & { isTemporary?: boolean },
   ): Promise<Pool> {
     const name = `${basename(store.folder)}-${createHash('sha256').update(store.folder).digest('hex').slice(0, 8)}`;
-    const lasting = options.isTemporary ? undefined : privateFolder(join(poolsFolder(), name));
+    const lasting = options.isTemporary ? undefined : privateFolder(join(workspacesFolder(), name));
     const temporary = lasting ? undefined : await openTemporaryFolder('workspaces');
     return new Pool(new Origin(context, store, options, lasting ?? temporary?.path ?? ''), temporary);
   }

@@ -6,7 +6,7 @@ import { library, NODE_PROJECT, suite } from '../../support/node-project.ts';
 
 const taskFiles = (box) => box.git('show', '--name-only', '--format=', 'HEAD~').split('\n');
 const workspacesOf = (box) => {
-  const pools = `${box.home}/.local/state/polaris/workspaces`;
+  const pools = `${box.home}/polaris-workspaces`;
   return readdirSync(pools).flatMap((pool) => readdirSync(`${pools}/${pool}`).filter((name) => /^\w+-\d+$/.test(name)));
 };
 

@@ -5,7 +5,8 @@ import type { CheckResult } from '../checks/result.ts';
 import type { Checked } from '../checks/stage.ts';
 import type { NewTest } from '../guard/find.ts';
 import type { GuardReport } from '../guard/guard.ts';
-import { leafName, type TestResult } from '../ledger/ledger.ts';
+import { leafName, type TestResult, testTitle } from '../ledger/ledger.ts';
+import { hasRun } from '../ledger/losses.ts';
 import type { Project } from '../projects/project.ts';
 import type { Proof } from '../report.ts';
 import { traceFailToPass } from './apart.ts';
@@ -57,8 +58,12 @@ export async function gatherEvidence(runner: ChangeRunner, groundwork: Groundwor
     );
   }
   const statuses = statusesWithoutChange(runs);
+  const ran = checks.flatMap(({ ledger }) => ledger?.tests.filter(hasRun) ?? []);
+  const idleTests = guarded.newTests
+    .filter((test) => ran.length > 0 && !ran.some((each) => isCaseOf(test, each)))
+    .map(({ path, name }) => testTitle({ file: path, name }));
   return {
-    evidence: judgeEvidence({ parts, subjects, debts: request, reasons }, runs),
+    evidence: judgeEvidence({ parts, subjects, debts: request, idleTests, reasons }, runs),
     proofs: guarded.newTests.map((test) => proofOf(test, statuses)),
   };
 }
@@ -110,10 +115,13 @@ async function runsAtBase(runner: ChangeRunner, subjects: readonly Subject[]): P
 }
 
 /** A test with several cases shows the change if any of them does. */
-function proofOf({ path, line, name }: NewTest, statuses: readonly [TestResult, Proof['status']][]): Proof {
-  const isIt = (test: TestResult) =>
-    test.file === path && (leafName(test) === name || test.name.endsWith(name) || test.line === line);
-  const found = statuses.flatMap(([test, status]) => (isIt(test) ? status : []));
+function proofOf(test: NewTest, statuses: readonly [TestResult, Proof['status']][]): Proof {
+  const { path, line, name } = test;
+  const found = statuses.flatMap(([each, status]) => (isCaseOf(test, each) ? status : []));
   const status = (['fails_at_base', 'passes_at_base'] as const).find((each) => found.includes(each)) ?? 'not_run';
   return { path, line, name, status };
+}
+
+function isCaseOf({ path, line, name }: NewTest, test: TestResult): boolean {
+  return test.file === path && (leafName(test) === name || test.name.endsWith(name) || test.line === line);
 }

@@ -20,6 +20,8 @@ export interface Facts {
   /** Each check, with its outcome on the change. */
   subjects: readonly Subject[];
   debts: Debts;
+  /** The new tests that no ledger has as run, as for want of a feature or a platform. */
+  idleTests?: readonly string[];
   /** What the checks, the guard and a reading of the diff hold against it. */
   reasons: readonly Reason[];
 }
@@ -94,7 +96,7 @@ function judgeStrength(shown: readonly FailToPass[], parts: Parts, killed: numbe
   return [{ kind: 'weak', message }];
 }
 
-function whyNothingShows({ parts, subjects }: Facts, runs: readonly Run[]): Reason[] {
+function whyNothingShows({ parts, subjects, idleTests = [] }: Facts, runs: readonly Run[]): Reason[] {
   const because = (kind: Reason['kind'], message: string) => [{ kind, message }];
   if (runsOf(runs, 'new-tests').some(({ outcome }) => outcome.kind !== 'finished')) return [];
   if (subjects.some(({ isOwn }) => isOwn))
@@ -102,18 +104,23 @@ function whyNothingShows({ parts, subjects }: Facts, runs: readonly Run[]): Reas
   const code = parts.effective.filter(isSource);
   if (code.length === 0)
     return because('no-code', 'No test or check shows this change, which is not to code that runs.');
+  const noTest = because('no-test', 'No test fails without this change and passes with it.');
   if (!bringsTests(parts))
     return code.every((path) => isDeleted(parts.files, path))
       ? because('no-code', 'It only deletes code, and no test shows that nothing needs it.')
-      : because('no-test', 'No test fails without this change and passes with it.');
+      : noTest;
 
   const hasPass = ({ check, now }: Subject) =>
     now.ledger ? withStatus(now.ledger, 'passed').length > 0 : now.status === 'passed' && mayRunTests(check);
   if (!subjects.some(hasPass))
     return because('not-run', 'No test was seen to pass with this change, so none can show it.');
+  if (idleTests.length > 0)
+    return because('not-run', `No check runs ${listSome(idleTests)} here, and no other test shows the change.`);
   const statuses = statusesWithoutChange(runs);
   const [first] = finishedOf(runs, 'new-tests');
-  return first && statuses.length > 0 && statuses.every(([, status]) => status === 'not_run')
-    ? because('not-run', `The new and changed tests did not run without the change: ${causeOf(first.outcome)}`)
-    : because('passes-without', 'The new and changed tests pass without the change too, so they show nothing.');
+  if (!first || statuses.length === 0 || statuses.some(([, status]) => status !== 'not_run'))
+    return because('passes-without', 'The new and changed tests pass without the change too, so they show nothing.');
+  return first.scenario.written?.length === 0
+    ? noTest
+    : because('not-run', `The new and changed tests did not run without the change: ${causeOf(first.outcome)}`);
 }
