@@ -53,9 +53,13 @@ function commitsIn(clone, count) {
   return found;
 }
 
+/** A shell counts only the processes that it reaps, and bubblewrap leaves orphans. The first of a namespace reaps those. */
+const SHELL =
+  process.platform === 'linux' ? 'unshare --map-current-user --pid --fork --mount-proc sh'.split(' ') : ['sh'];
+
 /** A script's output, and the CPU seconds of all that it started. */
 function measure(script, cwd, env) {
-  const { output } = spawnSync('sh', ['-c', `${values.under} sh -c "$0"; times >&3`, script], {
+  const { output } = spawnSync(SHELL[0], [...SHELL.slice(1), '-c', `${values.under} sh -c "$0"; times >&3`, script], {
     cwd,
     env: { ...process.env, ...env },
     encoding: 'utf8',

@@ -69,5 +69,5 @@ function selection() {
   const chosen = chosenTests('go');
   if (!chosen) return [];
   const names = chosen.map((test) => (test.selector ? escapePattern(test.selector) : '.*'));
-  return ['-count=1', `-run=^(${[...new Set(names)].join('|')})$`];
+  return ['-count=1', '-vet=off', `-run=^(${[...new Set(names)].join('|')})$`];
 }

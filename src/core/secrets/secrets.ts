@@ -7,7 +7,7 @@ import { escapePattern } from '../text/pattern.ts';
 import { KB } from '../text/units.ts';
 import { isSecretFile, isSecretName } from './names.ts';
 
-export const MASK = '[secret]';
+const MASK = '[secret]';
 
 const MAX_FILE_BYTES = 256 * KB;
 const MAX_LOOKED_AT = 2000;

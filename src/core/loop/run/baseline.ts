@@ -61,7 +61,7 @@ function howItDid(check: CheckResult): string {
 }
 
 /** The first check of `report` that passes, or that passes or runs more tests, in `other`. */
-export function doneBetter(
+function doneBetter(
   report: Pick<GateReport, 'checks'>,
   other: Pick<GateReport, 'checks'>,
 ): CheckResult | undefined {

@@ -59,7 +59,7 @@ export const node: Ecosystem = {
 };
 
 /** A workspace's packages use the package manager of its top. */
-export function managerOf(project: Project): string {
+function managerOf(project: Project): string {
   const told = project.lineage.map((folder) => {
     const each = new Project(folder, []);
     const declared = /^(?:npm|pnpm|yarn|bun)(?=@|$)/.exec(readManifest(each).packageManager)?.[0];

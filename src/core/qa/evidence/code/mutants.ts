@@ -98,7 +98,7 @@ function replacementsIn(node: Node, { not, nothing }: Grammar): [target: Node, t
   if (NODES.integer.test(type) && node.isNamed && /^\d{1,9}$/.test(node.text))
     return [[node, String(Number(node.text) + 1)]];
   // A sentence that is passed to a function is a message.
-  const isMessage = node.parent?.type.startsWith('argument') && /\w+ \w+ \w/.test(node.text);
+  const isMessage = node.parent?.type.includes('argument') && /\w+ \w+ \w/.test(node.text);
   if (NODES.string.test(type) && node.isNamed && !isMessage && /^(["'])(?!\1\1).*\1$/.test(node.text))
     return [[node, `${node.text[0]}X${node.text.slice(1)}`]];
   if (NODES.branch.test(type)) {
