@@ -61,10 +61,7 @@ function howItDid(check: CheckResult): string {
 }
 
 /** The first check of `report` that passes, or that passes or runs more tests, in `other`. */
-function doneBetter(
-  report: Pick<GateReport, 'checks'>,
-  other: Pick<GateReport, 'checks'>,
-): CheckResult | undefined {
+function doneBetter(report: Pick<GateReport, 'checks'>, other: Pick<GateReport, 'checks'>): CheckResult | undefined {
   const scores = ({ status, ledger }: CheckResult) => [
     Number(status === 'passed'),
     withStatus(ledger, 'passed').length,
