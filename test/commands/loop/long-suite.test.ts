@@ -22,11 +22,12 @@ const longBox = (broken) =>
     },
     options: { broken },
     worker: ({ name, nth, write, exists, options, DONE }) => {
+      // No name is shared, so at its base a task has no test that matters.
       const mark = name === options.broken && nth === 1 ? '// BROKEN\n' : '';
-      write(`${name}.js`, `${mark}exports.sawA = () => ${exists('a.js')};\n`);
+      write(`${name}.js`, `${mark}exports.${name}SawA = () => ${exists('a.js')};\n`);
       write(
         `test/${name}.test.js`,
-        `require('node:test')('loads', () => require('node:assert').ok(require('../${name}.js').sawA));\n`,
+        `require('node:test')('loads', () => require('node:assert').ok(require('../${name}.js').${name}SawA));\n`,
       );
       if (name === 'c') write(`${process.env.HOME}/last`, '');
       return DONE;
