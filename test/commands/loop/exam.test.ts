@@ -248,6 +248,7 @@ test('polaris-qa --exam fails a branch for an upheld test, whose examiner could 
       requirements: [{ text: 'No fee when empty', status: 'failed', tests: [`${FILE} > empty`] }],
     },
   });
-  expect(box.read(`${box.home}/seen`)).not.toContain('fee');
+  // A commit's hash may have these letters.
+  expect(box.read(`${box.home}/seen`)).not.toMatch(/\bfee\b/);
   expect(box.git('status', '--porcelain')).toBe('');
 });
