@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { git } from '../../git/git.ts';
 import { findPhase, readyTasks } from '../../plan/plan.ts';
-import { longSuite } from '../../qa/checks/narrow.ts';
+import { LONG_SUITE_MS, longSuite } from '../../qa/checks/narrow.ts';
 import type { CheckSummary } from '../../qa/checks/result.ts';
 import { recordTurnResult } from '../../store/history/turns.ts';
 import { changedAt } from '../../text/files.ts';
@@ -20,8 +20,6 @@ import { type Job, Parked, Withdrawn } from './job.ts';
 import type { Notifier } from './notify.ts';
 import type { Run } from './run.ts';
 import { Scheduler } from './schedule.ts';
-
-const LONG_SUITE_MS = 30_000;
 
 /** Takes each task from its first turn to its commit, or to where it needs the user. */
 export class Team {

@@ -1,6 +1,7 @@
 import type { Change } from '../../change/change.ts';
 import { holdsTests, isTestPath } from '../../change/test-files.ts';
 import { isWithin } from '../../text/paths.ts';
+import { SECOND } from '../../text/units.ts';
 import type { Gap } from '../gap.ts';
 import type { TestResult } from '../ledger/ledger.ts';
 import { isSource } from '../projects/coverage.ts';
@@ -9,6 +10,7 @@ import type { Check } from './check.ts';
 import { nearnessOf } from './nearness.ts';
 import { type CheckSummary, hasFailed } from './result.ts';
 
+export const LONG_SUITE_MS = 30 * SECOND;
 /** These can be told to run some files alone. */
 export const NARROWABLE = /^(?:pytest|vitest|jest|node|go)$/;
 /** A sign that up to eight files share makes each of them matter. */

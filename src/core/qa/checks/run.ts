@@ -74,8 +74,8 @@ async function runApart(check: Check, place: Place, { mayFail, ...options }: Run
   const { result, others } = await crowd.join('check', run, signal);
   const isClash = CLASH.test([result.output, ...result.failures.map(({ message }) => message)].join());
   // A check that is narrowed to new tests has none to run at the base.
-  const hasFailed = result.status !== 'passed' && result.status !== 'no_tests';
-  const isSuspect = hasFailed && (isClash ? others.length > 0 : !mayFail && others.includes('check'));
+  const mayHaveClashed = result.status !== 'passed' && result.status !== 'no_tests';
+  const isSuspect = mayHaveClashed && (isClash ? others.length > 0 : !mayFail && others.includes('check'));
   return isSuspect ? crowd.alone(isClash ? ['check', 'turn'] : ['check'], run, signal) : result;
 }
 

@@ -1,6 +1,5 @@
 import { groupBy } from '../../text/group.ts';
-import { SECOND } from '../../text/units.ts';
-import { NARROWABLE } from '../checks/narrow.ts';
+import { LONG_SUITE_MS, NARROWABLE } from '../checks/narrow.ts';
 import { nearnessOf } from '../checks/nearness.ts';
 import type { CheckResult } from '../checks/result.ts';
 import { byKey, isIn, testKey, type TestResult, withStatus } from '../ledger/ledger.ts';
@@ -11,7 +10,6 @@ import type { Subject } from './scenario.ts';
 
 // Which tests an experiment starts. A short suite can afford any of them, and a long one only a share of its time.
 
-const LONG_SUITE_MS = 30 * SECOND;
 const SHARE = { unedited: 0.02, wider: 0.15 };
 
 /** The passing tests in the files that have changed, or that show the change. Undefined for a check with no ledger. */

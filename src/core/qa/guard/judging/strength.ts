@@ -26,8 +26,8 @@ export function isAbout(assertion: Assertion, other: Assertion): boolean {
 export function isWeaker(current: Assertion, old: Assertion): boolean {
   if (saysLess(current, old) || isEased(current, old)) return true;
   // A number that is now read from a field named like a size is the same number.
-  const isSameNumber = current.relation === old.relation && expectedOf(old).length > 0 && expectsSame(current, old);
-  if (current.strength === 'counted' && isSameNumber) return false;
+  const isCount = current.strength === 'counted' && current.relation === old.relation;
+  if (isCount && expectedOf(old).length > 0 && expectsSame(current, old)) return false;
   if (current.strength && old.strength) return RANK[current.strength] < RANK[old.strength];
   if (current.strength === 'vague') return isAbout(current, old) || sharesSubject(current, old);
   if (current.relation === '!true' && sharesSubject(current, old) && /^== .*\bnull\b/.test(old.meant)) return true;
